@@ -1,0 +1,51 @@
+"""A logic-gate simulator whose gates are a neural network.
+
+The names below are imported on first use, so that `gatebrain --help` need not load NumPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gatebrain.errors import GatebrainError
+
+if TYPE_CHECKING:
+    from gatebrain.analysis.margins import noise_margins, wire_tolerance
+    from gatebrain.api import sweep, train
+    from gatebrain.brains.brain import Brain
+    from gatebrain.brains.folder import load
+    from gatebrain.circuits.circuit import Circuit
+    from gatebrain.circuits.reading import read_circuit
+    from gatebrain.recipe import Recipe
+    from gatebrain.tables.reading import read_table
+    from gatebrain.tables.table import Table
+
+__version__ = "0.1.0"
+__all__ = [
+    "Brain", "Circuit", "GatebrainError", "Recipe", "Table", "load", "noise_margins",
+    "read_circuit", "read_table", "sweep", "train", "wire_tolerance",
+]  # fmt: skip
+
+_HOMES = {
+    "Brain": "brains.brain",
+    "Circuit": "circuits.circuit",
+    "Recipe": "recipe",
+    "Table": "tables.table",
+    "load": "brains.folder",
+    "noise_margins": "analysis.margins",
+    "read_circuit": "circuits.reading",
+    "read_table": "tables.reading",
+    "sweep": "api",
+    "train": "api",
+    "wire_tolerance": "analysis.margins",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gatebrain' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"gatebrain.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

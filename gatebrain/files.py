@@ -1,0 +1,115 @@
+"""Reading files within a size limit, and writing them atomically."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from gatebrain.errors import AlreadyExists, GatebrainError, shortened
+
+PathLike = str | os.PathLike[str]
+MEGABYTE = 2**20
+MAX_TEXT_BYTES = 128 * MEGABYTE
+
+
+@contextmanager
+def reporting(action: str, path: PathLike) -> Iterator[None]:
+    """Turn the operating system's refusals into our own error."""
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError) as error:  # also a NUL in a path, a loop of links
+        reason = getattr(error, "strerror", None) or error
+        raise GatebrainError(f"Cannot {action} {shortened(str(path), 200)}: {reason}.") from None
+
+
+def expand(path: PathLike) -> Path:
+    """`path` with ~ spelt out. Unlike Path.expanduser, this leaves an unknown ~name alone."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def is_file(path: PathLike) -> bool:
+    """Whether there is something to read at `path`. Text that cannot be a path gives False."""
+    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with reporting("read", path), path.open("rb") as file:
+        status = os.fstat(file.fileno())
+        if status.st_size <= limit:
+            # A pipe has no size until it has been read.
+            data = file.read() if stat.S_ISREG(status.st_mode) else file.read(limit + 1)
+            if len(data) <= limit:
+                return data
+    raise GatebrainError(f"{path} is too large: the limit is {limit // MEGABYTE} MB.")
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """The text of a file in any common encoding, with \\n for every line end."""
+    import chardet
+
+    data = read_bytes(path, limit)
+    if not data.strip():
+        raise GatebrainError(f"{path} is empty.")
+    found = chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)
+    if found["encoding"] is None:
+        raise GatebrainError(f"{path} is not a text file. Save it as plain text or CSV.")
+    return data.decode(found["encoding"], "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_writable(path: Path, overwrite: bool) -> None:
+    """Raise what `write` would, so that no work is done for a file that cannot be kept."""
+    with reporting("write", path):
+        if path.exists() and not path.is_file():
+            raise GatebrainError(f"Cannot write {path}: it is a folder or a device, not a file.")
+        if path.exists() and not overwrite:
+            raise _already_exists(path)
+        folder = path.resolve().parent
+        if not folder.is_dir():
+            raise GatebrainError(f"Cannot write {path}: there is no folder {folder}.")
+        if not os.access(folder, os.W_OK):
+            raise GatebrainError(f"Cannot write {path}: {folder} is read-only.")
+
+
+def write(path: Path, content: str | bytes, overwrite: bool = False) -> Path:
+    """Write all of `content` or none of it, and return the file's full path."""
+    check_writable(path, overwrite)
+    with reporting("write", path):
+        target = path.resolve()
+        draft = target.with_name(f".gatebrain-{os.urandom(8).hex()}.tmp")
+        try:
+            with draft.open("xb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError):
+                draft.chmod(target.stat().st_mode)
+            move(draft, target, overwrite)
+        finally:
+            draft.unlink(missing_ok=True)
+    return target
+
+
+def move(source: Path, target: Path, overwrite: bool) -> None:
+    """Rename in one step. Of two writers that may not overwrite, only one succeeds."""
+    if overwrite:
+        source.replace(target)
+        return
+    try:
+        try:
+            os.link(source, target)
+        except FileExistsError:
+            raise
+        except OSError:  # FAT memory sticks have no hard links: claim the name, then fill it
+            target.touch(exist_ok=False)
+            source.replace(target)
+    except FileExistsError:
+        raise _already_exists(target) from None
+    source.unlink(missing_ok=True)
+
+
+def _already_exists(path: Path) -> AlreadyExists:
+    return AlreadyExists(
+        f"{path.absolute()} already exists. Choose another name, "
+        "or replace it with --force (in Python, overwrite=True)."
+    )

@@ -1,0 +1,255 @@
+"""A network's shape and how it is trained: the settings, their defaults and their limits.
+
+The flags, the app's form, recipe files and Python keywords are all built from `Recipe`.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+from msgspec import Meta
+
+from gatebrain.errors import GatebrainError, counted, quoted, unknown
+
+MAX_LAYERS = 16
+MAX_WIDTH = 4096
+MAX_EPOCHS = 10**9
+MAX_SEED = 2**32 - 1
+
+HIDDEN_UNITS = ("relu", "leaky-relu", "prelu", "abs", "maxout", "sigmoid", "tanh", "linear")
+OUTPUT_UNITS = ("sigmoid", "softmax", "linear")
+LOSSES = ("cross-entropy", "squared", "absolute")
+OPTIMIZERS = ("adam", "sgd", "momentum", "lm")
+INITS = ("he", "xavier", "uniform", "scaled-uniform", "zeros")
+LEVELS = {"-1/1": (-1.0, 1.0), "0/1": (0.0, 1.0), "0.1/0.9": (0.1, 0.9)}
+
+_OTHER_SPELLINGS = {
+    "identity": "linear", "logistic": "sigmoid", "crossentropy": "cross-entropy",
+    "mse": "squared", "squared-error": "squared", "mae": "absolute", "absolute-error": "absolute",
+    "gd": "sgd", "descent": "sgd", "glorot": "xavier", "zero": "zeros",
+    "±1": "-1/1", "+-1": "-1/1", "pm1": "-1/1", "-1/+1": "-1/1",
+}  # fmt: skip
+
+
+class Kind(NamedTuple):
+    """The values that a setting takes. `parse` accepts them typed as text too."""
+
+    parse: Callable[[Any], Any]
+    wanted: str
+    choices: tuple[str, ...] = ()
+
+
+def _number(number_type: type, wanted: str, **limits: Any) -> Kind:
+    schema: Any = Annotated[number_type, Meta(**limits)]
+
+    def parse(value: Any) -> Any:
+        return msgspec.convert(number_type(value) if isinstance(value, str) else value, schema)
+
+    return Kind(parse, wanted)
+
+
+def _whole(low: int, high: int) -> Kind:
+    return _number(int, f"a whole number from {low} to {high:,}", ge=low, le=high)
+
+
+def _choice(noun: str, choices: tuple[str, ...]) -> Kind:
+    def parse(value: Any) -> str:
+        word = re.sub("[_ ]", "-", str(value).strip().lower())
+        word = _OTHER_SPELLINGS.get(word, word)
+        if word not in choices:
+            raise unknown(noun, value, choices)
+        return word
+
+    return Kind(parse, "one of " + ", ".join(choices), choices)
+
+
+def _items(value: Any, separators: str) -> list[Any]:
+    if isinstance(value, str):
+        return re.split(separators, value.strip())
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+_WIDTH = _whole(0, MAX_WIDTH)
+_UNIT = _choice("activation", HIDDEN_UNITS)
+_LEVEL = _choice("levels", tuple(LEVELS))
+_FRACTION = _number(float, "", ge=0, lt=1)
+_BATCH = _whole(0, 2**30)
+_SWITCH = Kind(lambda value: msgspec.convert(value, bool, strict=False), "true or false")
+
+
+def _widths(value: Any) -> tuple[int, ...]:
+    widths = tuple(map(_WIDTH.parse, _items(value, r"\s*[,x]\s*")))
+    if widths == (0,):
+        return ()
+    if 0 in widths or len(widths) > MAX_LAYERS:
+        raise ValueError
+    return widths
+
+
+def _units(value: Any) -> tuple[str, ...]:
+    units = tuple(map(_UNIT.parse, _items(value, ",")))
+    return units if len(set(units)) > 1 else units[:1] or ("relu",)
+
+
+def _levels(value: Any) -> str:
+    with suppress(ValueError, TypeError):  # not a pair of numbers, so perhaps a name such as ±1
+        value = "/".join(f"{float(level):g}" for level in _items(value, "[,/]"))
+    return str(_LEVEL.parse(value))
+
+
+def _hold_out(value: Any) -> float | str | None:
+    if isinstance(value, str) and value.strip().isalpha():
+        return value.strip().lower()
+    return _FRACTION.parse(value) or None
+
+
+def _setting(default: Any, kind: Kind, meaning: str) -> Any:
+    return field(default=default, metadata={"kind": kind, "meaning": meaning})
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The training settings. `None` lets gatebrain choose a value to suit the table."""
+
+    epochs: int | None = _setting(
+        None, _whole(0, MAX_EPOCHS), "The most passes over the table before stopping."
+    )
+    learning_rate: float | None = _setting(
+        None,
+        _number(float, "a number above 0", gt=0, le=1e308),
+        "How far each step moves the weights.",
+    )
+    tolerance: float = _setting(
+        0.1,
+        _number(float, "a number above 0 and below 0.5", gt=0, lt=0.5),
+        "Learned means that every output is this close to its target.",
+    )
+    seed: int = _setting(0, _whole(0, MAX_SEED), "Picks the first weights: same seed, same brain.")
+    hidden: tuple[int, ...] | None = _setting(
+        None,
+        Kind(_widths, f"0, or up to {MAX_LAYERS} sizes from 1 to {MAX_WIDTH}, such as 10 or 8,4"),
+        "Units in each hidden layer: 10, or 8,4 for two layers, or 0 for none.",
+    )
+    activation: tuple[str, ...] = _setting(
+        ("relu",),
+        _UNIT._replace(parse=_units),
+        "The hidden units: one kind, or one for each layer.",
+    )
+    output_activation: str | None = _setting(
+        None, _choice("output activation", OUTPUT_UNITS), "The output units."
+    )
+    loss: str | None = _setting(None, _choice("loss", LOSSES), "How the error is measured.")
+    optimizer: str = _setting(
+        "adam", _choice("optimizer", OPTIMIZERS), "How gradients become steps."
+    )
+    batch_size: int | None = _setting(
+        None,
+        Kind(lambda value: _BATCH.parse(0 if value == "full" else value), "full, or a row count"),
+        "Rows for each step: 1 is row by row, 0 or full is the whole table.",
+    )
+    init: str = _setting("he", _choice("init", INITS), "How the first weights are drawn.")
+    levels: str = _setting(
+        "-1/1", _LEVEL._replace(parse=_levels), "The numbers fed in for the bits 0 and 1."
+    )
+    bias: bool = _setting(True, _SWITCH, "Give every unit a bias.")
+    rescue: bool = _setting(True, _SWITCH, "Step in when training stalls.")
+    train_noise: float = _setting(
+        0.0,
+        _number(float, "a number from 0 to below 0.5", ge=0, lt=0.5),
+        "Also train on inputs shifted by up to this much.",
+    )
+    hold_out: float | str | None = _setting(
+        None,
+        Kind(_hold_out, "a fraction below 1, or a gate's name"),
+        "Keep a fraction of the rows, or one gate, out of training.",
+    )
+
+    def __post_init__(self) -> None:
+        for name, setting in SETTINGS.items():
+            if (value := getattr(self, name)) is not setting.default:
+                object.__setattr__(self, name, setting.parse(value))
+        self._check_pairings()
+
+    def _check_pairings(self) -> None:
+        kinds, layers = len(self.activation), len(self.hidden or (None,))
+        if kinds not in (1, layers):
+            raise GatebrainError(
+                f"There are {kinds} activations for {counted(layers, 'hidden layer')}. "
+                "Give one activation, or one for each layer."
+            )
+        if self.loss == "cross-entropy" and self.output_activation == "linear":
+            raise GatebrainError(
+                "Cross-entropy needs outputs between 0 and 1, which a linear output does not give. "
+                "Use the squared loss, or a sigmoid output."
+            )
+        if self.optimizer == "lm" and self.batch_size:
+            raise GatebrainError(
+                "The lm optimizer solves for all rows at once. "
+                "Use batch-size full, or the adam optimizer."
+            )
+
+    def but(self, options: Mapping[str, Any]) -> "Recipe":
+        """This recipe with some settings changed, under any spelling of their names."""
+        changes = {}
+        for key, value in options.items():
+            if key.replace("-", "_") in ("no_bias", "no_rescue"):
+                key, value = key[3:], not SETTINGS[key[3:]].parse(value)
+            changes[setting_named(key).name] = value
+        return replace(self, **changes)
+
+    def loss_for(self, output_activation: str) -> str:
+        return self.loss or ("squared" if output_activation == "linear" else "cross-entropy")
+
+    def changes(self) -> dict[str, Any]:
+        """The settings that differ from the defaults."""
+        return {k: value for k, value in vars(self).items() if value != SETTINGS[k].default}
+
+    def text(self, name: str) -> str:
+        """One setting as a user would type it."""
+        value = getattr(self, name)
+        if isinstance(value, tuple):
+            return ",".join(map(str, value)) or "0"
+        return "auto" if value is None else str(value).lower()
+
+
+class Setting(NamedTuple):
+    name: str
+    default: Any
+    kind: Kind
+    meaning: str
+
+    @property
+    def flag(self) -> str:
+        return self.name.replace("_", "-")
+
+    def parse(self, value: Any) -> Any:
+        if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+            value = value.tolist()
+        if value is None or (isinstance(value, str) and value.strip() in ("", "auto")):
+            return self.default
+        try:
+            return self.kind.parse(value)
+        except (ValueError, OverflowError, msgspec.ValidationError):
+            message = f"{self.flag} must be {self.kind.wanted}, not {quoted(value)}."
+            raise GatebrainError(message) from None
+
+
+SETTINGS = {f.name: Setting(f.name, f.default, **f.metadata) for f in fields(Recipe)}
+
+
+def setting_named(key: str) -> Setting:
+    name = re.sub("[- ]", "_", key.strip().lower()).replace("optimiser", "optimizer")
+    if name not in SETTINGS:
+        raise unknown("setting", key, SETTINGS)
+    return SETTINGS[name]
+
+
+class TableSource(NamedTuple):
+    """How a table is named: a file, a built-in or an expression, and how to read the file."""
+
+    name: str
+    outputs: int | str | None = None
+    unlisted: str | None = None
