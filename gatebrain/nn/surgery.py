@@ -1,0 +1,49 @@
+"""Changing one network so that it can learn again, while hardly changing its answers."""
+
+import numpy as np
+from numpy.random import Generator
+
+from gatebrain.nn import Array
+from gatebrain.nn.initializers import FIRST_SLOPE, he
+from gatebrain.nn.network import Network
+
+
+def redraw_least_useful(network: Network, inputs: Array, rng: Generator) -> tuple[int, int]:
+    """Give new weights to the hidden unit that matters least. Returns its layer and number.
+
+    A unit matters as much as its value varies from row to row, times the size of the weights
+    that carry it onwards. A dead unit scores 0.
+    """
+    hidden = network.forward(inputs).values[1:-1]
+    usefulness = [
+        values.std(axis=-1) * np.abs(after.weights).sum(axis=0)
+        for values, after in zip(hidden, network.layers[1:])
+    ]
+    index = int(np.argmin([units.min() / (units.mean() + 1e-30) for units in usefulness]))
+    unit = int(usefulness[index].argmin())
+    after = network.layers[index + 1]
+    if after.biases.size:  # the next layer keeps the unit's average contribution
+        after.biases[:, 0] += after.weights[:, unit] * hidden[index][unit].mean()
+    _draw_units(network, index, unit, unit + 1, rng)
+    return index, unit
+
+
+def widened(network: Network, width: int, rng: Generator) -> Network:
+    """A copy of a network with one hidden layer, grown to `width` units."""
+    inputs, old_width, outputs = network.architecture.sizes
+    architecture = network.architecture._replace(sizes=(inputs, width, outputs))
+    wider = Network.zeros(architecture, dtype=network.parameters.dtype)
+    for old_layer, new_layer in zip(network.layers, wider.layers):
+        for old, new in zip(old_layer[1:], new_layer[1:]):
+            new[: old.shape[0], : old.shape[1]] = old
+    _draw_units(wider, 0, old_width, width, rng)
+    return wider
+
+
+def _draw_units(network: Network, index: int, start: int, stop: int, rng: Generator) -> None:
+    layer = network.layers[index]
+    sums = slice(start * layer.activation.sums_per_unit, stop * layer.activation.sums_per_unit)
+    layer.weights[sums] = he(rng, *layer.weights[sums].shape)
+    layer.biases[sums] = 0
+    layer.slopes[start:stop] = FIRST_SLOPE
+    network.layers[index + 1].weights[:, start:stop] = 0  # silent until training finds it a use
