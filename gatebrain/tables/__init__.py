@@ -1,0 +1,1 @@
+"""What is learned: tables, and the ways to name, read and write them."""

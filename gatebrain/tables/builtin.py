@@ -1,0 +1,111 @@
+"""The tables that come with gatebrain."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gatebrain.errors import GatebrainError, quoted
+from gatebrain.tables.gates import CORNERS, GATES, Gate, six_gates
+from gatebrain.tables.table import Array, Table, check_size, every_row, numbered, to_bits
+
+_SEGMENTS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split()  # noqa: SIM905
+
+
+class Builtin(NamedTuple):
+    make: Callable[..., Table]
+    about: str
+    numbers: tuple[int, ...] = ()  # defaults for what may follow the name, as in parity:8
+
+
+def _logic(name: str, inputs: Sequence[str], outputs: Sequence[str], targets: Array) -> Table:
+    rows = every_row(len(inputs))
+    return Table(name, tuple(inputs), tuple(outputs), rows, targets.reshape(len(rows), -1))
+
+
+def _ones(inputs: int) -> Array:
+    """How many inputs are 1, for each row."""
+    return np.asarray(np.bitwise_count(np.arange(2**inputs)))
+
+
+def _gate(gate: Gate) -> Table:
+    return _logic(gate.name, "AB", ["out"], np.array([gate.rule(a, b) for a, b in CORNERS]))
+
+
+def _adder(name: str, inputs: Sequence[str], outputs: Sequence[str]) -> Table:
+    return _logic(name, inputs, outputs, to_bits(_ones(len(inputs)), 2)[:, ::-1])
+
+
+def _multiplexer() -> Table:
+    select, a, b = every_row(3).T
+    return _logic("multiplexer", "SAB", ["out"], np.where(select, b, a))
+
+
+def _majority(inputs: int) -> Table:
+    return _logic(f"majority:{inputs}", numbered("in", inputs), ["out"], _ones(inputs) > inputs / 2)
+
+
+def _parity(inputs: int) -> Table:
+    return _logic(f"parity:{inputs}", numbered("in", inputs), ["odd"], _ones(inputs) % 2)
+
+
+def _seven_segment() -> Table:
+    targets = np.full((16, 7), np.nan)
+    targets[:10] = [[segment in lit for segment in "abcdefg"] for lit in _SEGMENTS]
+    return _logic("seven-segment", ["D3", "D2", "D1", "D0"], "abcdefg", targets)
+
+
+def _all_functions() -> Table:
+    """The opcode's four bits are the function's answers for A B = 00, 01, 10 and 11."""
+    names = ["op3", "op2", "op1", "op0", "A", "B"]
+    return _logic("all-functions", names, ["out"], every_row(4))
+
+
+def _random(inputs: int, outputs: int, seed: int) -> Table:
+    check_size("random", outputs=outputs)
+    targets = np.random.default_rng(seed).integers(0, 2, (2**inputs, outputs), np.uint8)
+    name = f"random:{inputs}:{outputs}:{seed}"
+    return _logic(name, numbered("in", inputs), numbered("out", outputs), targets)
+
+
+def _iris() -> Table:
+    from gatebrain.tables.grid import read_grid
+
+    text = Path(__file__).with_name("iris.csv").read_text(encoding="utf-8")
+    return read_grid(text, "iris", "iris")
+
+
+BUILTINS = {
+    "gates": Builtin(six_gates, "the six gates, chosen by a 3-bit opcode"),
+    **{gate.name: Builtin(partial(_gate, gate), f"{gate.label} alone") for gate in GATES},
+    "half-adder": Builtin(partial(_adder, "half-adder", "AB", "SC"), "adds two bits"),
+    "full-adder": Builtin(
+        partial(_adder, "full-adder", ["A", "B", "Cin"], ["S", "Cout"]), "adds three bits"
+    ),
+    "multiplexer": Builtin(_multiplexer, "A when S is 0, B when S is 1"),
+    "majority": Builtin(_majority, "are most of N inputs 1?", (3,)),
+    "parity": Builtin(_parity, "is an odd number of N inputs 1?", (4,)),
+    "seven-segment": Builtin(_seven_segment, "the bars that draw each digit"),
+    "all-functions": Builtin(_all_functions, "all 16 functions of A and B, by opcode"),
+    "random": Builtin(_random, "coin tosses: random:INPUTS:OUTPUTS:SEED", (6, 1, 0)),
+    "iris": Builtin(_iris, "Fisher's 150 flowers (UCI, via scikit-learn)"),
+}
+_OTHER_NAMES = {"six-gates": "gates", "nxor": "xnor", "mux": "multiplexer"}
+
+
+def builtin_table(text: str) -> Table | None:
+    """The built-in table that `text` names, if it names one."""
+    name, *given = re.sub("[_ ]", "-", text.strip().lower()).split(":")
+    builtin = BUILTINS.get(_OTHER_NAMES.get(name, name))
+    if builtin is None:
+        return None
+    numbers = [int(word) for word in given if re.fullmatch("[0-9]{1,9}", word)]
+    if not len(numbers) == len(given) <= len(builtin.numbers) or 0 in numbers[:2]:
+        example = ":".join(map(str, [name, *builtin.numbers]))
+        raise GatebrainError(f"{quoted(text)} is not a table. Write it like {example}.")
+    if numbers:
+        check_size(text, 2 ** min(numbers[0], 64), numbers[0])
+    return builtin.make(*numbers, *builtin.numbers[len(numbers) :])

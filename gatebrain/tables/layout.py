@@ -1,0 +1,221 @@
+"""Finding the cells in a table as people type or save it: separator, title, header, rows."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from itertools import chain, repeat
+from typing import NamedTuple
+
+from gatebrain.errors import GatebrainError, counted, error_at
+from gatebrain.tables.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, check_size
+
+_HEAD = 200  # lines enough to find the separator and the header in
+_MOST_CELLS = 2 * (MAX_INPUTS + MAX_OUTPUTS)
+_FILLER = ' \t,;|\xa0"~=-:+'
+_NOT_A_ROW = re.compile(
+    r"[\s,;|\"]*|[\s|:+]*[-~=]{2}[-~=|:+\s]*|[\s|]*:-[-|:\s]*|(\|\s*-\s*)+\|\s*"
+)
+_VALUE = re.compile(
+    r"[01x-]+|true|false|[tf]|[-+−]?(\d[\d,]*\.?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE
+)
+_HEX = re.compile(r"[0-9a-fx-]+", re.IGNORECASE)
+VECTOR = re.compile(r"(.+)\[([0-9]{1,3})\.\.([0-9]{1,3})\]")
+
+
+class Layout(NamedTuple):
+    header: list[str] | None
+    columns: list[list[str]]  # the cells as typed, spaces included
+    lines: list[int]  # each row's line in the file
+    separator: str
+
+
+def is_value(cell: str) -> bool:
+    return len(cell) < 400 and _VALUE.fullmatch(unicodedata.normalize("NFKC", cell)) is not None
+
+
+def find_layout(text: str, source: str, has_outputs: bool = True) -> Layout:
+    numbers, lines = _meaningful_lines(text)
+    if len(lines) > MAX_ROWS + _HEAD:
+        check_size(source, rows=len(lines))
+    separator = _separator(lines)
+    head = [_cells(line, separator, source, n) for n, line in zip(numbers, lines[:_HEAD])]
+    start = _first_data_row(head, has_outputs)
+    if start is None:
+        raise GatebrainError(f"{source}: found no rows of bits or numbers.")
+    check_size(source, rows=len(lines) - start)
+    header = _header(head[:start], head[start], numbers, separator, source)
+    columns = _columns(lines[start:], numbers[start:], separator, source)
+    if header and any(header[len(columns) :]):
+        cause = f"there are {len(header)} column names, but the rows have {len(columns)} cells."
+        raise error_at(source, numbers[start - 1], cause)
+    if header:
+        header = (header + [""] * len(columns))[: len(columns)]
+    return Layout(header, columns, numbers[start:], separator)
+
+
+def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
+    """The lines that are not blank, comments or rules, with their numbers."""
+    if "#" in text or "%" in text or "//" in text or "`" in text:
+        # "#," begins a header whose first column numbers the rows.
+        text = re.sub(r"(?m)^[ \t]*(#(?![,;\t]\S)|%|//|```).*", "", text)
+        text = re.sub(r"(?m)(?<=[-01xX \t])[#%][^\n\"]*$", _without_comment, text)
+    lines = text.split("\n")
+    numbers = [
+        number
+        for number, line in enumerate(lines, 1)
+        if (line and line[0] not in _FILLER)
+        or line.strip(_FILLER)
+        or not _NOT_A_ROW.fullmatch(line)
+    ]
+    return numbers, [lines[number - 1] for number in numbers]
+
+
+def _without_comment(match: re.Match[str]) -> str:
+    """Nothing, unless the # or % belongs to a cell, as in "50%,1" or "Gain %,Out"."""
+    text = match[0]
+    in_cell = re.match(r"[#%]\s*[,;|)\t]", text) or text.strip() == "%"
+    return text if in_cell else ""
+
+
+def _separator(lines: list[str]) -> str:
+    sample = lines[:_HEAD][-20:]
+    sample = sample[len(sample) // 2 :]  # clear of any title
+    for separator, least in (("\t", 1), (";", 1), (",", 1), ("|", 2)):
+        if 2 * sum(line.strip().count(separator) >= least for line in sample) > len(sample):
+            if separator == "\t" and all("|" in line or " \t" in line for line in sample):
+                break  # tabs that only line up typed text
+            return separator
+    return " "
+
+
+def _cells(line: str, separator: str, source: str, number: int) -> list[str]:
+    if separator == " ":
+        return line.replace("|", " | ").split()
+    if separator == "|":
+        return [cell.strip(" \t*`") for cell in line.strip().removeprefix("|").split("|")]
+    try:
+        row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise error_at(source, number, f"{error}.") from None
+    return [cell.strip() for cell in row]
+
+
+def _filled(row: list[str]) -> list[str]:
+    return [cell for cell in row if cell not in ("", "|")]
+
+
+def _first_data_row(head: list[list[str]], has_outputs: bool) -> int | None:
+    rows = list(map(_filled, head))
+    if not rows:
+        return None
+    usual = Counter(map(len, rows[::-1])).most_common(1)[0][0]
+    last_cells = Counter(row[-1] for row in rows if row)
+    has_classes = has_outputs and 2 * sum(n for c, n in last_cells.items() if is_value(c)) < len(
+        rows
+    )
+    for index, row in enumerate(rows):
+        if not row:
+            continue
+        numbers = sum(is_value(cell) and any(map(str.isdigit, cell)) for cell in row)
+        after_vectors = index > 0 and any(map(VECTOR.fullmatch, rows[index - 1]))
+        if after_vectors and all(map(_HEX.fullmatch, row)):
+            return index
+        if all(map(is_value, row)):
+            if _are_letter_names(row, rows[index + 1 :]) and not (
+                index and len(rows[index - 1]) == usual
+            ):
+                continue
+            if len(row) > 1 or usual == 1:  # a lone number above the table is a title
+                return index
+        elif len(row) == usual:
+            labelled = has_classes and len(row) > 1 and all(map(is_value, row[:-1]))
+            if labelled and (numbers or last_cells[row[-1]] > 1):
+                return index
+            if 2 * numbers >= len(row) and not (index == 0 and _counts_up(row[:-1])):
+                return index  # a row with a slip in it, which must not pass for the header
+    return None
+
+
+def _are_letter_names(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row such as "x, F" names the columns, because the rows below it use digits."""
+    letters = {cell.lower() for cell in row}
+    return (
+        len(set(row)) == len(row)
+        and letters <= {"x", "t", "f"}
+        and letters != {"x"}
+        and bool(below)
+        and not any(cell.lower() in ("t", "f") for other in below for cell in other)
+    )
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """Whether these are numbered column names, as in "0,1,2,3,label"."""
+    return len(cells) > 2 and any(
+        cells == [str(first + n) for n in range(len(cells))] for first in (0, 1)
+    )
+
+
+def _header(
+    above: list[list[str]], data: list[str], numbers: list[int], separator: str, source: str
+) -> list[str] | None:
+    """The column names, if the last row above the data holds them rather than a title."""
+    if not above:
+        return None
+    names, width = above[-1], len(_filled(data))
+    line = numbers[len(above) - 1]
+    if separator == " " and len(_filled(names)) == width:
+        if "|" in data and "|" not in names:
+            return [*names[: data.index("|")], "|", *names[data.index("|") :]]
+    elif separator == " " and "|" not in names:
+        if len(_filled(names)) > width and all(len(name) <= 2 for name in names):
+            return names  # too many names, which the caller reports
+        return None
+    elif len(_filled(names)) <= 1 < width and (names[0] or width > 2):
+        return None
+    elif len(names) < max(n for n, cell in enumerate(data, 1) if cell):
+        cause = (
+            f"there are {counted(len(names), 'column name')}, but the rows have {len(data)} cells."
+        )
+        raise error_at(source, line, cause)
+    twin = len(above) > 1 and numbers[len(above) - 2] == line - 1 and separator != " "
+    if twin and len(_filled(above[-2])) >= max(2, len(_filled(names))):
+        raise GatebrainError(
+            f"{source}, lines {line - 1} and {line}: both look like column names. Keep one of them."
+        )
+    return names
+
+
+def _columns(lines: list[str], numbers: list[int], separator: str, source: str) -> list[list[str]]:
+    """The cells, column by column. A row may lack or add empty cells at its end, but no others."""
+    width = len(_cells(lines[0], separator, source, numbers[0]))
+    if width > _MOST_CELLS:
+        check_size(f"{source}, line {numbers[0]}", inputs=width - 1)
+    if (cells := _split_evenly(lines, separator, width)) is None:
+        rows = [_cells(line, separator, source, number) for number, line in zip(numbers, lines)]
+        for row in rows:
+            while row and not row[-1]:
+                row.pop()
+        width = Counter(map(len, rows)).most_common(1)[0][0]
+        for number, row in zip(numbers, rows):
+            if len(row) != width:
+                cause = f"this row has {counted(len(row), 'cell')}, but others have {width}."
+                raise error_at(source, number, cause)
+        cells = list(chain.from_iterable(rows))
+    return [cells[column::width] for column in range(width)]
+
+
+def _split_evenly(lines: list[str], separator: str, width: int) -> list[str] | None:
+    """All cells in one split, which is many times quicker, if every row plainly has `width`."""
+    if separator == " ":  # a marker stands for each line end, and must come round regularly
+        cells = " \0 ".join(lines).replace("|", " | ").split()
+        ends = cells[width :: width + 1]
+        if len(cells) + 1 != len(lines) * (width + 1) or set(ends) - {"\0"}:
+            return None
+        del cells[width :: width + 1]
+        return cells
+    if separator == "|":
+        lines = [line.strip().removeprefix("|") for line in lines]
+    body = separator.join(lines)
+    even = set(map(str.count, lines, repeat(separator))) == {width - 1}
+    return body.split(separator) if even and not any(mark in body for mark in '"*`') else None
