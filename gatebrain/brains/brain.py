@@ -1,0 +1,197 @@
+"""A brain: weights, with the table, recipe and error history that made them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gatebrain.brains.encoding import Encoding
+from gatebrain.brains.history import History
+from gatebrain.brains.questions import parse_question
+from gatebrain.brains.score import Score, are_right, grade, to_answers
+from gatebrain.errors import GatebrainError, counted
+from gatebrain.nn import Array
+from gatebrain.nn.losses import LOSSES, Loss
+from gatebrain.nn.network import Network
+from gatebrain.recipe import Recipe
+from gatebrain.tables.gates import Gate, is_six_gates, six_gates
+from gatebrain.tables.table import MAX_NUMBER, Table
+
+if TYPE_CHECKING:
+    from gatebrain.files import PathLike
+
+
+class Answer(NamedTuple):
+    inputs: tuple[float, ...]
+    values: tuple[float, ...]  # the network's raw outputs
+    bits: tuple[int, ...]
+    label: str | None  # the class, for a table of classes
+    wanted: tuple[int | None, ...] | None  # what the table says, if it has this row
+    right: bool | None  # None where the table does not say
+    taught: bool
+
+    @property
+    def value(self) -> float:
+        return self.values[0]
+
+    @property
+    def bit(self) -> int:
+        return self.bits[0]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Brain:
+    """A brain never changes: training and editing make new ones."""
+
+    network: Network  # float64
+    encoding: Encoding
+    table: Table
+    recipe: Recipe
+    history: History
+    held_out: Array  # indices of the table's rows that were kept out of training
+
+    def __repr__(self) -> str:
+        return f"Brain({self.table.name}, {self.shape_text}, {self.state})"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.network.architecture.sizes
+
+    @property
+    def shape_text(self) -> str:
+        return "-".join(map(str, self.shape))
+
+    @property
+    def epochs(self) -> int:
+        return self.history.error.last_epoch
+
+    @property
+    def loss(self) -> Loss:
+        return LOSSES[self.recipe.loss_for(self.network.architecture.activations[-1])]
+
+    @property
+    def learned(self) -> bool:
+        """Whether every taught output is within the tolerance of its target."""
+        return self.score.worst_miss <= self.recipe.tolerance
+
+    @property
+    def state(self) -> str:
+        if self.learned:
+            return f"learned {self.score}"
+        if not self.epochs:
+            return "untrained"
+        return f"{'half-trained' if self.table.is_logic else 'trained'} {self.score}"
+
+    @cached_property
+    def knows_gates(self) -> bool:
+        """Whether its table is the six gates."""
+        return is_six_gates(self.table)
+
+    @cached_property
+    def outputs(self) -> Array:
+        """What it answers to each row of its table."""
+        return self.predict(self.table.inputs)
+
+    @cached_property
+    def taught(self) -> Array:
+        """For each row of its table, whether it was trained on."""
+        taught = self.table.specified.copy()
+        taught[self.held_out] = False
+        return taught
+
+    @cached_property
+    def score(self) -> Score:
+        return self._grade(np.flatnonzero(self.taught))
+
+    @cached_property
+    def held_out_score(self) -> Score | None:
+        return self._grade(self.held_out) if len(self.held_out) else None
+
+    def _grade(self, rows: Array) -> Score:
+        return grade(self.outputs, self.table.targets, self.table.classes, rows)
+
+    def predict(self, rows: ArrayLike) -> Array:
+        """From (n, inputs) to (n, outputs). Inputs are as in the table, so bits are 0 and 1."""
+        inputs = as_rows(rows, self.shape[0])
+        outputs = np.empty((len(inputs), self.shape[-1]))
+        for block in self.network.blocks(len(inputs)):
+            if not np.abs(inputs[block]).max().item() <= MAX_NUMBER:
+                raise GatebrainError(f"Inputs must be finite numbers within ±{MAX_NUMBER:g}.")
+            outputs[block] = self.network.forward(self.encoding(inputs[block])).values[-1].T
+        return outputs
+
+    def query(self, *question: Any) -> Answer:
+        """Ask one row: `query("xor", 1, 0)`, or for any table its inputs, `query(1, 0, 1)`."""
+        return self.answer(parse_question(self.table, question))
+
+    def answer(self, row: Array) -> Answer:
+        table, outputs = self.table, self.predict(row[None])
+        bits = to_answers(outputs, table.classes)[0].astype(int).tolist()
+        label = table.output_names[bits.index(1)] if table.classes else None
+        index, wanted, right = table.find(row), None, None
+        if index is not None and table.specified[index]:
+            wanted = tuple(None if t != t else int(t) for t in table.targets[index].tolist())
+            right = bool(are_right(outputs, table.targets[[index]], table.classes)[0])
+        taught = index is not None and bool(self.taught[index])
+        values = tuple(outputs[0].tolist())
+        return Answer(tuple(row.tolist()), values, tuple(bits), label, wanted, right, taught)
+
+    def require_gates(self) -> None:
+        if not self.knows_gates:
+            raise GatebrainError(
+                f"This brain's table is {self.table.name}, so it has no gates. "
+                "This needs a brain trained on the six gates."
+            )
+
+    def gate_outputs(self) -> Array:
+        """Its 24 answers, (gate, A B), in counting order."""
+        self.require_gates()
+        return self.predict(six_gates().inputs).reshape(6, 4)
+
+    def gate_network(self, gate: Gate) -> Network:
+        """One gate as a network of just A and B, unscaled.
+
+        The opcode and the scaling are linear, so they fold into the first layer.
+        """
+        self.require_gates()
+        sizes = (2, *self.shape[1:])
+        narrow = Network.zeros(self.network.architecture._replace(sizes=sizes, bias=True))
+        for old, new in zip(self.network.layers[1:], narrow.layers[1:]):
+            new.weights[:], new.slopes[:] = old.weights, old.slopes
+            new.biases[: len(old.biases)] = old.biases
+        old, new = self.network.layers[0], narrow.layers[0]
+        new.weights[:] = (old.weights * self.encoding.scale.T)[:, 3:]
+        new.biases[:] = self.network.forward(self.encoding(np.array([(*gate.bits, 0, 0)]))).sums[0]
+        new.slopes[:] = old.slopes
+        return narrow
+
+    def with_parameters(self, parameters: Array) -> "Brain":
+        return replace(self, network=Network(self.network.architecture, parameters))
+
+    def save(self, where: "PathLike", overwrite: bool = False) -> Path:
+        """Save to a path, or under a name in the folder of saved brains. Returns the full path."""
+        from gatebrain.brains.folder import save
+
+        return save(self, where, overwrite)
+
+
+def as_rows(rows: ArrayLike, width: int) -> Array:
+    """`rows` as a 2-D array of numbers with `width` columns, without copying one that is."""
+    try:
+        array = np.asarray(rows)
+        if array.dtype.kind not in "biuf":
+            array = array.astype(
+                float, casting="same_kind" if array.dtype.kind == "c" else "unsafe"
+            )
+    except (ValueError, TypeError, OverflowError):
+        raise GatebrainError("Rows must be equally long, and hold only numbers.") from None
+    if array.ndim == 1 and len(array) in (0, width):
+        array = array.reshape(-1, width)
+    if array.ndim != 2 or array.shape[1] != width:
+        raise GatebrainError(
+            f"Each row needs {counted(width, 'input')}, but these have the shape {array.shape}."
+        )
+    return array

@@ -1,0 +1,135 @@
+"""The folder of saved brains, and the names they are kept under."""
+
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from gatebrain import files
+from gatebrain.brains import storage
+from gatebrain.brains.brain import Brain
+from gatebrain.errors import AlreadyExists, GatebrainError, printable, quoted, unknown
+
+MAX_NAME_BYTES = 200
+
+
+class Entry(NamedTuple):
+    """What a list shows of one file. The weights are not kept, so a long list stays small."""
+
+    path: Path
+    problem: str | None = None
+    saved: datetime | None = None
+    table: str = ""
+    shape: tuple[int, ...] = ()
+    rows: int = 0
+    rows_right: int = 0
+    learned: bool = False
+    epochs: int = 0
+
+    @property
+    def name(self) -> str:
+        return printable(self.path.stem)
+
+
+def brain_folder() -> Path:
+    if chosen := os.environ.get("GATEBRAIN_DIR"):
+        return files.expand(chosen).absolute()
+    if (here := Path("saved_weights")).is_dir():
+        return here.absolute()
+    from platformdirs import user_data_path
+
+    return user_data_path("gatebrain", appauthor=False) / "saved_weights"
+
+
+def is_path(where: files.PathLike) -> bool:
+    if not isinstance(where, str):
+        return True
+    return "/" in where or os.sep in where or where.lower().endswith(".json")
+
+
+def locate(where: files.PathLike) -> Path:
+    return files.expand(where) if is_path(where) else brain_folder() / f"{where}.json"
+
+
+def check_name(name: str) -> None:
+    """Refuse a name that would leave the folder, or could not be copied to another system."""
+    from pathvalidate import is_valid_filename
+
+    valid = name == printable(name) and is_valid_filename(name, "universal", max_len=MAX_NAME_BYTES)
+    if not valid or name.startswith("."):
+        raise GatebrainError(
+            f"{quoted(name)} cannot be a brain's name. Use up to {MAX_NAME_BYTES} letters, digits, "
+            'spaces or dashes, with none of / \\ : * ? " < > | and no dot first.'
+        )
+
+
+def prepare(where: files.PathLike, overwrite: bool) -> Path:
+    """The path that a save would write, once it is known that it could."""
+    path = locate(where)
+    if not is_path(where):
+        check_name(str(where))
+        with files.reporting("create", path.parent):
+            path.parent.mkdir(parents=True, exist_ok=True)
+    files.check_writable(path, overwrite)
+    return path
+
+
+def save(brain: Brain, where: files.PathLike, overwrite: bool = False) -> Path:
+    return files.write(prepare(where, overwrite), storage.dumps(brain), overwrite)
+
+
+def save_beside(brain: Brain, path: Path, label: str) -> Path:
+    """Save under the first unused name like NAME-label.json."""
+    data, numbers = storage.dumps(brain), count(1)
+    while True:
+        suffix = label if (number := next(numbers)) == 1 else f"{label}-{number}"
+        try:
+            return files.write(path.with_name(f"{path.stem}-{suffix}.json"), data)
+        except AlreadyExists:
+            continue
+
+
+def load(where: files.PathLike) -> Brain:
+    """Load a brain from a path, or by its name in the folder of saved brains."""
+    path = locate(where)
+    if not is_path(where) and not files.is_file(path):
+        problem = unknown("brain", where, [saved.stem for saved in saved_paths()])
+        raise GatebrainError(f"{problem} (Looked in {path.parent}.)")
+    return storage.read(path)
+
+
+def saved_paths() -> list[Path]:
+    with files.reporting("list", brain_folder()):
+        return sorted(brain_folder().glob("*.json"), key=lambda path: path.name.casefold())
+
+
+def entries() -> Iterator[Entry]:
+    for path in saved_paths():
+        try:
+            with files.reporting("read", path):
+                if not path.is_file():
+                    raise GatebrainError(f"{path} is not a file.")
+                saved = datetime.fromtimestamp(path.stat().st_mtime)
+            brain = storage.read(path)
+        except GatebrainError as error:
+            yield Entry(path, str(error))
+        else:
+            facts = brain.score.rows, brain.score.rows_right, brain.learned, brain.epochs
+            yield Entry(path, None, saved, brain.table.name, brain.shape, *facts)
+
+
+def rename(path: Path, name: str, overwrite: bool = False) -> Path:
+    name = name.removesuffix(".json")
+    check_name(name)
+    target = path.with_name(f"{name}.json")
+    with files.reporting("rename", path):
+        # Where letter case is ignored, a new spelling of the name is the same file.
+        files.move(path, target, overwrite or (target.exists() and target.samefile(path)))
+    return target
+
+
+def delete(path: Path) -> None:
+    with files.reporting("delete", path):
+        path.unlink()

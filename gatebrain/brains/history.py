@@ -1,0 +1,90 @@
+"""The error after each epoch, in bounded memory."""
+
+from array import array
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gatebrain.nn import Array
+
+EXACT_EPOCHS = 10_000
+THINNED_STRETCHES = 1_000
+MAX_POINTS = EXACT_EPOCHS + 8 * THINNED_STRETCHES
+MAX_EVENTS = 1_000
+
+EventKind = Literal["redrew", "slowed", "widened"]
+
+
+class Curve:
+    """Exact up to EXACT_EPOCHS. After that, each stretch keeps its lowest and highest point."""
+
+    def __init__(self, epochs: Iterable[int] = (), errors: Iterable[float] = ()) -> None:
+        self._epochs = array("q", epochs)
+        self._errors = array("d", errors)
+
+    def __len__(self) -> int:
+        return len(self._epochs)
+
+    @property
+    def epochs(self) -> Array:
+        return np.array(self._epochs)
+
+    @property
+    def errors(self) -> Array:
+        return np.array(self._errors)
+
+    @property
+    def last_epoch(self) -> int:
+        return self._epochs[-1] if self._epochs else 0
+
+    @property
+    def last_error(self) -> float:
+        return self._errors[-1] if self._errors else float("nan")
+
+    def copy(self) -> "Curve":
+        return Curve(self._epochs, self._errors)
+
+    def add(self, epoch: int, error: float) -> None:
+        self._epochs.append(epoch)
+        self._errors.append(error)
+        if len(self._epochs) > MAX_POINTS:
+            self._thin()
+
+    def _thin(self) -> None:
+        epochs, errors = self.epochs, self.errors
+        # Stretches double in length, so each is made of whole earlier ones and keeps their extremes.
+        stretch = epochs >> (self.last_epoch // THINNED_STRETCHES).bit_length()
+        order = np.lexsort((errors, stretch))
+        changes = np.flatnonzero(np.diff(stretch[order]))
+        keep = epochs <= EXACT_EPOCHS
+        keep[order[[0, *changes, *(changes + 1), -1]]] = keep[-1] = True
+        self._epochs = array("q", epochs[keep].tolist())
+        self._errors = array("d", errors[keep].tolist())
+
+
+class Event(NamedTuple):
+    """A moment at which training stepped in."""
+
+    epoch: int
+    kind: EventKind
+    detail: str
+
+
+class History:
+    def __init__(
+        self,
+        error: Curve | None = None,
+        held_out: Curve | None = None,
+        events: Iterable[Event] = (),
+    ) -> None:
+        self.error = error or Curve()
+        self.held_out = held_out or Curve()
+        self.events = list(events)
+
+    def note(self, event: Event) -> None:
+        self.events.append(event)
+        del self.events[:-MAX_EVENTS]
+
+    def copy(self) -> "History":
+        return History(self.error.copy(), self.held_out.copy(), self.events)

@@ -1,0 +1,155 @@
+"""Fitting a recipe to a table: choosing whatever the recipe leaves open."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from gatebrain.errors import GatebrainError
+from gatebrain.nn.levenberg_marquardt import LevenbergMarquardt
+from gatebrain.nn.losses import LOSSES
+from gatebrain.nn.network import Architecture, Network
+from gatebrain.nn.optimizers import Adam, Descent, Momentum
+from gatebrain.recipe import Recipe
+from gatebrain.tables.gates import is_six_gates
+from gatebrain.tables.table import Table
+
+MAX_PARAMETERS = 2_000_000
+MAX_BATCH_NUMBERS = 2**27  # a batch's rows times the network's units
+MAX_JACOBIAN = 2**22
+MAX_CHOSEN_WIDTH = 1024
+
+GATES_WIDTH = 10
+FULL_BATCH_ROWS = 1024  # up to here, a step looks at the whole table
+BATCH_ROWS = 256
+
+# The rate that suits a small network, and the epochs within which the error should fall by a fifth.
+OPTIMIZER_DEFAULTS = {
+    "adam": (0.2, 40),
+    "sgd": (0.5, 400),
+    "momentum": (0.2, 100),
+    "lm": (0.3, 8),
+}
+
+
+class Plan(NamedTuple):
+    architecture: Architecture
+    loss: str
+    rate: float
+    usual_rate: float  # what it would be if the recipe left it open
+    batch_size: int
+    epochs: int
+    patience: int
+    converges: bool  # it may end without having learned every row
+    may_redraw: bool
+    may_slow: bool
+    may_widen: bool
+
+    def optimizer(self, recipe: Recipe, network: Network) -> Descent:
+        loss = LOSSES[self.loss]
+        if recipe.optimizer == "lm":
+            return LevenbergMarquardt(network, loss, self.rate, recipe.tolerance)
+        kind = {"adam": Adam, "sgd": Descent, "momentum": Momentum}[recipe.optimizer]
+        return kind(network, loss, self.rate)
+
+
+def make_plan(table: Table, recipe: Recipe, rows: int, built: Architecture | None = None) -> Plan:
+    """The plan for training on `rows` examples, from new weights or an already `built` network."""
+    gates = is_six_gates(table)
+    architecture = built or _architecture(table, recipe, gates)
+    batch_size = recipe.batch_size
+    if batch_size is None:
+        batch_size = 0 if rows <= FULL_BATCH_ROWS or recipe.optimizer == "lm" else BATCH_ROWS
+    batch_size = min(batch_size or rows, rows)
+    if problem := too_large(architecture, batch_size, recipe):
+        raise GatebrainError(problem)
+
+    usual = usual_rate(recipe.optimizer, architecture, batched=batch_size < rows)
+    if not table.is_logic and recipe.optimizer == "adam":
+        usual /= 4  # measurements overlap, and long steps fit their noise
+    rate = recipe.learning_rate or usual
+    patience = OPTIMIZER_DEFAULTS[recipe.optimizer][1]
+    if recipe.optimizer != "lm":  # a user's gentler rate is slow, not stalled
+        patience = round(patience * min(max(1, usual / rate), 1e6))
+    epochs = 5000 if recipe.optimizer in ("adam", "lm") else 20_000
+    if rows > FULL_BATCH_ROWS:
+        epochs = max(100, epochs * 4 * FULL_BATCH_ROWS // max(rows, 4 * FULL_BATCH_ROWS))
+        patience = (
+            max(3, round(patience * sqrt(4 * batch_size / rows))) if batch_size < rows else patience
+        )
+
+    rescue = recipe.rescue and table.is_logic
+    depth = len(architecture.sizes) - 2
+    return Plan(
+        architecture,
+        recipe.loss_for(architecture.activations[-1]),
+        rate,
+        usual,
+        batch_size,
+        epochs if recipe.epochs is None else recipe.epochs,
+        patience,
+        converges=not table.is_logic,
+        may_redraw=rescue and depth > 0,
+        may_slow=rescue and not gates and recipe.learning_rate is None and recipe.optimizer != "lm",
+        may_widen=rescue and not gates and recipe.hidden is None and depth == 1,
+    )
+
+
+def too_large(architecture: Architecture, batch_size: int, recipe: Recipe) -> str | None:
+    """The limit that training would pass, if any."""
+    parameters = architecture.parameter_count
+    if parameters > MAX_PARAMETERS:
+        return f"This network has {parameters:,} parameters, past the limit of {MAX_PARAMETERS:,}."
+    jacobian = batch_size * architecture.sizes[-1] * parameters
+    if recipe.optimizer == "lm" and jacobian > MAX_JACOBIAN:
+        return (
+            f"lm is for small tables: rows × outputs × parameters is {jacobian:,} here, "
+            f"past the limit of {MAX_JACOBIAN:,}. Use the adam optimizer."
+        )
+    if batch_size * sum(architecture.sizes) > MAX_BATCH_NUMBERS:
+        most = MAX_BATCH_NUMBERS // sum(architecture.sizes)
+        return f"A batch of {batch_size:,} rows is past the limit of {most:,} for this network."
+    return None
+
+
+def _architecture(table: Table, recipe: Recipe, gates: bool) -> Architecture:
+    hidden = recipe.hidden
+    if hidden is None:
+        hidden = (GATES_WIDTH if gates else _width(table, recipe),)
+    output = recipe.output_activation or ("softmax" if table.classes else "sigmoid")
+    one_hot = (
+        len(table.output_names) > 1 and output == "softmax" and (table.targets.sum(1) == 1).all()
+    )
+    if output == "softmax" and not one_hot:
+        raise GatebrainError(
+            f"A softmax output picks one of several classes, and the outputs of {table.name} are "
+            "not classes. Use a sigmoid output."
+        )
+    units = recipe.activation * len(hidden) if len(recipe.activation) == 1 else recipe.activation
+    sizes = (len(table.input_names), *hidden, len(table.output_names))
+    return Architecture(sizes, (*units, output), recipe.bias)
+
+
+def _width(table: Table, recipe: Recipe) -> int:
+    """Wide enough to learn quickly; tiny tables get a network that can be drawn whole."""
+    if not table.is_logic:
+        return 16
+    taught = np.count_nonzero(~np.isnan(table.targets))
+    for most, width in ((16, 8), (64, 16), (256, 32), (8192, 64)):
+        if taught <= most:
+            return min(width, 16) if recipe.optimizer == "lm" else width
+    return 128
+
+
+def usual_rate(optimizer: str, architecture: Architecture, batched: bool) -> float:
+    """Deeper and wider networks, unbounded outputs and noisy batches all want shorter steps."""
+    rate = OPTIMIZER_DEFAULTS[optimizer][0]
+    if optimizer == "lm":
+        return rate
+    depth, widest = len(architecture.sizes) - 2, max(architecture.sizes[1:-1], default=1)
+    rate /= max(1, depth) * max(1, widest / 64)
+    if architecture.activations[-1] == "linear":
+        rate /= 10 * max(1, widest / 16)
+    if batched:
+        rate /= 5 if optimizer == "sgd" else 10
+    return float(f"{rate:.2g}")

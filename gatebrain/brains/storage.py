@@ -1,0 +1,214 @@
+"""The brain file: one JSON document. docs/file-formats.md describes it."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from gatebrain import files
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.encoding import Encoding
+from gatebrain.brains.history import MAX_EVENTS, MAX_POINTS, Curve, Event, History
+from gatebrain.brains.plan import MAX_PARAMETERS
+from gatebrain.errors import GatebrainError, printable, shortened, unknown
+from gatebrain.nn import Array
+from gatebrain.nn.activations import ACTIVATIONS
+from gatebrain.nn.network import Architecture, Network
+from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, OUTPUT_UNITS, Recipe
+from gatebrain.tables.table import Table, bit_text
+
+FORMAT = 1
+MAX_BYTES = 512 * files.MEGABYTE
+MAX_WEIGHT = 1e12  # below this, no forward pass can overflow
+MAX_SCALE = 1e31
+
+_Index = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class _Layer(Struct, omit_defaults=True):
+    activation: str
+    weights: list[list[float]]
+    biases: list[float]
+    slopes: list[float] = []
+
+
+class _Table(Struct):
+    name: str
+    inputs: list[str | list[float]]
+    targets: list[str]
+    held_out: list[_Index]
+
+
+class _Curve(Struct):
+    epochs: Annotated[list[_Index], Meta(max_length=MAX_POINTS)]
+    errors: list[float]
+
+
+class _History(Struct):
+    error: _Curve
+    held_out: _Curve
+    events: Annotated[list[Event], Meta(max_length=MAX_EVENTS)]
+
+
+class _File(Struct):
+    format: int
+    precision: Literal["float64"]
+    input_names: list[str]
+    output_names: list[str]
+    classes: bool
+    input_scale: list[float]
+    input_shift: list[float]
+    layers: Annotated[list[_Layer], Meta(min_length=1, max_length=MAX_LAYERS + 1)]
+    recipe: dict[str, Any]
+    table: _Table
+    history: _History
+
+
+def dumps(brain: Brain) -> bytes:
+    table, history = brain.table, brain.history
+    _numbers(brain.network.parameters, "a weight", MAX_WEIGHT)
+    layers = [
+        _Layer(
+            layer.activation.name,
+            layer.weights.T.tolist(),
+            layer.biases.ravel().tolist() or [0.0] * len(layer.weights),
+            layer.slopes.ravel().tolist(),
+        )
+        for layer in brain.network.layers
+    ]
+    inputs: Any = bit_text(table.inputs) if table.is_logic else table.inputs.tolist()
+    error, held_out = (
+        _Curve(curve.epochs.tolist(), curve.errors.tolist())
+        for curve in (history.error, history.held_out)
+    )
+    document = _File(
+        FORMAT,
+        "float64",
+        list(table.input_names),
+        list(table.output_names),
+        table.classes,
+        brain.encoding.scale.ravel().tolist(),
+        brain.encoding.shift.ravel().tolist(),
+        layers,
+        dict(vars(brain.recipe)),
+        _Table(table.name, inputs, bit_text(table.targets), brain.held_out.tolist()),
+        _History(error, held_out, history.events),
+    )
+    data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
+    if len(data) > MAX_BYTES:
+        raise GatebrainError(f"This brain is past the limit of {MAX_BYTES // files.MEGABYTE} MB.")
+    return data
+
+
+def _laid_out(value: Any, newline: bytes) -> bytes:
+    """JSON with each innermost list on one line, so that a matrix looks like one."""
+    inner, encode = newline + b"  ", msgspec.json.encode
+    if isinstance(value, dict):
+        items = [encode(key) + b": " + _laid_out(item, inner) for key, item in value.items()]
+        return b"{" + inner + (b"," + inner).join(items) + newline + b"}"
+    if isinstance(value, list) and value and isinstance(value[0], dict | list):
+        return (
+            b"[" + inner + (b"," + inner).join(_laid_out(v, inner) for v in value) + newline + b"]"
+        )
+    return encode(value)
+
+
+def read(path: Path) -> Brain:
+    data = files.read_bytes(path, MAX_BYTES)
+    try:
+        document = json.loads(data)
+        if not isinstance(document, dict) or not {"format", "layers"} & document.keys():
+            raise GatebrainError('it has no "format" or "layers".')
+        if document.get("format", FORMAT) != FORMAT:
+            raise GatebrainError(
+                f"its format is {shortened(repr(document['format']))}, and this gatebrain reads "
+                f"format {FORMAT}. A newer gatebrain may open it."
+            )
+        return _brain(msgspec.convert(document, _File))
+    except json.JSONDecodeError as error:
+        cause = f"it is cut short or is not JSON (line {error.lineno}: {error.msg})."
+    except RecursionError:
+        cause = "it is nested too deeply."
+    except (GatebrainError, msgspec.ValidationError, ValueError, OverflowError) as error:
+        cause = str(error)
+    raise GatebrainError(f"{path} is not a usable brain: {cause}")
+
+
+def _brain(file: _File) -> Brain:
+    recipe = Recipe().but(file.recipe)
+    inputs, outputs = len(file.input_names), len(file.output_names)
+    rows: Any = file.table.inputs
+    table = Table(
+        file.table.name,
+        tuple(file.input_names),
+        tuple(file.output_names),
+        _bits(rows, inputs, "table.inputs")
+        if all(isinstance(row, str) for row in rows)
+        else _numbers(rows, "table.inputs", MAX_SCALE, (len(rows), inputs)),
+        _bits(file.table.targets, outputs, "table.targets"),
+        file.classes,
+    )
+    held_out = np.array(sorted(set(file.table.held_out)), np.intp)
+    if (held_out >= len(table)).any() or table.specified.sum() <= table.specified[held_out].sum():
+        raise GatebrainError("table.held_out names rows that are not there, or leaves none.")
+    encoding = Encoding(
+        _numbers(file.input_scale, "input_scale", MAX_SCALE, (inputs,))[:, None],
+        _numbers(file.input_shift, "input_shift", MAX_SCALE, (inputs,))[:, None],
+    )
+    events = [event._replace(detail=printable(event.detail)) for event in file.history.events]
+    history = History(_curve(file.history.error), _curve(file.history.held_out), events)
+    network = _network(file.layers, inputs, outputs, recipe.bias)
+    return Brain(network, encoding, table, recipe, history, held_out)
+
+
+def _network(layers: list[_Layer], inputs: int, outputs: int, bias: bool) -> Network:
+    sizes = [inputs]
+    for layer in layers:
+        known = OUTPUT_UNITS if layer is layers[-1] else HIDDEN_UNITS
+        if layer.activation not in known:
+            raise unknown("activation", layer.activation, known)
+        sums = len(layer.weights[0]) if layer.weights else 0
+        sizes.append(max(1, sums // ACTIVATIONS[layer.activation].sums_per_unit))
+    sizes[-1] = outputs
+    bias = bias or any(any(layer.biases) for layer in layers)
+    architecture = Architecture(tuple(sizes), tuple(layer.activation for layer in layers), bias)
+    if architecture.parameter_count > MAX_PARAMETERS:
+        raise GatebrainError(f"it has more than the limit of {MAX_PARAMETERS:,} parameters.")
+    network = Network.zeros(architecture)
+    for index, (saved, (_, weights, biases, slopes)) in enumerate(zip(layers, network.layers)):
+        place = f"layers[{index}]"
+        weights[:] = _numbers(saved.weights, f"{place}.weights", MAX_WEIGHT, weights.T.shape).T
+        numbers = _numbers(saved.biases, f"{place}.biases", MAX_WEIGHT, (len(weights),))
+        biases[:, 0] = numbers[: len(biases)]
+        slopes[:, 0] = _numbers(saved.slopes, f"{place}.slopes", MAX_WEIGHT, (len(slopes),))
+    return network
+
+
+def _numbers(values: Any, place: str, limit: float, shape: tuple[int, ...] | None = None) -> Array:
+    try:
+        array = np.asarray(values, np.float64)
+    except ValueError:
+        raise GatebrainError(f"the rows of {place} are not all numbers of one length.") from None
+    if shape is not None and array.shape != shape:
+        raise GatebrainError(f"{place} has the shape {array.shape}, where {shape} is needed.")
+    if not (np.abs(array) <= limit).all():
+        raise GatebrainError(f"{place} holds a number that is not finite, or is past ±{limit:g}.")
+    return array
+
+
+def _bits(rows: list[str], width: int, place: str) -> Array:
+    text = "".join(rows).encode(errors="replace")
+    if set(map(len, rows)) != {width} or text.translate(None, b"01-"):
+        raise GatebrainError(f"each row of {place} must be {width} of the characters 0, 1 and -.")
+    characters = np.frombuffer(text, np.uint8).reshape(-1, width)
+    return np.where(characters == ord("-"), np.float32("nan"), characters == ord("1"))
+
+
+def _curve(curve: _Curve) -> Curve:
+    errors = _numbers(curve.errors, "the history", 1e300, (len(curve.epochs),))
+    if (np.diff(curve.epochs) <= 0).any():
+        raise GatebrainError("the history's epochs do not count upwards.")
+    return Curve(curve.epochs, errors.tolist())
