@@ -1,0 +1,123 @@
+"""What each hidden neuron computes, and what the brain would lose without it."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.score import are_right
+from gatebrain.nn import Array
+from gatebrain.nn.network import Architecture, Trace
+from gatebrain.tables.table import to_numbers
+
+MAX_ROWS = 1024  # larger tables are judged on a sample
+MAX_EXPRESSION_INPUTS = 7  # minimising takes time that grows as 3^inputs
+
+
+class Neuron(NamedTuple):
+    layer: int  # 0 is the first hidden layer; the last is the outputs
+    unit: int
+
+
+def hidden_neurons(architecture: Architecture) -> list[Neuron]:
+    hidden = architecture.sizes[1:-1]
+    return [Neuron(layer, unit) for layer, size in enumerate(hidden) for unit in range(size)]
+
+
+def value_names(brain: Brain, layer: int) -> list[str]:
+    """The names of a layer's values. Layer -1 is the inputs."""
+    hidden = len(brain.shape) - 2
+    if layer in (-1, hidden):
+        return list(brain.table.output_names if layer == hidden else brain.table.input_names)
+    prefix = "h" if hidden == 1 else f"h{layer + 1}."
+    return [f"{prefix}{unit + 1}" for unit in range(brain.shape[layer + 1])]
+
+
+def sum_names(brain: Brain, layer: int) -> list[str]:
+    """The names of a layer's sums: its units' names, with a and b for a maxout's two."""
+    two = brain.network.layers[layer].activation.sums_per_unit == 2
+    return [name + part for name in value_names(brain, layer) for part in ("ab" if two else [""])]
+
+
+def switched_off(brain: Brain, neuron: Neuron) -> Brain:
+    """The brain with the weights that leave `neuron` set to 0."""
+    edited = brain.with_parameters(brain.network.parameters.copy())
+    edited.network.layers[neuron.layer + 1].weights[:, neuron.unit] = 0
+    return edited
+
+
+class Anatomy:
+    """A brain's neurons, as they behave over its table."""
+
+    def __init__(self, brain: Brain) -> None:
+        self.brain = brain
+        self.is_sample = len(brain.table) > MAX_ROWS
+        self.rows = np.arange(len(brain.table))
+        if self.is_sample:
+            self.rows = np.sort(np.random.default_rng(0).choice(self.rows, MAX_ROWS, replace=False))
+
+    @cached_property
+    def trace(self) -> Trace:
+        return self.brain.network.forward(self.brain.encoding(self.brain.table.inputs[self.rows]))
+
+    def values(self, neuron: Neuron) -> Array:
+        return np.asarray(self.trace.values[neuron.layer + 1][neuron.unit])
+
+    def fires(self, neuron: Neuron) -> Array:
+        """The rows on which its sum (for a maxout, its larger sum) is above 0."""
+        each = self.brain.network.layers[neuron.layer].activation.sums_per_unit
+        sums = self.trace.sums[neuron.layer][neuron.unit * each : (neuron.unit + 1) * each]
+        return np.asarray(sums.max(axis=0) > 0)
+
+    def is_dead(self, neuron: Neuron) -> bool:
+        """Whether it has the same value on every row, and so tells the next layer nothing."""
+        return bool(np.ptp(self.values(neuron)) < 1e-9)
+
+    def is_off(self, neuron: Neuron) -> bool:
+        layers = self.brain.network.layers
+        return (
+            neuron.layer + 1 < len(layers)
+            and not layers[neuron.layer + 1].weights[:, neuron.unit].any()
+        )
+
+    def needed_for(self, neuron: Neuron) -> Array:
+        """The rows that are right now, and wrong once it is switched off."""
+        table = self.brain.table
+        targets = table.targets[self.rows]
+        without = switched_off(self.brain, neuron).network.outputs(self.trace.values[0])
+        right = are_right(self.trace.values[-1].T, targets, table.classes)
+        return np.asarray(self.rows[right & ~are_right(without.T, targets, table.classes)])
+
+    @property
+    def has_expressions(self) -> bool:
+        table = self.brain.table
+        return table.is_logic and len(table.input_names) <= MAX_EXPRESSION_INPUTS
+
+    def expression(self, neuron: Neuron) -> str | None:
+        """When it fires, as a sum of products. Rows that the table lacks count as don't-cares."""
+        if not self.has_expressions:
+            return None
+        keys, fires = to_numbers(self.brain.table.inputs[self.rows]), self.fires(neuron)
+        on, off = frozenset(keys[fires].tolist()), frozenset(keys[~fires].tolist())
+        return _minimised(self.brain.table.input_names, on, off)
+
+
+@lru_cache(maxsize=4096)
+def _minimised(names: tuple[str, ...], on: frozenset[int], off: frozenset[int]) -> str:
+    if not on or not off:
+        return "always" if on else "never"
+    from sympy import And, Or, SOPform, symbols
+
+    variables = symbols(f"x:{len(names)}")
+    unlisted = sorted(set(range(2 ** len(names))) - on - off)
+    terms = []
+    for term in Or.make_args(SOPform(variables, sorted(on), unlisted)):
+        factors = And.make_args(term)
+        spelt = [
+            name if variable in factors else f"!{name}"
+            for name, variable in zip(names, variables)
+            if variable in factors or ~variable in factors
+        ]
+        terms.append((len(spelt), "&".join(spelt)))
+    return " | ".join(text for _, text in sorted(terms))
