@@ -1,0 +1,1 @@
+"""Netlists, and running them on a brain's gates."""

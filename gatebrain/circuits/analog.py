@@ -1,0 +1,69 @@
+"""Analog mode: each gate's raw output feeds the next, with noise on every wire."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from gatebrain.brains.brain import Brain
+from gatebrain.circuits.wiring import HIGH, LOW, Wiring
+from gatebrain.nn import Array
+from gatebrain.tables.gates import GATES
+
+BLOCK_NUMBERS = 2**22  # wires times vectors, at once
+LIMIT = 1e6  # an unbounded output could otherwise grow without end down a chain
+
+
+class AnalogGates:
+    """Maps (vectors, inputs + memory) to (vectors, wanted wires)."""
+
+    def __init__(self, wiring: Wiring, brain: Brain, noise: float, wanted: Sequence[int]) -> None:
+        self.wiring, self.noise = wiring, np.float32(noise)
+        self.networks = [brain.gate_network(gate).copy(np.float32) for gate in GATES]
+        self.bounded = brain.network.layers[-1].activation.name == "sigmoid"
+        self.noise_seed: Sequence[int] = (0,)  # set for each moment; a loop settles under one draw
+
+        # Gates of one kind and depth run together. Renumber the wires to put them side by side.
+        depth = [0] * wiring.first_gate
+        alike: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for wire, (opcode, a, b, _) in enumerate(wiring.operations, wiring.first_gate):
+            depth.append(1 + max(depth[a], depth[b]))
+            alike[depth[wire], opcode].append(wire)
+        groups = sorted(alike.items())
+        order = [*range(wiring.first_gate), *(wire for _, wires in groups for wire in wires)]
+        place = np.argsort(order)
+        operands = np.array([op[1:3] for op in wiring.operations], int).reshape(-1, 2)
+        self.operands = place[
+            operands[np.array(order[wiring.first_gate :], int) - wiring.first_gate]
+        ].T
+        self.groups = [(opcode, len(wires)) for (_, opcode), wires in groups]
+        self.wanted = place[list(wanted)]
+
+    @np.errstate(all="ignore")
+    def __call__(self, sources: Array) -> Array:
+        rng = np.random.default_rng(self.noise_seed)
+        step = max(1, BLOCK_NUMBERS // self.wiring.wires)
+        outputs = np.empty((len(sources), len(self.wanted)), np.float32)
+        for start in range(0, len(sources), step):
+            outputs[start : start + step] = self._run(sources[start : start + step], rng).T
+        return outputs
+
+    def _run(self, sources: Array, rng: np.random.Generator) -> Array:
+        first, vectors = self.wiring.first_gate, len(sources)
+        values = np.zeros((self.wiring.wires, vectors), np.float32)
+        if self.noise:
+            rng.random(out=values, dtype=np.float32)
+            values *= 2 * self.noise
+            values -= self.noise
+            values[first - len(self.wiring.loops) : first] = 0  # already noisy from the last pass
+        values[LOW], values[HIGH] = 0, 1
+        values[2:first] += sources.T
+        start = 0
+        for opcode, gates in self.groups:
+            inputs = values.take(self.operands[:, start : start + gates], axis=0).reshape(2, -1)
+            outputs = self.networks[opcode].outputs(inputs).reshape(gates, vectors)
+            if not self.bounded:
+                outputs = outputs.clip(-LIMIT, LIMIT)
+            values[first + start : first + start + gates] += outputs
+            start += gates
+        return values[self.wanted]

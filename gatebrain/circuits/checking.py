@@ -1,0 +1,73 @@
+"""Comparing a circuit of learned gates with the same circuit of ideal ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gatebrain.brains.brain import Brain
+from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.machine import Machine, Mode
+from gatebrain.circuits.ports import numbers
+from gatebrain.tables.table import to_bits
+
+EXHAUSTIVE_BITS = 20
+RANDOM_VECTORS = 2**20
+ANALOG_RANDOM_VECTORS = 2**12
+BLOCK_BITS = 2**24
+
+
+class CounterExample(NamedTuple):
+    inputs: dict[str, int]  # buses as numbers
+    state: dict[str, int]
+    outputs: dict[str, int]
+    ideal: dict[str, int]
+    oscillation: str | None
+
+
+class Check(NamedTuple):
+    exhaustive: bool
+    vectors: int
+    mismatches: int
+    example: CounterExample | None
+
+
+def check(circuit: Circuit, brain: Brain, mode: Mode) -> Check:
+    """Memory counts as further inputs, and what is stored in it as further outputs."""
+    wiring = circuit.wiring
+    machines = [Machine(wiring, gates, mode, wiring.outputs) for gates in (brain, None)]
+    width = wiring.first_gate - 2
+    exhaustive = width <= EXHAUSTIVE_BITS
+    total = 2**width if exhaustive else ANALOG_RANDOM_VECTORS if mode.analog else RANDOM_VECTORS
+    step = max(64, BLOCK_BITS // (width + len(wiring.outputs)) // 64 * 64)
+    rng = np.random.default_rng(mode.seed)
+    remembered = [*wiring.flip_flops, *wiring.loops]
+    mismatches, example = 0, None
+    for start in range(0, total, step):
+        count = min(step, total - start)
+        if exhaustive:
+            bits = to_bits(np.arange(start, start + count), width + 1)[:, 1:]
+        else:
+            octets = np.frombuffer(rng.bytes(count * width // 8), np.uint8)
+            bits = np.unpackbits(octets).reshape(count, width)
+        inputs, memory = bits[:, : wiring.inputs], bits[:, wiring.inputs :]
+        ours, ideal = (machine.settle(inputs, memory, start) for machine in machines)
+        got, wanted = (np.hstack([m.values, m.clocked]) > 0.5 for m in (ours, ideal))
+        differ = got != wanted
+        if not differ.any() and not ours.restless.any():
+            continue
+        bad = differ.any(axis=1) | ours.restless.any(axis=1)
+        mismatches += int(bad.sum())
+        if example is None:
+            row = int(bad.argmax())
+            names = [*circuit.outputs, *(f"next {net}" for net in remembered)]
+            groups = circuit.output_groups | {
+                name: (name,) for name in names[len(circuit.outputs) :]
+            }
+            example = CounterExample(
+                numbers(circuit.input_groups, dict(zip(circuit.inputs, inputs[row]))),
+                dict(zip(remembered, memory[row].tolist())),
+                numbers(groups, dict(zip(names, got[row]))),
+                numbers(groups, dict(zip(names, wanted[row]))),
+                circuit.oscillation(ours.restless[row]) if ours.restless[row].any() else None,
+            )
+    return Check(exhaustive, total, mismatches, example)
