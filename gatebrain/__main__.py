@@ -1,0 +1,3 @@
+from gatebrain.cli import main
+
+main()

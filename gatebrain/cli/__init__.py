@@ -1,0 +1,76 @@
+"""The commands: arguments, printing and exit statuses.
+
+Each command imports what it needs when it runs, so that --help loads neither NumPy nor Textual.
+"""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from gatebrain import __version__
+from gatebrain.cli import asking, circuits, converting, inspecting, training
+from gatebrain.cli.common import BAD_INPUT, INTERRUPTED, note, table_options
+from gatebrain.errors import GatebrainError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GatebrainError as error:
+            note(f"Error: {error}")
+            sys.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            note("Interrupted.")
+            sys.exit(INTERRUPTED)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, message="gatebrain %(version)s")
+@click.pass_context
+def commands(ctx: click.Context) -> None:
+    """A logic-gate simulator whose gates are a neural network. With no command, opens the app."""
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(app)
+
+
+@commands.command()
+@click.option("--brain", metavar="B", help="A saved brain's name, or a path.")
+@click.option("--table", metavar="TABLE", help="A file, a built-in table or an expression.")
+@click.option("--recipe", metavar="NAME|FILE", help="A lesson or a recipe file.")
+@table_options
+def app(brain: str | None, table: str | None, recipe: str | None, **reading: Any) -> None:
+    """Open the app, with something loaded."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise GatebrainError(
+            "The app needs a terminal. Without one, use the commands, such as `gatebrain train` "
+            "or `gatebrain query xor 1 0`. `gatebrain --help` lists them."
+        )
+    from gatebrain.tui.app import run_app
+    from gatebrain.tui.session import Session
+
+    sys.exit(run_app(Session.opening(brain, table, recipe, **reading)))
+
+
+for _command in (
+    training.train, asking.query, asking.check, asking.list_brains, converting.table,
+    converting.export, training.lessons, training.sweep, inspecting.explain, inspecting.inspect,
+    circuits.circuit,
+):  # fmt: skip
+    commands.add_command(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # an ASCII locale or a Windows pipe has no ✓
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    commands(prog_name="gatebrain")

@@ -1,0 +1,173 @@
+"""query, check and list."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gatebrain.cli.common import (
+    BAD_INPUT,
+    FAILED,
+    NEGATIVE_NUMBERS,
+    brain_options,
+    get_brain,
+    json_option,
+    note,
+    question_of,
+    say,
+    say_json,
+    table_options,
+)
+from gatebrain.errors import GatebrainError, counted
+
+if TYPE_CHECKING:
+    from gatebrain.brains.brain import Brain
+    from gatebrain.tables.table import Table
+
+WRONG_ROWS_SHOWN = 32
+
+
+@click.command(context_settings=NEGATIVE_NUMBERS)
+@click.argument("question", nargs=-1)
+@brain_options
+@click.option("--file", metavar="F", help="Ask every row of this file, and print CSV.")
+@json_option
+def query(question: tuple[str, ...], file: str | None, as_json: bool, **options: Any) -> None:
+    """Ask a gate, as in `query xor 1 0`. For other tables, give the inputs."""
+    from gatebrain.display.sentences import answer_line
+
+    if question_of(question) and file is not None:
+        raise GatebrainError("Give a question or --file, not both.")
+    brain = get_brain(**options)
+    if file is not None:
+        _query_file(brain, file, as_json)
+    elif as_json:
+        say_json(brain.query(*question)._asdict())
+    else:
+        say(answer_line(brain, brain.query(*question)))
+
+
+def _query_file(brain: "Brain", file: str, as_json: bool) -> None:
+    import msgspec
+
+    from gatebrain import files
+    from gatebrain.brains.batch import answers_csv, read_questions, untaught_count
+    from gatebrain.brains.score import to_answers
+
+    rows = read_questions(brain, files.expand(file))
+    outputs = brain.predict(rows)
+    if untaught := untaught_count(brain, rows):
+        note(f"Never taught: {untaught:,} of these {counted(len(rows), 'row')}.")
+    if as_json:
+        bits = to_answers(outputs, brain.table.classes).view("u1")
+        click.echo(msgspec.json.encode({"bits": bits.tolist(), "values": outputs.tolist()}))
+    else:
+        click.echo(answers_csv(brain, rows, outputs), nl=False)
+
+
+def score_facts(brain: "Brain") -> dict[str, Any]:
+    scores = [brain.score, *filter(None, [brain.held_out_score])]
+    facts: list[dict[str, Any]] = [
+        {"rows": s.rows, "rows_right": s.rows_right, "accuracy": s.accuracy} for s in scores
+    ]
+    return facts[0] | ({"held_out": facts[1]} if facts[1:] else {})
+
+
+@click.command()
+@click.argument("brains", nargs=-1, required=True)
+@click.option("--table", metavar="TABLE", help="Score on this table, matching columns by name.")
+@table_options
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each brain.")
+def check(
+    brains: tuple[str, ...], table: str | None, as_json: bool, as_csv: bool, **reading: Any
+) -> None:
+    """Score saved brains on their own table, or on another."""
+    from gatebrain.api import resolve
+    from gatebrain.tables.writing import csv_text
+
+    common, _ = resolve(table, **reading)
+    reports = []
+    for name in brains:
+        reports.append(report := _grade(name, None if table is None else common))
+        if report["error"]:
+            note(f"Error: {report['error']}")
+        elif not (as_json or as_csv):
+            _print_report(report)
+    if as_json:
+        say_json(reports)
+    elif as_csv:
+        keys = ["brain", "table", "rows", "rows_right", "learned", "wrong_rows", "error"]
+        lines = [report | {"wrong_rows": "; ".join(report["wrong_rows"])} for report in reports]
+        click.echo(csv_text([keys, *([line[key] for key in keys] for line in lines)]), nl=False)
+    if any(report["error"] for report in reports):
+        sys.exit(BAD_INPUT)
+    sys.exit(FAILED if any(report["rows_right"] < report["rows"] for report in reports) else 0)
+
+
+def _grade(name: str, table: "Table | None") -> dict[str, Any]:
+    from gatebrain.brains.folder import load
+    from gatebrain.brains.grading import facing
+    from gatebrain.brains.questions import row_text
+    from gatebrain.errors import printable
+
+    report: dict[str, Any] = dict.fromkeys(
+        ["brain", "table", "rows", "rows_right", "learned", "error"]
+    )
+    report |= {"brain": printable(name), "wrong_rows": []}
+    try:
+        brain = load(name)
+    except GatebrainError as error:
+        return report | {"error": str(error)}
+    try:
+        brain = brain if table is None else facing(brain, table)
+    except GatebrainError as error:
+        return report | {"error": f"{report['brain']}: {error}"}
+    wrong = [
+        row_text(brain.table, brain.table.inputs[row])
+        for row in brain.score.wrong[:WRONG_ROWS_SHOWN]
+    ]
+    facts = {
+        "table": brain.table.name,
+        "learned": brain.learned,
+        "epochs": brain.epochs,
+        "wrong_rows": wrong,
+    }
+    return report | score_facts(brain) | facts
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    line = f"{report['brain']}: {report['rows_right']:,}/{report['rows']:,} rows right on {report['table']}"
+    if held_out := report.get("held_out"):
+        line += f"; held out, {held_out['rows_right']:,}/{held_out['rows']:,}"
+    say(line + (" (learned)" if report["learned"] else "" if report["epochs"] else " (untrained)"))
+    more = report["rows"] - report["rows_right"] - len(report["wrong_rows"])
+    if report["wrong_rows"]:
+        say(f"  wrong: {', '.join(report['wrong_rows'])}" + (f" and {more:,} more" if more else ""))
+
+
+@click.command("list")
+@json_option
+def list_brains(as_json: bool) -> None:
+    """List the saved brains."""
+    from gatebrain.brains.folder import brain_folder, entries
+    from gatebrain.display.listing import entry_line, header_line
+
+    found = list(entries())
+    if as_json:
+        say_json(
+            [
+                {
+                    "brain": e.name,
+                    **e._asdict(),
+                    "path": str(e.path),
+                    "saved": e.saved and e.saved.isoformat(),
+                }
+                for e in found
+            ]
+        )
+    elif found:
+        width = max(len(entry.name) for entry in found)
+        say(f"In {brain_folder()}", header_line(width), *(entry_line(e, width) for e in found))
+    else:
+        say(f"No saved brains in {brain_folder()}. Make one with: gatebrain train --save NAME")

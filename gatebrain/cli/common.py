@@ -1,0 +1,138 @@
+"""What the commands share: options, exit statuses and ways of printing."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from gatebrain.errors import GatebrainError, printable
+from gatebrain.recipe import SETTINGS
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from gatebrain.brains.brain import Brain
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+QUIET_SECONDS = 0.5
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # so that -0.5 can be an argument
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
+
+
+def table_options(command: Command) -> Command:
+    unlisted = click.option(
+        "--unlisted", metavar="zero|skip", help="What a file's missing rows mean."
+    )
+    outputs = click.option(
+        "--outputs", metavar="N|NAMES", help="Which of a file's columns are outputs."
+    )
+    return outputs(unlisted(command))
+
+
+def recipe_options(command: Command) -> Command:
+    for setting in reversed(SETTINGS.values()):
+        if isinstance(setting.default, bool):
+            names = f"--{setting.flag}/--no-{setting.flag}"
+            command = click.option(names, default=None, help=setting.meaning)(command)
+        else:
+            choices = f" {setting.kind.wanted.capitalize()}." if setting.kind.choices else ""
+            help_text = setting.meaning + choices
+            command = click.option(f"--{setting.flag}", metavar="VALUE", help=help_text)(command)
+    return click.option("--recipe", metavar="NAME|FILE", help="A lesson or a recipe file.")(command)
+
+
+def brain_options(command: Command) -> Command:
+    """--brain, or the recipe for one to train on the spot."""
+    for name, metavar, meaning in (
+        ("--recipe", "NAME|FILE", "Without --brain: the lesson or recipe file to train."),
+        ("--epochs", "N", "Without --brain: the most epochs to train; 0 leaves it untrained."),
+        ("--seed", "N", "Seeds a brain trained on the spot, and any noise or random inputs."),
+        ("--brain", "B", "A saved brain's name, or a path. Otherwise one is trained on the spot."),
+    ):
+        command = click.option(name, metavar=metavar, help=meaning)(command)
+    return command
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def question_of(words: tuple[str, ...]) -> tuple[str, ...]:
+    for word in words:
+        if word.startswith("--"):
+            raise click.NoSuchOption(word)
+    return words
+
+
+def get_brain(brain: str | None, **options: Any) -> "Brain":
+    """The brain named by --brain, or a new one. Says so if it cannot be trusted."""
+    from gatebrain.display.sentences import readiness
+
+    if brain is None:
+        from gatebrain.api import train
+
+        found = train(**given(options))
+        note(
+            f"No --brain given, so one was trained just now ({found.table.name}, seed {found.recipe.seed})."
+        )
+    elif given(options):
+        raise GatebrainError(
+            f"--{next(iter(given(options)))} is for a new brain: leave out --brain."
+        )
+    else:
+        from gatebrain.brains.folder import load
+
+        found = load(brain)
+    if warning := readiness(found):
+        note(warning)
+    return found
+
+
+def say(*lines: str) -> None:
+    click.echo("\n".join(map(printable, lines)))
+
+
+def note(text: str) -> None:
+    click.echo("\n".join(map(printable, text.split("\n"))), err=True)
+
+
+def say_json(document: Any) -> None:
+    click.echo(json.dumps(document))
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[Callable[[], tuple[int, str]]], None]]:
+    """A bar on stderr, once a job has proved to be long. Report to it with (done, caption)."""
+    due, bar = time.monotonic() + QUIET_SECONDS, None
+
+    def report(state: Callable[[], tuple[int, str]]) -> None:
+        nonlocal due, bar
+        if time.monotonic() < due:
+            return
+        due = time.monotonic() + 0.1
+        if bar is None and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            bar.add_task("", total=total)
+        if bar is not None:
+            done, caption = state()
+            bar.update(bar.task_ids[0], completed=done, description=caption)
+
+    with ExitStack() as stack:
+        yield report

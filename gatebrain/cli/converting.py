@@ -1,0 +1,94 @@
+"""table and export."""
+
+from typing import Any
+
+import click
+
+from gatebrain.cli.common import (
+    console,
+    force_option,
+    get_brain,
+    json_option,
+    note,
+    say,
+    say_json,
+    table_options,
+)
+from gatebrain.errors import GatebrainError
+
+ROWS_SHOWN = 32
+
+
+@click.command()
+@click.argument("name", metavar="TABLE", required=False)
+@click.option(
+    "--to", type=click.Choice(["csv", "logisim", "pla"], case_sensitive=False), help="Convert it."
+)
+@click.option("--brain", metavar="B", help="Put this brain's answers in place of the outputs.")
+@click.option("-o", "--output", metavar="FILE", help="With --to: write here, not to stdout.")
+@force_option
+@json_option
+@table_options
+def table(
+    name: str | None,
+    to: str | None,
+    brain: str | None,
+    output: str | None,
+    force: bool,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Show how TABLE is read, or convert it. With no TABLE, list the built-in ones."""
+    from gatebrain import files
+    from gatebrain.brains.grading import answered
+    from gatebrain.display.answers import RowFormat
+    from gatebrain.display.palette import TERMINAL
+    from gatebrain.display.sentences import table_summary
+    from gatebrain.tables.builtin import BUILTINS
+    from gatebrain.tables.reading import read_table
+    from gatebrain.tables.writing import WRITERS
+
+    if output is not None and to is None:
+        raise GatebrainError("--output needs --to, to say which format to write.")
+    answering = None if brain is None else get_brain(brain)
+    if name is not None:
+        found = read_table(name, **reading)
+    elif answering:
+        found = answering.table
+    else:
+        say(*(f"{key:14} {builtin.about}" for key, builtin in BUILTINS.items()))
+        return
+    if answering:
+        found = answered(answering, found)
+    if to is not None and output is not None:
+        note(f"Wrote {files.write(files.expand(output), WRITERS[to](found), force)}")
+    elif to is not None:
+        click.echo(WRITERS[to](found), nl=False)
+    elif as_json:
+        columns = {"inputs": found.input_names, "outputs": found.output_names}
+        say_json({"table": found.name, **columns, "rows": len(found), "classes": found.classes})
+    else:
+        out = console()
+        rows = RowFormat(found, out.width, TERMINAL)
+        say(*table_summary(found), "")
+        for line in (rows.header, *map(rows.line, range(min(len(found), ROWS_SHOWN)))):
+            out.print(line, soft_wrap=True)
+        if len(found) > ROWS_SHOWN:
+            say(f"… and {len(found) - ROWS_SHOWN:,} more. --to csv prints them all.")
+
+
+@click.command()
+@click.argument("brain", metavar="B")
+@click.option("--to", type=click.Choice(["python", "onnx"], case_sensitive=False), required=True)
+@click.option("-o", "--output", metavar="FILE", required=True, help="The file to write.")
+@force_option
+def export(brain: str, to: str, output: str, force: bool) -> None:
+    """Write a brain as plain Python, or as an ONNX model."""
+    from gatebrain import files
+    from gatebrain.brains.export_onnx import to_onnx
+    from gatebrain.brains.export_python import to_python
+
+    path = files.expand(output)
+    files.check_writable(path, force)
+    found = get_brain(brain)
+    say(f"Wrote {files.write(path, to_python(found) if to == 'python' else to_onnx(found), force)}")

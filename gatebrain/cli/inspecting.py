@@ -1,0 +1,121 @@
+"""explain and inspect."""
+
+from typing import Any
+
+import click
+
+from gatebrain.cli.common import (
+    NEGATIVE_NUMBERS,
+    brain_options,
+    console,
+    force_option,
+    get_brain,
+    json_option,
+    question_of,
+    say,
+    say_json,
+)
+
+NEURONS_SHOWN = 64
+
+
+@click.command(context_settings=NEGATIVE_NUMBERS)
+@click.argument("question", nargs=-1)
+@brain_options
+@click.option("--worksheet", metavar="F", help="Write it as a Markdown worksheet, with blanks.")
+@click.option("--answers", is_flag=True, help="Fill in the worksheet's blanks.")
+@force_option
+@json_option
+def explain(
+    question: tuple[str, ...],
+    worksheet: str | None,
+    answers: bool,
+    force: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Work one forward and backward pass, as in `explain xor 1 0`."""
+    from gatebrain import files
+    from gatebrain.analysis.step import Step
+    from gatebrain.brains.questions import parse_question
+    from gatebrain.display import worksheet as worksheets
+    from gatebrain.display.explanation import Explanation, page_text
+    from gatebrain.display.palette import TERMINAL
+
+    brain = get_brain(**options)
+    explanation = Explanation(
+        Step.asking(brain, parse_question(brain.table, question_of(question)))
+    )
+    if worksheet is not None:
+        text = worksheets.worksheet(explanation, answers)
+        say(f"Wrote {files.write(files.expand(worksheet), text, force)}")
+    elif as_json:
+        say_json(
+            {
+                page.title: {line.name: float(line.value) for line in page.lines()}
+                for page in explanation.pages()
+            }
+        )
+    else:
+        out = console()
+        say(f"{explanation.title}. {explanation.limits}".strip())
+        for count, page in enumerate(explanation.pages(), 1):
+            out.print(f"\n{count}. {page.title}", style="bold")
+            out.print(page_text(page, TERMINAL), soft_wrap=True)
+
+
+@click.command()
+@brain_options
+@json_option
+def inspect(as_json: bool, **options: Any) -> None:
+    """Show what each neuron computes, and the noise margins."""
+    from gatebrain.analysis.margins import noise_margins, wire_tolerance
+    from gatebrain.analysis.neurons import Anatomy, hidden_neurons, value_names
+    from gatebrain.brains.questions import row_text
+    from gatebrain.display import neurons as show
+    from gatebrain.display.palette import TERMINAL
+
+    brain = get_brain(**options)
+    anatomy, table = Anatomy(brain), brain.table
+    neurons = hidden_neurons(brain.network.architecture)
+    shown = {value_names(brain, n.layer)[n.unit]: n for n in neurons[:NEURONS_SHOWN]}
+    margins = noise_margins(brain) if brain.knows_gates else {}
+    tolerance = wire_tolerance(brain) if brain.knows_gates else None
+    if as_json:
+        say_json(
+            {
+                "noise_margin": {name: margin.proven for name, margin in margins.items()},
+                "wire_noise": tolerance and round(tolerance.noise, 3),
+                "hidden_neurons": len(neurons),
+                "sampled": anatomy.is_sample,
+                "neurons": [
+                    {
+                        "name": name,
+                        "dead": anatomy.is_dead(neuron),
+                        "fires_on": anatomy.expression(neuron),
+                        "activations": anatomy.values(neuron).tolist(),
+                        "needed_for": [
+                            row_text(table, table.inputs[r]) for r in anatomy.needed_for(neuron)
+                        ],
+                    }
+                    for name, neuron in shown.items()
+                ],
+            }
+        )
+        return
+    out = console()
+    say(f"{table.name}, {brain.shape_text}, {brain.state}. {show.limits_note(anatomy)}".strip())
+    say("Bars show each neuron's value, row by row." if neurons else "It has no hidden neurons.")
+    for name, neuron in shown.items():
+        out.print(f"\n{name:5}", show.activity_strip(anatomy, neuron, TERMINAL))
+        out.print(show.neuron_role(anatomy, neuron, TERMINAL))
+    if len(neurons) > len(shown):
+        say(
+            "",
+            f"Too many to list: {len(neurons) - len(shown):,} more are in the app's Inspect screen.",
+        )
+    if margins:
+        out.print("\nNoise margins.", show.margins_text(margins, TERMINAL))
+        say("", show.tolerance_sentence(tolerance))
+    else:
+        say("", "Noise margins are defined for the six gates only.")

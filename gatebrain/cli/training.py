@@ -1,0 +1,228 @@
+"""train, sweep and lessons."""
+
+import signal
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gatebrain.cli.common import (
+    FAILED,
+    INTERRUPTED,
+    console,
+    force_option,
+    given,
+    json_option,
+    note,
+    progress,
+    recipe_options,
+    say,
+    say_json,
+    table_options,
+)
+from gatebrain.errors import GatebrainError, counted, unknown
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from gatebrain.brains.brain import Brain
+    from gatebrain.brains.run import Run
+
+
+@click.command()
+@click.argument("table", required=False)
+@click.option("--save", metavar="B", help="Keep the brain under this name, or at this path.")
+@force_option
+@click.option("--from", "start", metavar="B", help="Train this saved brain further.")
+@click.option("--history", metavar="F.csv", help="Write the error after each epoch.")
+@json_option
+@table_options
+@recipe_options
+def train(
+    table: str | None,
+    save: str | None,
+    force: bool,
+    start: str | None,
+    history: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Train a brain on TABLE (the six gates by default).
+
+    TABLE is a file, a built-in name such as full-adder, or an expression such as "y = a & !b".
+    """
+    from gatebrain import files
+    from gatebrain.api import resolve
+    from gatebrain.brains import folder
+    from gatebrain.brains.run import Run
+    from gatebrain.display import sentences
+
+    save_path = None if save is None else folder.prepare(save, force)
+    if history is not None:
+        files.check_writable(files.expand(history), force)
+        if save_path and save_path.resolve() == files.expand(history).resolve():
+            raise GatebrainError("--save and --history name the same file.")
+    first = None if start is None else folder.load(start)
+    run = Run(*resolve(table, start=first, **given(options)), first)
+    if not run.brain().knows_gates:
+        note("\n".join(sentences.table_summary(run.table)))
+    _train_until_interrupted(run)
+    brain = run.brain()
+    if not run.ending:
+        note(f"Interrupted after {counted(brain.epochs, 'epoch')}.")
+        if save_path:
+            note(f"Progress saved as {folder.save_beside(brain, save_path, 'interrupted')}")
+        sys.exit(INTERRUPTED)
+
+    if not as_json:
+        _print_curve(brain)
+        say(sentences.ending(run, brain))
+    elif run.ending == "diverged":
+        note(sentences.ending(run, brain))
+    saved = save_path and _save(brain, save_path, force)
+    if history is not None:
+        note(f"Wrote {files.write(files.expand(history), _history_csv(brain), force)}")
+    if as_json:
+        say_json(_facts(run, brain) | {"saved": saved and str(saved)})
+    if saved:
+        (note if as_json else say)(f"Saved {saved}")
+    sys.exit(0 if brain.learned or run.ending == "converged" else FAILED)
+
+
+def _train_until_interrupted(run: "Run") -> None:
+    """Ctrl+C takes effect between two epochs, when the weights are whole."""
+    interrupts = []
+    previous = signal.signal(signal.SIGINT, lambda *_: interrupts.append(1))
+
+    def state() -> tuple[int, str]:
+        return run.cohort.epoch, f"epoch {run.epoch:,}, error {run.history.error.last_error:.3g}"
+
+    try:
+        with progress(run.plan.epochs) as report:
+            while not run.ending and not interrupts:
+                run.step()
+                report(state)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _save(brain: "Brain", path: "Path", force: bool) -> "Path":
+    from gatebrain.brains import folder
+    from gatebrain.errors import AlreadyExists
+
+    try:
+        return folder.save(brain, path, force)
+    except AlreadyExists:
+        spare = folder.save_beside(brain, path, "copy")
+        raise GatebrainError(
+            f"{path} appeared during training, so this brain is {spare}."
+        ) from None
+
+
+def _print_curve(brain: "Brain") -> None:
+    from gatebrain.display.palette import TERMINAL
+    from gatebrain.display.plot import Plot, brain_series
+
+    out = console()
+    say(
+        f"{brain.table.name}, {brain.shape_text}, seed {brain.recipe.seed}: {brain.loss.title} (log scale)"
+    )
+    plot = Plot(brain_series(brain, TERMINAL), min(out.width, 78), 12)
+    out.print(plot.draw(TERMINAL, [event.epoch for event in brain.history.events]))
+
+
+def _history_csv(brain: "Brain") -> str:
+    from gatebrain.tables.writing import csv_text
+
+    error, unseen = brain.history.error, brain.history.held_out
+    rows: list[list[Any]] = [
+        list(point) for point in zip(error.epochs.tolist(), error.errors.tolist())
+    ]
+    if not unseen:
+        return csv_text([["epoch", "error"], *rows])
+    held_out = dict(zip(unseen.epochs.tolist(), unseen.errors.tolist()))
+    return csv_text(
+        [["epoch", "error", "held_out_error"], *([*r, held_out.get(r[0])] for r in rows)]
+    )
+
+
+def _facts(run: "Run", brain: "Brain") -> dict[str, Any]:
+    from gatebrain.cli.asking import score_facts
+
+    return {
+        "learned": brain.learned,
+        "ending": run.ending,
+        "epochs": brain.epochs,
+        **score_facts(brain),
+        "shape": brain.shape,
+        "table": brain.table.name,
+        "seed": brain.recipe.seed,
+        "error": brain.history.error.last_error if brain.history.error else None,
+        "rescues": [event._asdict() for event in brain.history.events],
+    }
+
+
+@click.command()
+@click.argument("table", required=False)
+@click.option("--seeds", type=int, default=100, show_default=True, help="Seeds for each setting.")
+@click.option(
+    "--vary",
+    metavar="NAME=A,B",
+    help="A setting and its values; part them by ; if they hold commas.",
+)
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each setting.")
+@table_options
+@recipe_options
+def sweep(
+    table: str | None, seeds: int, vary: str | None, as_json: bool, as_csv: bool, **options: Any
+) -> None:
+    """Show how often and how fast each setting learns."""
+    from gatebrain.api import plan_sweep
+    from gatebrain.display import sweeps
+    from gatebrain.display.palette import TERMINAL
+
+    results = plan_sweep(table, seeds, vary, **given(options))
+    with progress(seeds * len(results)) as report:
+        for result in results:
+            for _ in result.train():
+                report(lambda: (sum(each.seeds for each in results), "seeds"))
+    if as_json or as_csv:
+        click.echo((sweeps.sweep_json if as_json else sweeps.sweep_csv)(results), nl=False)
+        return
+    out = console()
+    say(f"{results[0].table.name}: {sweeps.ERROR_TITLE.lower()}")
+    out.print(sweeps.sweep_plot(results, min(out.width, 78), 14, TERMINAL))
+    out.print(sweeps.sweep_table(results, TERMINAL))
+    say("median, 95%: epochs taken by the seeds that learned. error: mean absolute, at the end.")
+
+
+@click.command()
+@click.argument("name", required=False)
+@json_option
+def lessons(name: str | None, as_json: bool) -> None:
+    """List the built-in lessons, or read one. Run one with --recipe NAME."""
+    from gatebrain.lessons import lessons as all_lessons
+
+    if name is not None and name.lower() not in all_lessons():
+        raise unknown("lesson", name, all_lessons())
+    chosen = [all_lessons()[name.lower()]] if name else list(all_lessons().values())
+    if as_json:
+        say_json(
+            [
+                {
+                    "name": lesson.name,
+                    "title": lesson.title,
+                    "text": lesson.sections,
+                    "recipes": {v.label: v.recipe.changes() for v in lesson.variants},
+                }
+                for lesson in chosen
+            ]
+        )
+    elif name is None:
+        say(*(f"{lesson.name:16} {lesson.title}" for lesson in chosen))
+    else:
+        say(chosen[0].title)
+        for heading, text in chosen[0].sections.items():
+            click.echo("\n" + click.wrap_text(f"{heading}: {text}"))
+        say("", f"Run it with: gatebrain train --recipe {chosen[0].name}")

@@ -1,0 +1,1 @@
+"""Values to text and pictures, for the app and the commands alike."""

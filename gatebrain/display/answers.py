@@ -1,0 +1,193 @@
+"""What a brain answers: the grid of 24, and rows of any table."""
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.score import are_right
+from gatebrain.display.canvas import Canvas
+from gatebrain.display.palette import Palette, ink
+from gatebrain.errors import shortened
+from gatebrain.nn import Array
+from gatebrain.tables.gates import CORNERS, GATES
+from gatebrain.tables.table import Table, bit_text
+
+
+def mark(right: bool, miss: float, tolerance: float, palette: Palette) -> tuple[str, str]:
+    """A sign and a colour for learned, right but unsure, or wrong."""
+    if not right:
+        return "✗", palette.bad
+    return ("✓", palette.good) if miss <= tolerance else ("~", palette.unsure)
+
+
+def output_mark(value: float, target: float, tolerance: float, palette: Palette) -> tuple[str, str]:
+    return mark(value > 0.5 if target else value < 0.5, abs(value - target), tolerance, palette)
+
+
+def output_text(value: float) -> str:
+    """Four characters, whatever the value."""
+    if -0.005 < value < 9.995:
+        return f"{abs(value):.2f}"
+    return f"{value:.1f}"[:4] if -9.95 < value < 99.95 else "huge"
+
+
+def bar(share: float, width: int) -> tuple[str, str]:
+    """The filled part of a bar, and the rest."""
+    halves = round(min(max(share, 0), 1) * 2 * width)
+    return "━" * (halves // 2) + "╸" * (halves % 2), "╌" * (width - (halves + 1) // 2)
+
+
+def gate_grid(brain: Brain, width: int, height: int, palette: Palette) -> Canvas:
+    canvas, muted = Canvas(width, height), ink(palette.muted)
+    pitch = max(6, (width - 6) // 4)
+    spacing = 2 if height >= 14 else 1
+    held_out = {tuple(row[:3]) for row in brain.table.inputs[brain.held_out].tolist()}
+    canvas.write(1, 0, "A B", muted)
+    for column, (a, b) in enumerate(CORNERS):
+        canvas.write(7 + column * pitch, 0, f"{a} {b}", muted)
+    for gate, outputs in zip(GATES, brain.gate_outputs().tolist()):
+        y = 1 + (height >= 16) + gate.opcode * spacing
+        canvas.write(1, y, gate.label + "*" * (gate.bits in held_out), ink(palette.text, bold=True))
+        for column, (corner, value) in enumerate(zip(CORNERS, outputs)):
+            sign, colour = output_mark(value, gate.rule(*corner), brain.recipe.tolerance, palette)
+            canvas.write(7 + column * pitch, y, output_text(value) + sign, ink(colour))
+            if spacing > 1:
+                filled, rest = bar(value, pitch - 1 - (pitch > 6))
+                end = canvas.write(
+                    7 + column * pitch, y + 1, filled, ink(palette.faded(colour, 0.6))
+                )
+                canvas.write(end, y + 1, rest, ink(palette.faded(palette.muted, 0.4)))
+    x, y = 1, y + spacing + (height >= 17)
+    for text, colour in (
+        ("✓ learned", palette.good),
+        ("~ unsure", palette.unsure),
+        ("✗ wrong", palette.bad),
+    ):
+        x = canvas.write(x, y, text, ink(colour)) + 2
+    if held_out:
+        canvas.write(1, y + 1, "* has held-out rows", muted)
+    return canvas
+
+
+class RowFormat:
+    """Lays out single rows of a table, with a brain's answers if it has one.
+
+    Columns get their own names if there is room; otherwise bits are run together.
+    """
+
+    def __init__(
+        self, table: Table, width: int, palette: Palette, brain: Brain | None = None
+    ) -> None:
+        self.table, self.palette, self.brain = table, palette, brain
+        outputs = ["class"] if table.classes else table.output_names
+        least = 4 if brain else 1
+        self.left = [
+            max(cell_len(n), 1 if b else 6) for n, b in zip(table.input_names, table.bit_columns)
+        ]
+        self.right = [max(cell_len(name), least) for name in outputs]
+        if table.classes:
+            self.right = [min(max(5, *map(cell_len, table.output_names)), 16)]
+        spare = width - 3 - 2 * bool(brain)
+        inputs_width = len(self.left) if table.is_logic else 5 * len(self.left)
+        self.tight_right = (
+            not table.classes and _span(self.right) + min(inputs_width, _span(self.left)) > spare
+        )
+        outputs_width = len(self.right) if self.tight_right else _span(self.right)
+        self.tight_left = _span(self.left) + outputs_width > spare
+        self.titles = [list(table.input_names), list(outputs)]
+        if self.tight_left and table.is_logic:
+            self.left, self.titles[0] = (
+                [max(inputs_width, 2)],
+                ["inputs" if inputs_width > 5 else "in"],
+            )
+        elif self.tight_left:
+            self.left = [4] * len(self.left)
+        if self.tight_right:
+            self.right, self.titles[1] = (
+                [max(outputs_width, 3)],
+                ["outputs" if outputs_width > 6 else "out"],
+            )
+
+    @property
+    def header(self) -> Text:
+        sides = (
+            _cells(names, widths) for names, widths in zip(self.titles, (self.left, self.right))
+        )
+        return Text("  " * bool(self.brain) + " │ ".join(sides), ink(self.palette.muted))
+
+    def line(self, row: int, chosen_output: int | None = None) -> Text:
+        table, palette = self.table, self.palette
+        if self.tight_left and table.is_logic:
+            inputs = bit_text(table.inputs[[row]])
+        else:
+            inputs = [
+                _fitted(value, width) for value, width in zip(table.inputs[row].tolist(), self.left)
+            ]
+        sign, cells = (
+            self._answers(self.brain, row) if self.brain else (("", ""), self._wanted(row))
+        )
+        line = Text.assemble(sign, _cells(inputs, self.left), (" │ ", ink(palette.muted)))
+        for column, (cell, colour) in enumerate(cells):
+            style = ink(colour, bold=colour == palette.bad)
+            if column == chosen_output:
+                style = ink(palette.background, palette.accent, bold=True)
+                cell = cell if self.tight_right or self.right[column] < 3 else f"[{cell}]"
+            line.append(cell, style)
+            if not self.tight_right:
+                line.append(" " * (self.right[column] + 1 - cell_len(cell)))
+        return line
+
+    def output_at(self, x: int) -> int | None:
+        """Which output is drawn `x` cells into a line."""
+        x -= _span(self.left) + 3
+        widths = (
+            [1] * len(self.table.output_names) if self.tight_right else [w + 1 for w in self.right]
+        )
+        column = int(np.searchsorted(np.cumsum(widths), x, side="right"))
+        return column if x >= 0 and column < len(widths) else None
+
+    def _class(self, outputs: Array) -> str:
+        return shortened(self.table.output_names[int(outputs.argmax())], self.right[0])
+
+    def _wanted(self, row: int) -> list[tuple[str, str]]:
+        targets, palette = self.table.targets[[row]], self.palette
+        if self.table.classes:
+            return [(self._class(targets), palette.high)]
+        return [
+            (bit, palette.high if bit == "1" else palette.muted) for bit in bit_text(targets)[0]
+        ]
+
+    def _answers(self, brain: Brain, row: int) -> tuple[tuple[str, str], list[tuple[str, str]]]:
+        table, palette, tolerance = self.table, self.palette, brain.recipe.tolerance
+        outputs, targets = brain.outputs[[row]], table.targets[[row]]
+        sign, colour = " ", palette.muted
+        if table.specified[row]:
+            right = are_right(outputs, targets, table.classes)[0]
+            sign, colour = mark(right, np.nanmax(np.abs(outputs - targets)), tolerance, palette)
+        prefix = sign + (" " if brain.taught[row] or sign == " " else "*"), colour
+        if table.classes:
+            return prefix, [(self._class(outputs), colour)]
+        return prefix, [
+            (
+                str(int(value > 0.5)) if self.tight_right else output_text(value),
+                palette.muted
+                if target != target
+                else output_mark(value, target, tolerance, palette)[1],
+            )
+            for value, target in zip(outputs[0].tolist(), targets[0].tolist())
+        ]
+
+
+def _span(widths: list[int]) -> int:
+    return sum(widths) + len(widths) - 1
+
+
+def _cells(texts: list[str], widths: list[int]) -> str:
+    return " ".join(set_cell_size(text, width) for text, width in zip(texts, widths))
+
+
+def _fitted(value: float, width: int) -> str:
+    """As many digits as fit, and never a number cut short."""
+    texts = (f"{value:.{digits}g}" for digits in (6, 4, 3, 2, 1))
+    return next((text for text in texts if len(text) <= width), "…")

@@ -1,0 +1,135 @@
+"""The network as a diagram: neurons lit by one row, and edges that show the weights."""
+
+from functools import lru_cache
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+from rich.style import Style
+
+from gatebrain.analysis.neurons import Anatomy, Neuron, value_names
+from gatebrain.display.canvas import Canvas
+from gatebrain.display.palette import Palette, ink, pickable
+from gatebrain.errors import shortened
+from gatebrain.nn import Array
+
+MOST_UNITS = 16
+COLUMN_WIDTH = 20
+WEAK, STRONG = 0.22, 0.75  # of the layer's largest weight
+
+
+def window(size: int, most: int, around: int) -> range:
+    """Up to `most` of `size` things, including the one at `around`."""
+    start = min(around // most * most, max(0, size - most))
+    return range(start, min(size, start + most))
+
+
+def diagram(
+    anatomy: Anatomy, row: Array, chosen: Neuron | None, width: int, height: int, palette: Palette
+) -> Canvas:
+    canvas, brain = Canvas(width, height), anatomy.brain
+    if height < 3 or width < 30:
+        return canvas
+    values = [a[:, 0] for a in brain.network.forward(brain.encoding(row[None])).values]
+    focus = chosen.layer + 1 if chosen else 0
+    columns = window(len(values), max(2, (width + 8) // COLUMN_WIDTH), focus)
+    shown, labels, rows = {}, {}, {}
+    for c in columns:
+        most = min(MOST_UNITS, height - 1)
+        shown[c] = window(len(values[c]), most, chosen.unit if chosen and c == focus else 0)
+        names = [
+            shortened(name, 8) for name in value_names(brain, c - 1)[shown[c].start : shown[c].stop]
+        ]
+        labels[c] = [set_cell_size(name, max(map(cell_len, names))) for name in names]
+        pitch = min((height - 1) // len(names), 6)
+        first = 1 + (height - 1 - pitch * (len(names) - 1)) // 2
+        rows[c] = tuple(range(first, first + pitch * len(names), pitch))
+    widths = {c: cell_len(labels[c][0]) + 9 for c in columns}
+    gap = (width - sum(widths.values())) // (len(columns) - 1)
+    lefts = dict(zip(columns, np.cumsum([0, *(widths[c] + gap for c in columns)]).tolist()))
+
+    for c in columns[:-1]:
+        layer = brain.network.layers[c]
+        weights = layer.weights[:: layer.activation.sums_per_unit]
+        weights = weights[np.ix_(shown[c + 1], shown[c])] / (np.abs(weights).max() or 1)
+        picked = np.zeros(weights.shape, bool)
+        if chosen and focus in (c, c + 1):
+            (picked.T if focus == c else picked)[chosen.unit - shown[focus].start] = True
+        geometry = _edge_dots(lefts[c] + widths[c], lefts[c + 1], rows[c], rows[c + 1])
+        _draw_edges(canvas, geometry, weights.ravel(), picked.ravel(), palette)
+    for c in columns:
+        title = "inputs" if c == 0 else brain.network.layers[c - 1].activation.name
+        if len(shown[c]) < len(values[c]):
+            title += f" ({len(shown[c])} of {len(values[c])})"
+        title = "… " * (c == columns[0] > 0) + title + " …" * (c == columns[-1] < len(values) - 1)
+        x = min(max(0, lefts[c] + (widths[c] - len(title)) // 2), width - len(title))
+        canvas.write(x, 0, title, ink(palette.muted))
+        brightest = max(np.abs(values[c]).max(), 1)
+        for unit, label, y in zip(shown[c], labels[c], rows[c]):
+            neuron, value = Neuron(c - 1, unit), float(values[c][unit])
+            glyph, number = (
+                "●" if value > (0.5 if c == len(values) - 1 else 0) else "○",
+                _number(value),
+            )
+            if 0 < c < len(values) - 1 and (anatomy.is_off(neuron) or anatomy.is_dead(neuron)):
+                glyph, number, value = "✗", "  off" if anatomy.is_off(neuron) else " dead", 0
+            style: Style = palette.chip(
+                float(np.copysign(0.15 + 0.85 * abs(value) / brightest, value))
+            )
+            if not value:
+                style = ink(palette.muted, palette.faded(palette.muted, 0.2))
+            ends = "  "
+            if neuron == chosen:
+                style, ends = ink(palette.background, palette.accent, bold=True), "[]"
+            text = f"{ends[0]}{glyph}{label} {number}{ends[1]}"
+            canvas.write(lefts[c], y, text, pickable(style, "neuron", *neuron))
+    return canvas
+
+
+def _number(value: float) -> str:
+    size = abs(value)
+    return (
+        f"{value + 0:5.{2 if size < 9.99 else 1 if size < 99.9 else 0}f}"
+        if size < 9999
+        else " huge"
+    )
+
+
+@lru_cache(maxsize=32)
+def _edge_dots(left: int, right: int, starts: tuple[int, ...], ends: tuple[int, ...]) -> Array:
+    """x, y, which edge and how far along it, for each dot of the curves between two columns."""
+    parts = []
+    across = max(2 * (right - left) - 1, 1)
+    for edge, (end, start) in enumerate((end, start) for end in ends for start in starts):
+        t = np.linspace(0, 1, 2 * max(across, 6 * abs(end - start)))
+        bend = 0.5 * t + 0.5 * t * t * (3 - 2 * t)
+        points = np.rint([2 * left + across * t, 4 * (start + (end - start) * bend) + 1.4]).astype(
+            int
+        )
+        points = points[:, np.append(True, np.abs(np.diff(points)).any(axis=0))]
+        x, y = points
+        corner = (np.abs(x[2:] - x[:-2]) == 1) & (
+            np.abs(y[2:] - y[:-2]) == 1
+        )  # a stair's extra dot
+        corner[1:] &= ~corner[:-1]
+        x, y = points[:, ~np.pad(corner, 1)]
+        parts.append([x, y, np.full(len(x), edge), np.arange(len(x))])
+    return np.hstack(parts)
+
+
+def _draw_edges(
+    canvas: Canvas, geometry: Array, weights: Array, picked: Array, palette: Palette
+) -> None:
+    """Solid is positive and dashed is negative. Larger is brighter, and the largest are thick."""
+    size = np.abs(weights)
+    x, y, edge, along = geometry
+    visible = ((size > WEAK) | (picked & (size > 0)))[edge] & (
+        (weights > 0)[edge] | (along % 6 < 3)
+    )
+    thick = visible & ((size > STRONG) & (picked | ~picked.any()))[edge]
+    strength = np.where(
+        picked, 0.55 + 0.45 * size, (0.15 + 0.5 * size) if picked.any() else 0.2 + 0.8 * size
+    )
+    order = np.argsort(strength + picked)
+    styles = [ink(palette.signed(s)) for s in np.copysign(strength, weights)[order].tolist()]
+    owner = np.argsort(order)[np.append(edge[visible], edge[thick])]
+    canvas.dots(np.append(x[visible], x[thick]), np.append(y[visible], y[thick] + 1), owner, styles)

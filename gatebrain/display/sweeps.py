@@ -1,0 +1,63 @@
+"""The results of a sweep, side by side."""
+
+import json
+from collections.abc import Sequence
+
+from rich.table import Table as Grid
+from rich.text import Text
+
+from gatebrain.analysis.sweeps import SweepResult
+from gatebrain.display.canvas import Canvas
+from gatebrain.display.palette import Palette, ink, pickable
+from gatebrain.display.plot import Plot, Series
+from gatebrain.errors import shortened
+from gatebrain.tables.writing import csv_text
+
+ERROR_TITLE = "Mean absolute error, averaged over the seeds (log scales)"
+
+
+def sweep_plot(results: Sequence[SweepResult], width: int, height: int, palette: Palette) -> Canvas:
+    """Epochs are on a log scale too, as one setting may take a hundred times as long as another."""
+    series = [
+        Series(shortened(result.label, 24), *result.curve, palette.series(index), 1 + index % 3)
+        for index, result in enumerate(results)
+    ]
+    return Plot(series, width, height, log_epochs=True).draw(palette)
+
+
+def sweep_table(
+    results: Sequence[SweepResult], palette: Palette, chosen: int | None = None
+) -> Grid:
+    grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
+    grid.add_column("setting", no_wrap=True, max_width=26)
+    accuracy = any(result.median_accuracy is not None for result in results)
+    tested = "held out" if results[0].recipe.hold_out else "accuracy"
+    for title in ["learned", "rescued", "median", "95%", "error", *[tested] * accuracy]:
+        grid.add_column(title, justify="right", no_wrap=True)
+    for index, result in enumerate(results):
+        pointer = "" if chosen is None else "▸ " if index == chosen else "  "
+        style = pickable(ink(palette.series(index), bold=index == chosen), "setting", index)
+        share = f" {result.learned * 100 // result.seeds:3}%" if result.seeds else ""
+        grid.add_row(
+            Text(pointer + result.label, style),
+            f"{result.learned:,}/{result.seeds:,}{share}",
+            f"{result.rescued:,}",
+            _figure(result.median_epochs, ",.0f"),
+            _figure(result.p95_epochs, ",.0f"),
+            _figure(result.mean_absolute_error, ".3f"),
+            *[_figure(result.median_accuracy, ".1%")] * accuracy,
+        )
+    return grid
+
+
+def _figure(value: float | None, spec: str) -> str:
+    return "-" if value is None else format(value, spec)
+
+
+def sweep_json(results: Sequence[SweepResult]) -> str:
+    return json.dumps([result.as_json() for result in results], indent=2) + "\n"
+
+
+def sweep_csv(results: Sequence[SweepResult]) -> str:
+    rows = [result.as_json() | {"settings": result.label} for result in results]
+    return csv_text([list(rows[0]), *(list(row.values()) for row in rows)])

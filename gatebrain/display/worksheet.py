@@ -1,0 +1,55 @@
+"""One step of learning as a Markdown worksheet."""
+
+import re
+
+from gatebrain.analysis.neurons import sum_names, value_names
+from gatebrain.display.explanation import Explanation, number
+from gatebrain.errors import GatebrainError
+
+MAX_PARAMETERS = 2000
+
+
+def worksheet(explanation: Explanation, answers: bool) -> str:
+    brain, table = explanation.brain, explanation.brain.table
+    if brain.network.architecture.parameter_count > MAX_PARAMETERS:
+        raise GatebrainError(f"A worksheet lists every weight, so the limit is {MAX_PARAMETERS:,}.")
+    targets = ["don't care" if t != t else f"{t:g}" for t in table.targets[explanation.step.row]]
+    scale, shift = ([number(value) for value in array[:, 0]] for array in brain.encoding)
+    blocks = [
+        f"# {_escaped(explanation.title)}",
+        f"A {brain.shape_text} network for {_escaped(table.name)}: seed {brain.recipe.seed}, "
+        f"after {brain.epochs:,} epochs. {explanation.limits}".strip(),
+        "## Given",
+        _table(
+            ["", *table.input_names],
+            [["x", *map(number, explanation.row)], ["scale", *scale], ["shift", *shift]],
+        ),
+        _table(["", *table.output_names], [["target t", *targets]]),
+    ]
+    for index, layer in enumerate(brain.network.layers):
+        extras = {"bias": layer.biases, "slope": layer.slopes}
+        extras = {title: column for title, column in extras.items() if column.size}
+        rows = [
+            [name, *map(number, [*layer.weights[j], *(column[j, 0] for column in extras.values())])]
+            for j, name in enumerate(sum_names(brain, index))
+        ]
+        blocks.append(_table(["weights into", *value_names(brain, index - 1), *extras], rows))
+    for count, page in enumerate(explanation.pages(), 1):
+        lines = [
+            " = ".join(filter(None, [name, working, number(value)])) + f"   {remark}".rstrip()
+            if answers
+            else f"{name} = ____________"
+            for name, working, value, remark in page.lines()
+        ]
+        blocks += [f"## {count}. {page.title}", _escaped(page.rule)]
+        blocks.append("\n".join(f"    {line}" for line in lines))  # as code, names stay text
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [list(map(_escaped, header)), ["---"] * len(header), *(map(_escaped, r) for r in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|#&~$]", r"\\\g<0>", text)
