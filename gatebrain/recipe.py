@@ -212,7 +212,9 @@ class Recipe:
         value = getattr(self, name)
         if isinstance(value, tuple):
             return ",".join(map(str, value)) or "0"
-        return "auto" if value is None else str(value).lower()
+        if value is None:
+            return "none" if name == "hold_out" else "auto"
+        return str(value).lower()
 
 
 class Setting(NamedTuple):
@@ -228,7 +230,7 @@ class Setting(NamedTuple):
     def parse(self, value: Any) -> Any:
         if hasattr(value, "tolist"):  # NumPy's numbers and arrays
             value = value.tolist()
-        if value is None or (isinstance(value, str) and value.strip() in ("", "auto")):
+        if value is None or (isinstance(value, str) and value.strip() in ("", "auto", "none")):
             return self.default
         try:
             return self.kind.parse(value)

@@ -78,7 +78,8 @@ def _layer_options(layers: Any) -> dict[str, Any]:
     }
 
 
-def write_recipe(path: Path, recipe: Recipe, table: TableSource, overwrite: bool = False) -> Path:
+def recipe_text(recipe: Recipe, table: TableSource, path: Path) -> str:
+    """The contents of a recipe file that is to be kept at `path`."""
     name = table.name
     if files.is_file(name):
         with suppress(ValueError):  # on another Windows drive, only the full path will do
@@ -91,4 +92,4 @@ def write_recipe(path: Path, recipe: Recipe, table: TableSource, overwrite: bool
         document["layers"] = [{"size": size, "activation": unit} for size, unit in layers]
         settings.pop("hidden")
         settings.pop("activation", None)
-    return files.write(path, json.dumps(document | settings, indent=2) + "\n", overwrite)
+    return json.dumps(document | settings, indent=2) + "\n"

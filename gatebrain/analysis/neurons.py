@@ -7,11 +7,13 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import are_right
+from gatebrain.errors import GatebrainError, quoted
 from gatebrain.nn import Array
 from gatebrain.nn.network import Architecture, Trace
 from gatebrain.tables.table import to_numbers
 
 MAX_ROWS = 1024  # larger tables are judged on a sample
+MAX_EDIT = 10_000
 MAX_EXPRESSION_INPUTS = 7  # minimising takes time that grows as 3^inputs
 
 
@@ -44,6 +46,25 @@ def switched_off(brain: Brain, neuron: Neuron) -> Brain:
     """The brain with the weights that leave `neuron` set to 0."""
     edited = brain.with_parameters(brain.network.parameters.copy())
     edited.network.layers[neuron.layer + 1].weights[:, neuron.unit] = 0
+    return edited
+
+
+def with_weight(brain: Brain, layer: int, row: int, column: int, typed: str) -> Brain:
+    """The brain with one weight changed. The column after the last input is the bias."""
+    try:
+        value = float(typed)
+    except ValueError:
+        value = float("nan")
+    if not abs(value) <= MAX_EDIT:
+        raise GatebrainError(
+            f"A weight must be a number within ±{MAX_EDIT:,}, not {quoted(typed)}."
+        )
+    edited = brain.with_parameters(brain.network.parameters.copy())
+    _, weights, biases, _ = edited.network.layers[layer]
+    if column < weights.shape[1]:
+        weights[row, column] = value
+    else:
+        biases[row] = value
     return edited
 
 

@@ -16,7 +16,8 @@ class Plane(NamedTuple):
     up: int
     output: int = 0
 
-    def span(self, brain: Brain, column: int) -> tuple[float, float]:
+    @staticmethod
+    def span(brain: Brain, column: int) -> tuple[float, float]:
         if brain.table.bit_columns[column]:
             return 0.0, 1.0
         values = brain.table.inputs[:, column]

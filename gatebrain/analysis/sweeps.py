@@ -22,6 +22,7 @@ MAX_COHORT = 2048
 COHORT_NUMBERS = 2**20  # bounds a cohort's memory
 CURVE_POINTS = 400
 ENDINGS = tuple(Ending)
+SUCCESSES = (ENDINGS.index(Ending.LEARNED), ENDINGS.index(Ending.CONVERGED))
 
 
 class SweepResult:
@@ -79,6 +80,11 @@ class SweepResult:
         return int(np.count_nonzero(self.was_rescued & (self.endings >= 0)))
 
     @property
+    def failures(self) -> Array:
+        """The finished seeds that neither learned nor converged, counting from the recipe's."""
+        return np.flatnonzero((self.endings >= 0) & ~np.isin(self.endings, SUCCESSES))
+
+    @property
     def median_epochs(self) -> float | None:
         return self._epochs_percentile(50)
 
@@ -88,8 +94,7 @@ class SweepResult:
 
     def _epochs_percentile(self, percent: int) -> float | None:
         """Among the seeds that learned or, on measurements, converged."""
-        done = [ENDINGS.index(Ending.LEARNED), ENDINGS.index(Ending.CONVERGED)]
-        epochs = self.epochs[np.isin(self.endings, done)]
+        epochs = self.epochs[np.isin(self.endings, SUCCESSES)]
         return round(float(np.percentile(epochs, percent)), 2) if len(epochs) else None
 
     @property

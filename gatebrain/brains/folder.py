@@ -53,7 +53,7 @@ def locate(where: files.PathLike) -> Path:
     return files.expand(where) if is_path(where) else brain_folder() / f"{where}.json"
 
 
-def check_name(name: str) -> None:
+def checked_name(name: str) -> str:
     """Refuse a name that would leave the folder, or could not be copied to another system."""
     from pathvalidate import is_valid_filename
 
@@ -63,13 +63,14 @@ def check_name(name: str) -> None:
             f"{quoted(name)} cannot be a brain's name. Use up to {MAX_NAME_BYTES} letters, digits, "
             'spaces or dashes, with none of / \\ : * ? " < > | and no dot first.'
         )
+    return name.removesuffix(".json")
 
 
 def prepare(where: files.PathLike, overwrite: bool) -> Path:
     """The path that a save would write, once it is known that it could."""
     path = locate(where)
     if not is_path(where):
-        check_name(str(where))
+        checked_name(str(where))
         with files.reporting("create", path.parent):
             path.parent.mkdir(parents=True, exist_ok=True)
     files.check_writable(path, overwrite)
@@ -120,10 +121,7 @@ def entries() -> Iterator[Entry]:
             yield Entry(path, None, saved, brain.table.name, brain.shape, *facts)
 
 
-def rename(path: Path, name: str, overwrite: bool = False) -> Path:
-    name = name.removesuffix(".json")
-    check_name(name)
-    target = path.with_name(f"{name}.json")
+def rename(path: Path, target: Path, overwrite: bool = False) -> Path:
     with files.reporting("rename", path):
         # Where letter case is ignored, a new spelling of the name is the same file.
         files.move(path, target, overwrite or (target.exists() and target.samefile(path)))

@@ -114,7 +114,8 @@ def _pack(bits: Array, words: int) -> Array:
     octets = eighths[0].copy()
     for place in range(1, 8):
         octets |= eighths[place] << np.uint64(place)
-    return octets.view(np.uint8).reshape(8 * words, bits.shape[1]).T.copy().view(np.uint64)
+    by_wire: Array = octets.view(np.uint8).reshape(8 * words, bits.shape[1]).T.copy()
+    return by_wire.view(np.uint64)
 
 
 def _unpack(octets: Array, bits: Array) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
+from gatebrain.analysis.margins import Tolerance
 from gatebrain.circuits.checking import Check
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.ports import numbers
@@ -17,6 +18,13 @@ def assignments(values: Mapping[str, int]) -> str:
     return ",".join(f"{name}={value}" for name, value in values.items())
 
 
+def port_text(name: str, value: int, bits: int, palette: Palette) -> Text:
+    text = Text(f"{name} = ").append(
+        str(value), ink(palette.high if value else palette.text, bold=True)
+    )
+    return text.append(f" ({value:0{bits}b})" * (bits > 1), ink(palette.muted))
+
+
 def output_lines(probe: Probe, palette: Palette) -> list[Text]:
     """Each output or bus as a number and as bits, beside what ideal gates give."""
     groups = probe.circuit.output_groups
@@ -24,10 +32,8 @@ def output_lines(probe: Probe, palette: Palette) -> list[Text]:
     lines = []
     for name, nets in groups.items():
         right = got[name] == ideal[name]
-        line = Text(f"{name} = ").append(str(got[name]), ink(palette.high, bold=True))
-        if len(nets) > 1:
-            line.append(f" ({got[name]:0{len(nets)}b})", ink(palette.muted))
-        elif probe.mode.analog:
+        line = port_text(name, got[name], len(nets), palette)
+        if len(nets) == 1 and probe.mode.analog:
             line.append(f" ({probe.value(nets[0]):.2f})", ink(palette.muted))
         sign, colour = ("✓", palette.good) if right else ("✗", palette.bad)
         lines.append(line.append(f"  {sign} ideal {ideal[name]}", ink(colour)))
@@ -63,6 +69,19 @@ def check_lines(circuit: Circuit, result: Check) -> list[str]:
         f"{circuit.name} is wrong on {result.mismatches:,} of {scope}.",
         f"Counter-example: {assignments(example.inputs)}{state}: {example.oscillation or gives}",
     ]
+
+
+def matching_nets(probe: Probe, search: str) -> list[str]:
+    nets, search = [*probe.circuit.inputs, *probe.circuit.netlist.parts], search.strip().lower()
+    if search == "wrong":
+        return list(filter(probe.is_wrong, nets))
+    return [net for net in nets if search in net.lower()] if search else nets
+
+
+def tolerance_phrase(tolerance: Tolerance | None) -> str:
+    if tolerance is None:
+        return "No proof that this brain stays right in analog: see the robust lesson."
+    return f"Proven right at any depth for noise up to {tolerance.noise:.3f}."
 
 
 def net_line(probe: Probe, net: str, palette: Palette) -> Text:

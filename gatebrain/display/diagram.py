@@ -14,7 +14,7 @@ from gatebrain.nn import Array
 
 MOST_UNITS = 16
 COLUMN_WIDTH = 20
-WEAK, STRONG = 0.22, 0.75  # of the layer's largest weight
+WEAK, STRONG = 0.22, 0.6  # of the layer's largest weight
 
 
 def window(size: int, most: int, around: int) -> range:
@@ -121,14 +121,13 @@ def _draw_edges(
 ) -> None:
     """Solid is positive and dashed is negative. Larger is brighter, and the largest are thick."""
     size = np.abs(weights)
+    # Where neurons stand close together, only the largest edges can be told apart.
+    least = max(WEAK, np.sort(size)[::-1][canvas.height :].max(initial=0))
     x, y, edge, along = geometry
-    visible = ((size > WEAK) | (picked & (size > 0)))[edge] & (
-        (weights > 0)[edge] | (along % 6 < 3)
-    )
+    unbroken = (weights > 0)[edge] | (along % 8 < 6)
+    visible = ((size > least) | (picked & (size > 0)))[edge] & unbroken
     thick = visible & ((size > STRONG) & (picked | ~picked.any()))[edge]
-    strength = np.where(
-        picked, 0.55 + 0.45 * size, (0.15 + 0.5 * size) if picked.any() else 0.2 + 0.8 * size
-    )
+    strength = np.where(picked, 0.75 + 0.25 * size, 0.1 + size * (0.5 if picked.any() else 0.9))
     order = np.argsort(strength + picked)
     styles = [ink(palette.signed(s)) for s in np.copysign(strength, weights)[order].tolist()]
     owner = np.argsort(order)[np.append(edge[visible], edge[thick])]

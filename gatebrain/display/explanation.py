@@ -52,7 +52,7 @@ def _factor(value: float) -> str:
 def _products(left: Array, right: Array) -> str:
     terms = [f"{_factor(a)}·{_factor(b)}" for a, b in zip(left[:SHOWN], right[:SHOWN])]
     if len(left) > SHOWN:
-        terms.append(f"[{len(left) - SHOWN} more terms: {number(left[SHOWN:] @ right[SHOWN:])}]")
+        terms.append(f"[{len(left) - SHOWN} more terms: {number(left[SHOWN:].dot(right[SHOWN:]))}]")
     return " + ".join(terms)
 
 
@@ -127,7 +127,9 @@ class Explanation:
     def _taught(self) -> list[tuple[int, float, float]]:
         """Each taught output's number, value and target."""
         y, example = self.step.trace.values[-1][:, 0], self.step.example
-        return [(k, y[k], example.targets[k, 0]) for k in example.taught[:, 0].nonzero()[0]]
+        return [
+            (k, y[k], example.targets[k, 0]) for k in example.taught[:, 0].nonzero()[0].tolist()
+        ]
 
     @property
     def _is_class_entropy(self) -> bool:

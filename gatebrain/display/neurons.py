@@ -21,9 +21,8 @@ from gatebrain.display.canvas import Canvas
 from gatebrain.display.diagram import window
 from gatebrain.display.palette import Palette, ink, pickable
 from gatebrain.errors import counted, shortened
-from gatebrain.nn import Array
 
-_HEIGHTS = "·▁▂▃▄▅▆▇█"
+_HEIGHTS = "·▁▂▃▄▅▆"
 STRIP_ROWS = 32
 TERM_WIDTH = 25
 
@@ -53,11 +52,13 @@ def neuron_sum(step: Step, neuron: Neuron, width: int, height: int, palette: Pal
         if len(shown) < len(terms)
         else {}
     )
-    extras |= {"bias": bias[0] for bias in layer.biases[index : index + 1]}
+    if layer.biases.size:
+        extras["bias"] = layer.biases[index, 0]
+    rule = Text.assemble(("│", muted))
     cells += [
         Text.assemble((f"{name:19}", muted), f"{value:6.2f}") for name, value in extras.items()
     ]
-    lines = [Text(" ").join(cells[n : n + across]) for n in range(0, len(cells), across)]
+    lines = [rule.join(cells[n : n + across]) for n in range(0, len(cells), across)]
     value = step.trace.values[neuron.layer + 1][neuron.unit, 0]
     results = [
         (f"{'sum' if each == 1 else 'larger sum'} z", f"{sums[index]:.2f}"),
@@ -66,7 +67,7 @@ def neuron_sum(step: Step, neuron: Neuron, width: int, height: int, palette: Pal
     ]
     totals = [f"{name} {number:>{TERM_WIDTH - len(name) - 1}}" for name, number in results]
     lines += [
-        Text(" ".join(totals[n : n + across]), ink(palette.accent, bold=True))
+        Text("│".join(totals[n : n + across]), ink(palette.accent, bold=True))
         for n in range(0, 3, across)
     ]
     return Text("\n").join(lines)
@@ -86,7 +87,9 @@ def limits_note(anatomy: Anatomy) -> str:
 def activity_strip(anatomy: Anatomy, neuron: Neuron, palette: Palette) -> Text:
     """Its value on the first rows of the table, as little bars in fours. Minus marks a negative."""
     values = anatomy.values(neuron)
-    heights = np.ceil(np.abs(values) / (np.abs(values).max() or 1) * 8).astype(int)
+    heights = np.ceil(np.abs(values) / (np.abs(values).max() or 1) * (len(_HEIGHTS) - 1)).astype(
+        int
+    )
     text = Text()
     for row, (value, height) in enumerate(zip(values[:STRIP_ROWS].tolist(), heights.tolist())):
         colour = palette.high if value > 0 else palette.low if value < 0 else palette.muted
@@ -125,7 +128,7 @@ def heat_map(
 ) -> Canvas:
     """One layer: a row for each sum, a column for each input, then the bias."""
     layer = brain.network.layers[index]
-    grid: Array = np.hstack([layer.weights, layer.biases]) if layer.biases.size else layer.weights
+    grid = layer.with_biases
     titles, labels = [*value_names(brain, index - 1), "bias"], sum_names(brain, index)
     rows = window(len(grid), max(1, height - 2), cursor[0] if cursor else 0)
     columns = window(grid.shape[1], max(1, (width - 7) // 6), cursor[1] if cursor else 0)
@@ -152,9 +155,7 @@ def heat_map(
 
 
 def margins_text(margins: dict[str, Margin], palette: Palette) -> Text:
-    text = Text(
-        "How far A and B may both stray from 0 and 1 with the answer still right (proven):\n"
-    )
+    text = Text("Proven: A and B may stray this far from 0 and 1, and the answer stays right.\n")
     for name, margin in margins.items():
         filled, rest = bar(2 * margin.proven, 30)
         text.append(f"\n{name.upper():5} {margin.proven:.3f}  ", ink(palette.text, bold=True))

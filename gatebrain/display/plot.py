@@ -82,10 +82,9 @@ class Plot:
         if not self.log:
             step = round_step(high / most)
             return [n * step for n in range(ceil(high / step) + 1)]
-        positive = errors[errors > SMALLEST]
-        low = float(positive.min()) if len(errors) > 1 and len(positive) else high / 10
+        low = float(errors[errors > SMALLEST].min(initial=high))
         top = ceil(log10(high))
-        bottom = min(floor(log10(low)), top - 1)
+        bottom = min(floor(log10(low)), top - 2)
         stride = ceil((top - bottom) / most)
         return [10.0**power for power in range(top, bottom - stride, -stride)][::-1]
 

@@ -1,5 +1,6 @@
 """One question and its answer, drawn."""
 
+import numpy as np
 from rich.text import Text
 
 from gatebrain.brains.brain import Answer, Brain
@@ -12,60 +13,52 @@ from gatebrain.errors import shortened
 from gatebrain.nn import Array
 from gatebrain.tables.gates import CORNERS
 
-# Seven rows each. The inputs meet rows 1 and 5, and the output leaves row 3.
-_AND = [
-    "╭───────╮  ",
-    "┤        ╲ ",
-    "│         │",
-    "│         ├",
-    "│         │",
-    "┤        ╱ ",
-    "╰───────╯  ",
-]
-_OR = [
-    "╶──────╮   ",
-    " ╲      ╲  ",
-    "  ╲      ╲ ",
-    "   )      >",
-    "  ╱      ╱ ",
-    " ╱      ╱  ",
-    "╶──────╯   ",
-]
-_XOR_ARC = [" ", "╲", " ╲", "  )", " ╱", "╱", " "]
+
+def _outline(name: str, length: int, height: int) -> Array:
+    """A gate's usual symbol, as (x, y) of braille dots."""
+    t = np.linspace(0, 1, 400)
+    across, half = 2 * t - 1, (height - 1) / 2
+    if "OR" in name:
+        back = 0.16 * length * (1 - across**2)
+        start = 4 * name.startswith("X")  # XOR has a second curve behind it
+        curves = [(back, across), (back + start, across)]
+        curves += [(start + (length - start) * t, side * (1 - t**2.6)) for side in (-1, 1)]
+    else:
+        turn, straight = np.pi * (t - 0.5), length - half
+        curves = [(0 * t, across), (straight + half * np.cos(turn), np.sin(turn))]
+        curves += [(straight * t, side + 0 * t) for side in (-1, 1)]
+    x, y = np.hstack(curves)
+    if name in ("NOR", "NAND", "XNOR"):
+        x = np.append(x, length + 3 + 2 * np.cos(2 * np.pi * t))
+        y = np.append(y, 2 * np.sin(2 * np.pi * t) / half)
+    return np.rint([x, half * (1 + y)]).astype(int)
 
 
 def gate_picture(answer: Answer, width: int, height: int, palette: Palette) -> Canvas:
     """The gate's symbol with its wires, thick and bright where they carry a 1."""
     canvas, gate = Canvas(width, height), gate_of(answer.inputs)
     name = gate.label if gate else "?"
-    lead = min(max((width - 32) // 2, 2), 14)
-    left, top = max(0, (width - 31 - 2 * lead) // 2), max(0, (height - 7) // 2)
+    rows, body = (13, 30) if height >= 15 and width >= 60 else (7, 17)
+    lead = min(max((width - body - 13) // 2, 1), 10)
+    left, top = max(0, (width - body - 13 - 2 * lead) // 2), max(0, (height - rows) // 2)
+    start, middle = left + 7 + lead, top + rows // 2
+    x, y = _outline(name, 2 * body - 7, 4 * rows)
 
-    def wire(x: int, y: int, length: int, value: float) -> int:
-        lit = value > 0.5
-        return canvas.write(x, y, "─━"[lit] * length, ink(palette.high if lit else palette.muted))
+    def wire(first: int, last: int, row: int, value: float) -> None:
+        colour = palette.high if value > 0.5 else palette.muted
+        canvas.write(first, row, "─━"[value > 0.5] * (last - first), ink(colour))
 
-    for y, column in ((top + 1, 3), (top + 5, 4)):
+    for row, column in ((rows // 4, 3), (rows - 1 - rows // 4, 4)):
         value = answer.inputs[column]
-        canvas.write(left, y, "AB"[column - 3], ink(palette.text, bold=True))
+        canvas.write(left, top + row, "AB"[column - 3], ink(palette.text, bold=True))
         style = pickable(palette.chip(max(value, 0.12)), "input", column)
-        wire(
-            canvas.write(left + 2, y, f"[{value:^3.2g}]".replace("[0.", "[."), style),
-            y,
-            lead + 4,
-            value,
-        )
-    x, outline = left + 7 + lead, ink(palette.accent)
-    exclusive = name.startswith("X")
-    for y, line in enumerate(_OR if "OR" in name else _AND):
-        canvas.write(x + 2 + len(line) - len(line.lstrip()), top + y, line.lstrip(), outline)
-        if exclusive:
-            canvas.write(x + len(_XOR_ARC[y]), top + y, _XOR_ARC[y][-1], outline)
-    canvas.centre(x + (9 if "OR" in name else 7), top + 3, name, ink(palette.text, bold=True))
-    x = canvas.write(x + 13, top + 3, "○" if name in ("NOR", "NAND", "XNOR") else "", outline)
-    x = wire(x, top + 3, lead + left + 21 + lead - x + 2, answer.bit)
+        end = canvas.write(left + 2, top + row, f"[{round(value, 1):^3g}]", style)
+        wire(end, start + int(x[y // 4 == row].min()) // 2, top + row, value)
+    wire(start + int(x.max()) // 2, start + body + lead, middle, answer.bit)
+    canvas.dots(x + 2 * start, y + 4 * top, np.zeros_like(x), [ink(palette.accent)])
+    canvas.centre(start + body // 2 - ("AND" in name), middle, name, ink(palette.text, bold=True))
     lamp = f" {'○●'[answer.bit]} {answer.bit} "
-    canvas.write(x, top + 3, lamp, palette.chip(1 if answer.bit else 0.12))
+    canvas.write(start + body + lead, middle, lamp, palette.chip(1 if answer.bit else 0.12))
     return canvas
 
 

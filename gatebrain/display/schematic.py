@@ -14,6 +14,7 @@ from gatebrain.errors import shortened
 
 MAX_PARTS, MAX_PORTS = 24, 18
 BOX_WIDTH = 6
+SPACINGS = ((6, 4), (8, 4), (10, 5), (14, 6))  # cells between columns, and rows from gate to gate
 _THIN = " │││─┘┐┤─└┌├─┴┬┼"  # indexed by the sum of a cell's directions
 _THICK = " ┃┃┃━┛┓┫━┗┏┣━┻┳╋"
 
@@ -35,14 +36,14 @@ class Schematic:
         self.is_routed = self._route()
 
     @classmethod
-    def of(cls, circuit: Circuit, roomy: bool) -> "Schematic | None":
+    def of(cls, circuit: Circuit) -> "Schematic | None":
         """The most compact layout that can be wired, or None if the circuit is too large."""
         parts = circuit.netlist.parts.values()
         if len(parts) > MAX_PARTS or len(circuit.inputs) + len(circuit.outputs) > MAX_PORTS:
             return None
         if any(len(part.sources) > 3 for part in parts):
             return None
-        layouts = (cls(circuit, *spacing) for spacing in [(5, 4), (7, 4), (9, 5), (13, 6)][roomy:])
+        layouts = (cls(circuit, *spacing) for spacing in SPACINGS)
         return next((layout for layout in layouts if layout.is_routed), None)
 
     def _columns(self) -> dict[int, list[str]]:
@@ -65,11 +66,11 @@ class Schematic:
         return columns
 
     def _place(self, channel: int, pitch: int) -> None:
-        for index, net in enumerate(self.circuit.inputs):
-            self.sources[net] = self.label_width, 1 + 2 * index
-        x = self.label_width + channel
-        for _, nets in sorted(self._columns().items()):
-            wishes = {net: self._wished_top(net) for net in nets}
+        x, columns = self.label_width + channel, sorted(self._columns().items())
+        if not columns:
+            self._place_inputs()
+        for index, (_, nets) in enumerate(columns):
+            wishes = {net: self._wished_top(net) if index else 1 for net in nets}
             floor = 1
             for net in sorted(nets, key=wishes.__getitem__):
                 y = max(floor, round(wishes[net]))
@@ -78,11 +79,11 @@ class Schematic:
                     (x + BOX_WIDTH, y + 1),
                     y + pitch,
                 )
-                sources = sorted(
-                    self.parts[net].sources, key=lambda s: self.sources.get(s, (0, 99))[1]
-                )
+                sources = sorted(self.parts[net].sources, key=self._height_of)
                 rows = {0: (), 1: (1,), 2: (0, 2), 3: (0, 1, 2)}[len(sources)]
                 self.pins += [(source, (x - 1, y + row)) for source, row in zip(sources, rows)]
+            if index == 0:
+                self._place_inputs()
             x += BOX_WIDTH + channel
         taken: set[int] = set()
         for net in sorted(self.circuit.outputs, key=lambda net: -self.sources[net][0]):
@@ -94,6 +95,24 @@ class Schematic:
             self.pins.append((net, (x - 2, y)))
         self.width = x + 4 + max(cell_len(shortened(net, 8)) for net in self.circuit.outputs)
         self.height = max(y for _, y in [*self.sources.values(), *self.lamps.values()]) + pitch - 1
+
+    def _place_inputs(self) -> None:
+        """Each input is level with the first pin that it feeds, or else below the rest."""
+        level = {net: y for net, (_, y) in reversed(self.pins)}
+        taken = {level[net] for net in self.circuit.inputs if net in level}
+        for net in self.circuit.inputs:
+            y = level.get(net) or max([-1, *taken, *(y for _, (_, y) in self.pins)]) + 2
+            taken.add(y)
+            self.sources[net] = self.label_width, y
+
+    def _height_of(self, net: str) -> int:
+        return (
+            self.sources[net][1]
+            if net in self.sources
+            else 0
+            if net in self.circuit.inputs
+            else 999
+        )
 
     def _wished_top(self, net: str) -> float:
         rows = [

@@ -29,8 +29,8 @@ def readiness(brain: Brain) -> str | None:
     if brain.learned or (brain.epochs and not brain.table.is_logic):
         return None
     if not brain.epochs:
-        return "This brain is untrained: its answers come from random weights."
-    return f"This brain is half-trained: it has not learned its table ({brain.score} rows right)."
+        return "This brain is untrained: its weights are random."
+    return f"This brain is only half-trained: {brain.score} rows are right."
 
 
 def verdict(brain: Brain, answer: Answer) -> str:
@@ -39,8 +39,8 @@ def verdict(brain: Brain, answer: Answer) -> str:
         if brain.knows_gates and gate_of(answer.inputs) is None:
             return "never taught: no gate has this opcode"
         if any(bit and 0 < x < 1 for bit, x in zip(brain.table.bit_columns, answer.inputs)):
-            return "between 0 and 1, where the table has no answer"
-        return "never taught: the table has no answer for this row"
+            return "never taught: between 0 and 1"
+        return "never taught: not in the table"
     text = "right"
     if not answer.right:
         wanted = "".join("-" if bit is None else str(bit) for bit in answer.wanted)

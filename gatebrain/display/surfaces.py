@@ -87,9 +87,9 @@ def plane_picture(brain: Brain, plane: Plane, width: int, height: int, palette: 
         canvas.write(left - 1 - len(label), y, label, muted)
     canvas.write(left, rows, f"{x0:.3g}".ljust(2 * rows - len(f"{x1:.3g}")) + f"{x1:.3g}", muted)
     canvas.centre(left + rows, rows, names[plane.across], muted)
-    x, y = plane.row[plane.across], plane.row[plane.up]
-    if x0 < x1 and y0 < y1 and not (brain.table.is_logic and {x, y} <= {0, 1}):
-        across, up = min(max((x - x0) / (x1 - x0), 0), 1), min(max((y - y0) / (y1 - y0), 0), 1)
+    a, b = plane.row[plane.across], plane.row[plane.up]
+    if x0 < x1 and y0 < y1 and not (brain.table.is_logic and {a, b} <= {0, 1}):
+        across, up = min(max((a - x0) / (x1 - x0), 0), 1), min(max((b - y0) / (y1 - y0), 0), 1)
         style = ink(palette.background, palette.text, bold=True)
         canvas.write(
             left + round(across * (2 * rows - 1)), round((1 - up) * (rows - 1)), "+", style

@@ -26,7 +26,10 @@ def sweep_plot(results: Sequence[SweepResult], width: int, height: int, palette:
 
 
 def sweep_table(
-    results: Sequence[SweepResult], palette: Palette, chosen: int | None = None
+    results: Sequence[SweepResult],
+    palette: Palette,
+    chosen: int | None = None,
+    shown: range | None = None,
 ) -> Grid:
     grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
     grid.add_column("setting", no_wrap=True, max_width=26)
@@ -34,7 +37,8 @@ def sweep_table(
     tested = "held out" if results[0].recipe.hold_out else "accuracy"
     for title in ["learned", "rescued", "median", "95%", "error", *[tested] * accuracy]:
         grid.add_column(title, justify="right", no_wrap=True)
-    for index, result in enumerate(results):
+    for index in shown or range(len(results)):
+        result = results[index]
         pointer = "" if chosen is None else "▸ " if index == chosen else "  "
         style = pickable(ink(palette.series(index), bold=index == chosen), "setting", index)
         share = f" {result.learned * 100 // result.seeds:3}%" if result.seeds else ""

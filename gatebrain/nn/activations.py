@@ -117,7 +117,8 @@ class Sigmoid(Activation):
         return a
 
     def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        return a * (1 - a)
+        slope: Array = a * (1 - a)
+        return slope
 
 
 class Tanh(Activation):
@@ -128,7 +129,8 @@ class Tanh(Activation):
         return a
 
     def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        return 1 - a * a
+        slope: Array = 1 - a * a
+        return slope
 
 
 class Softmax(Activation):

@@ -57,4 +57,4 @@ def measure(network: Network, examples: Examples, loss: Loss) -> Reading:
         return read(network, network.forward(examples.inputs), examples, loss)
     parts = map(examples.part, blocks)
     errors, misses = zip(*(read(network, network.forward(p.inputs), p, loss) for p in parts))
-    return Reading(sum(errors), np.concatenate(misses, axis=-1))
+    return Reading(np.sum(errors, axis=0), np.concatenate(misses, axis=-1))

@@ -67,7 +67,9 @@ class CrossEntropy(Loss):
 
     def delta(self, layer: Layer, z: Array, y: Array, t: Array, share: Array) -> Array:
         delta: Array = share * (y - t)
-        return delta * _classes(layer) if layer.activation.name == "softmax" else delta
+        if layer.activation.name == "softmax":
+            delta *= _classes(layer)
+        return delta
 
 
 def _classes(layer: Layer) -> int:

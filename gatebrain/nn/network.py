@@ -20,6 +20,11 @@ class Layer(NamedTuple):
     biases: Array  # (..., sums, 1), or empty in a network without biases
     slopes: Array  # (..., units, 1) for PReLU, otherwise empty
 
+    @property
+    def with_biases(self) -> Array:
+        """A copy of the weights, with any biases as a last column."""
+        return np.concatenate([self.weights, self.biases], -1) if self.biases.size else self.weights
+
 
 class Architecture(NamedTuple):
     sizes: tuple[int, ...]  # from input to output, such as (5, 10, 1)

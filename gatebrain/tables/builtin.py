@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.errors import GatebrainError, quoted
+from gatebrain.recipe import TableSource
 from gatebrain.tables.gates import CORNERS, GATES, Gate, six_gates
 from gatebrain.tables.table import Array, Table, check_size, every_row, numbered, to_bits
 
@@ -108,4 +110,5 @@ def builtin_table(text: str) -> Table | None:
         raise GatebrainError(f"{quoted(text)} is not a table. Write it like {example}.")
     if numbers:
         check_size(text, 2 ** min(numbers[0], 64), numbers[0])
-    return builtin.make(*numbers, *builtin.numbers[len(numbers) :])
+    table = builtin.make(*numbers, *builtin.numbers[len(numbers) :])
+    return table if table.source else replace(table, source=TableSource(table.name))

@@ -100,7 +100,7 @@ class Coverage:
         """Targets where both 1 and 0 are claims, and what nobody claims is a don't-care."""
         ones, zeros = self.any(on), self.any(off)
         if (clashes := ones & zeros).any():
-            row, output = np.unravel_index(clashes.argmax(), clashes.shape)
+            row, output = divmod(int(clashes.argmax()), clashes.shape[1])
             key = self.keys[self.order][row]
             covers = (key & ~self.dashes) == self.ones
             one, zero = (self.cubes.lines[(covers & m[:, output]).argmax()] for m in (on, off))

@@ -79,7 +79,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", lexer="basic")
 
 
-def parse(text: str, source: str = "The expression") -> Expressions:
+def parse(text: str, source: str) -> Expressions:
     text = unicodedata.normalize("NFC", text)
     if len(text) > MAX_LENGTH:
         raise GatebrainError(f"{source} is longer than the limit of {MAX_LENGTH:,} characters.")
@@ -136,7 +136,8 @@ def _pointing(source: str, text: str, position: int, cause: str) -> GatebrainErr
     )
 
 
-def read_expressions(text: str, source: str = "The expression", name: str | None = None) -> Table:
+def read_expressions(text: str) -> Table:
+    source = "The expression"
     expressions = parse(text, source)
     width = len(expressions.inputs)
     check_size(source, 2 ** min(width, 64), width, len(expressions.outputs))
@@ -151,7 +152,7 @@ def read_expressions(text: str, source: str = "The expression", name: str | None
     for _, column in expressions.evaluate(columns, lambda bit: -bit, _bitwise):
         octets = (column & everything).to_bytes(-(-len(inputs) // 8), "little")
         targets.append(np.unpackbits(np.frombuffer(octets, np.uint8), bitorder="little"))
-    title = name or shortened(" ".join(text.split()))
+    title = shortened(" ".join(text.split()))
     rows = np.array(targets).T[: len(inputs)]
     return Table(title, expressions.inputs, tuple(expressions.outputs), inputs, rows)
 

@@ -36,7 +36,7 @@ def read_table(
         return _read_file(path, TableSource(str(path.absolute()), outputs, unlisted))
     found = builtin_table(text) or _read_expression(text)
     _refuse_options(found.name, outputs, unlisted)
-    return found if found.source else replace(found, source=TableSource(text))
+    return found
 
 
 def is_expression(text: str) -> bool:
@@ -56,7 +56,7 @@ def _read_expression(text: str) -> Table:
         raise not_found("table", text, list(BUILTINS))
     from gatebrain.tables.expressions import read_expressions
 
-    return read_expressions(text)
+    return replace(read_expressions(text), source=TableSource(text))
 
 
 def _read_file(path: Path, source: TableSource) -> Table:

@@ -1,0 +1,214 @@
+"""The app: its screens, its themes, and the keys that work everywhere."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.theme import Theme
+
+from gatebrain import files
+from gatebrain.display.palette import DARK, LIGHT, Palette
+from gatebrain.errors import AlreadyExists, GatebrainError
+from gatebrain.tui.background import in_background
+from gatebrain.tui.pacer import Pacer
+from gatebrain.tui.page import Page
+from gatebrain.tui.pages import DESTINATIONS, MENU
+from gatebrain.tui.session import Session, Work
+
+PALETTES = {"gatebrain-dark": DARK, "gatebrain-light": LIGHT}
+
+
+class Gatebrain(App[None]):
+    TITLE = "gatebrain"
+    CSS_PATH = "app.tcss"
+    MODES = {page.name: page.make for page in (MENU, *DESTINATIONS)}
+    DEFAULT_MODE = "menu"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (116, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]
+    ALLOW_SELECT = False
+    BINDINGS = [
+        Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
+        Binding("ctrl+c", "quit", "Quit", show=False),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.pacer = Pacer(session, self.redraw, self.complain)
+        self.came_from = "menu"
+        self._quitting = False
+        for name, palette in PALETTES.items():
+            self.register_theme(_theme(name, palette))
+        self.theme = "gatebrain-dark"
+
+    @property
+    def palette(self) -> Palette:
+        return DARK if self.current_theme.dark else LIGHT
+
+    def on_mount(self) -> None:
+        self.run_worker(self.pacer.drive(), group="pacer")
+
+    def redraw(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, Page):
+                screen.redraw()
+
+    def tell(self, message: str) -> None:
+        self.notify(message, markup=False, timeout=4)
+
+    def complain(self, message: str) -> None:
+        self.notify(message, severity="error", markup=False, timeout=10)
+
+    def attempt(self, flow: Callable[..., Awaitable[object]], *arguments: Any) -> None:
+        """Run steps that may wait for the user or for slow work. Bad input becomes a message."""
+
+        async def guarded() -> None:
+            try:
+                await flow(*arguments)
+            except GatebrainError as error:
+                self.complain(str(error))
+            self.redraw()
+
+        self.run_worker(guarded)  # type: ignore[arg-type]
+
+    async def confirm(self, question: str, verb: str) -> bool:
+        from gatebrain.tui.dialogs import Confirm
+
+        return bool(await self.push_screen_wait(Confirm(question, verb)))
+
+    async def ask(self, question: str, accept: Callable[[str], Any] = str, **details: Any) -> Any:
+        from gatebrain.tui.dialogs import Ask
+
+        return await self.push_screen_wait(Ask(question, accept, **details))
+
+    async def may_drop_brain(self, verb: str) -> bool:
+        if not self.session.work.unsaved:
+            return True
+        return await self.confirm(
+            "This brain's training is not saved, and will be lost.", f"{verb} anyway"
+        )
+
+    async def open_in_train(
+        self, verb: str, make: Callable[[], Work], lesson: str | None = None
+    ) -> bool:
+        """Put another brain in this one's place, if it can be made and the user agrees."""
+        work = await in_background(make)
+        if agreed := await self.may_drop_brain(verb):
+            self.session.replace(work, lesson)
+            self.action_go("train")
+        return agreed
+
+    async def writing(self, path: Path, write: Callable[[bool], Path]) -> Path | None:
+        """Call `write(overwrite)`, asking first if it would replace a file."""
+        try:
+            return await in_background(write, False)
+        except AlreadyExists:
+            if await self.confirm(
+                f"{path.name} already exists in {path.absolute().parent}.", "Replace it"
+            ):
+                return await in_background(write, True)
+        return None
+
+    async def write_file(
+        self, question: str, name: str, content: Callable[[Path], str | bytes]
+    ) -> Path | None:
+        """Ask for a file's name, and write there."""
+
+        def prepare(typed: str) -> tuple[Path, str | bytes]:
+            files.check_writable(path := files.expand(typed), overwrite=True)
+            return path, content(path)
+
+        answer = await self.ask(question, prepare, value=name, paths=True)
+        written = answer and await self.writing(answer[0], partial(files.write, *answer))
+        if written:
+            self.tell(f"Wrote {written}")
+        return written or None
+
+    def action_go(self, name: str) -> None:
+        if name != self.current_mode and len(self.screen_stack) == 1:
+            self.came_from = self.current_mode
+            self.switch_mode(name)
+
+    def action_switch_theme(self) -> None:
+        self.theme = "gatebrain-light" if self.current_theme.dark else "gatebrain-dark"
+        self.redraw()
+
+    async def action_quit(self) -> None:
+        if self._quitting:  # pressed again while the question is showing
+            self.exit()
+            return
+        self._quitting = True
+        self.attempt(self._quit)
+
+    async def _quit(self) -> None:
+        pages = [screen for name in self.MODES for screen in self.get_screen_stack(name)]
+        drafts = [page.unsaved for page in pages if isinstance(page, Page) and page.unsaved]
+        if self.session.work.unsaved:
+            drafts.insert(0, "this brain's training")
+        if not drafts or await self.confirm(f"Not saved: {' and '.join(drafts)}.", "Quit anyway"):
+            self.exit()
+        self._quitting = False
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
+        if not isinstance(screen, Page):
+            return
+        for binding, run in screen.commands():
+            yield SystemCommand(
+                binding.description, binding.tooltip or f"Key: {self.get_key_display(binding)}", run
+            )
+        yield SystemCommand(
+            "Export", "Write this brain as Python or ONNX", partial(self.attempt, self._export)
+        )
+
+    async def _export(self) -> None:
+        from gatebrain.brains.export_onnx import to_onnx
+        from gatebrain.brains.export_python import to_python
+
+        brain = self.session.brain
+        await self.write_file(
+            "Export this brain to which file? End it in .py or .onnx.",
+            "brain.py",
+            lambda path: to_onnx(brain) if path.suffix.lower() == ".onnx" else to_python(brain),
+        )
+
+
+def _theme(name: str, palette: Palette) -> Theme:
+    return Theme(
+        name,
+        primary=palette.accent,
+        accent=palette.high,
+        warning=palette.unsure,
+        error=palette.bad,
+        success=palette.good,
+        foreground=palette.text,
+        background=palette.background,
+        surface=palette.faded(palette.muted, 0.12),
+        panel=palette.faded(palette.muted, 0.25),
+        dark=palette is DARK,
+    )
+
+
+def run_app(session: Session) -> int:
+    """Run until the user quits, and return the exit status."""
+    app = Gatebrain(session)
+    sys.setswitchinterval(0.0005)  # so that background work hands the interpreter back promptly
+
+    async def main() -> None:
+        loop = asyncio.get_running_loop()
+
+        def leave(number: int, frame: object) -> None:
+            loop.call_soon_threadsafe(partial(app.exit, return_code=128 + number))
+
+        for number in (signal.SIGTERM, signal.SIGINT):  # exiting in order restores the terminal
+            signal.signal(number, leave)
+        await app.run_async()
+
+    asyncio.run(main())
+    return app.return_code or 0

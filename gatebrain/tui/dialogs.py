@@ -1,0 +1,133 @@
+"""Small questions, asked over the current screen."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Button, Static
+
+from gatebrain.errors import GatebrainError
+from gatebrain.tui.background import in_background
+from gatebrain.tui.widgets.field import Field
+from gatebrain.tui.widgets.rows import Rows
+
+Answer = TypeVar("Answer")
+
+
+def buttons(**labels: str) -> Horizontal:
+    return Horizontal(
+        *(Button(label, id=id, compact=True) for id, label in labels.items()), classes="buttons"
+    )
+
+
+class Dialog(ModalScreen[Answer | None]):
+    """Each button runs the action that its id names."""
+
+    BINDINGS = [Binding("escape", "cancel", "Cancel")]
+
+    def answer(self, result: Answer | None) -> None:
+        if self.app.screen is self:  # a key and a click may both arrive before it closes
+            self.dismiss(result)
+
+    def action_cancel(self) -> None:
+        self.answer(None)
+
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
+        event.stop()
+        await self.run_action(str(event.button.id))
+
+    def complain(self, problem: object) -> None:
+        self.query_one(".problem", Static).update(Text(str(problem)))
+
+
+class Confirm(Dialog[bool]):
+    AUTO_FOCUS = "#cancel"
+    BINDINGS = [
+        Binding("y", "yes", "Yes"),
+        Binding("n", "cancel", "No"),
+        Binding("left,right", "app.focus_next", "Choose"),
+    ]
+
+    def __init__(self, question: str, verb: str) -> None:
+        super().__init__()
+        self.question, self.verb = question, verb
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(Text(self.question))
+            yield buttons(yes=f"y {self.verb}", cancel="n Cancel")
+
+    def action_yes(self) -> None:
+        self.answer(True)
+
+
+class Ask(Dialog[Any]):
+    """Asks for a line of text, or one of `choices`. It stays open until `accept` takes the answer."""
+
+    BINDINGS = [Binding("enter", "accept", "OK"), Binding("down,up", "app.focus_next", "Choose")]
+
+    def __init__(
+        self,
+        question: str,
+        accept: Callable[[str], Any] = str,
+        value: str = "",
+        placeholder: str | None = "",
+        choices: Mapping[str, str] | None = None,
+        paths: bool = False,
+    ) -> None:
+        super().__init__()
+        self.question, self.accept, self.choices = question, accept, list((choices or {}).items())
+        self.field = None if placeholder is None else Field(placeholder, "answer", value, paths)
+        self.rows = Rows(self._choice_line, "choices")
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(Text(self.question))
+            if self.choices:
+                self.rows.styles.height = min(len(self.choices), 10)
+                self.rows.show(len(self.choices))
+                yield self.rows
+            if self.field is not None:
+                yield self.field
+            yield Static(classes="problem")
+            yield buttons(accept="Enter OK", cancel="Esc Cancel")
+
+    def _choice_line(self, index: int) -> Text:
+        key, meaning = self.choices[index]
+        return Text.assemble(
+            (key.ljust(max(len(key) for key, _ in self.choices) + 2), "bold"), meaning
+        )
+
+    @on(Field.Submitted)
+    @on(Rows.Clicked)
+    def action_accept(self) -> None:
+        typed = self.field.value.strip() if self.field is not None else ""
+        if self.choices and (self.rows.has_focus or not typed):
+            typed = self.choices[self.rows.cursor][0]
+        if typed:
+            self.run_worker(self._try(typed), exclusive=True)
+
+    async def _try(self, typed: str) -> None:
+        try:
+            self.answer(await in_background(self.accept, typed))
+        except GatebrainError as error:
+            self.complain(error)
+
+
+class Help(Dialog[None]):
+    BINDINGS = [Binding("question_mark,q,f1", "cancel", "Close")]
+
+    def __init__(self, title: str, text: Text) -> None:
+        super().__init__()
+        self.heading, self.text = title, text
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog tall") as box:
+            box.border_title = f"Help: {self.heading}"
+            yield VerticalScroll(Static(self.text))
+            yield buttons(cancel="Esc Close")

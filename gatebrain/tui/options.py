@@ -1,0 +1,125 @@
+"""The options form, built from the recipe's settings and checked as it is typed."""
+
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.suggester import SuggestFromList
+from textual.widgets import Label, Static
+
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.plan import make_plan
+from gatebrain.errors import GatebrainError
+from gatebrain.recipe import SETTINGS, Recipe
+from gatebrain.tui.dialogs import Dialog, buttons
+from gatebrain.tui.widgets.field import Field
+
+BASIC = ("epochs", "learning_rate", "tolerance", "seed")
+
+
+class Chosen(NamedTuple):
+    recipe: Recipe
+    action: str  # "restart", "keep" or "write"
+
+
+class Options(Dialog[Chosen]):
+    BINDINGS = [
+        Binding("down", "app.focus_next", "Next"),
+        Binding("up", "app.focus_previous", "Previous"),
+        Binding("ctrl+o", "more", "More"),
+    ]
+
+    def __init__(self, brain: Brain) -> None:
+        super().__init__()
+        self.brain = brain
+        self.fields: dict[str, Field] = {}
+        self.automatic: dict[str, object] = {}
+
+    def compose(self) -> ComposeResult:
+        recipe = self.brain.recipe
+        with Vertical(classes="dialog") as box:
+            box.border_title = "Options"
+            names = list(SETTINGS)
+            for pair in zip(names[0::2], names[1::2], strict=True):
+                with Horizontal(classes="settings" if pair[0] in BASIC else "settings advanced"):
+                    for name in pair:
+                        field = self.fields[name] = Field("auto", name, recipe.text(name))
+                        field.suggester = SuggestFromList([*SETTINGS[name].kind.choices, "auto"])
+                        yield Label(name.replace("_", " "))
+                        yield field
+            yield Static(id="meaning")
+            yield Static(classes="problem")
+            yield buttons(
+                restart="Enter Apply",
+                keep="Keep weights",
+                more="^o More",
+                write="Save recipe",
+                cancel="Esc Cancel",
+            )
+
+    def on_mount(self) -> None:
+        self.checked_recipe()
+        self.set_class(bool(self.brain.recipe.changes().keys() - set(BASIC)), "more")
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        meaning = {
+            "restart": "Start again from new weights, with these options.",
+            "keep": "Use these options to train the present brain further.",
+            "more": "Show or hide the network's shape, its loss and its optimiser.",
+            "write": "Write these options to a recipe file.",
+        }.get(str(event.widget.id), "")
+        if setting := SETTINGS.get(str(event.widget.id)):
+            meaning = f"{setting.meaning} It takes {setting.kind.wanted}."
+            if setting.name in self.automatic:
+                meaning += f" Here, auto is {self.automatic[setting.name]}."
+        self.query_one("#meaning", Static).update(Text(meaning))
+
+    @on(Field.Changed)
+    def checked_recipe(self) -> Recipe | None:
+        values, problems = {}, []
+        for name, field in self.fields.items():
+            try:
+                values[name] = SETTINGS[name].parse(field.value)
+            except GatebrainError as error:
+                problems.append(error)
+            field.set_class(name not in values, "wrong")
+        try:
+            recipe = Recipe(**values)
+            table = self.brain.table
+            plan = make_plan(table, recipe, len(table))
+            chosen = {
+                "epochs": plan.epochs,
+                "learning_rate": plan.rate,
+                "hidden": plan.architecture.sizes[1],
+                "output_activation": plan.architecture.activations[-1],
+                "loss": plan.loss,
+                "batch_size": plan.batch_size,
+            }
+            self.automatic = {
+                name: chosen[name] for name in chosen if getattr(recipe, name) is None
+            }
+        except GatebrainError as error:
+            problems.append(error)
+        self.complain(f"✗ {problems[0]}" if problems else "")
+        return None if problems else recipe
+
+    def _finish(self, action: str) -> None:
+        if recipe := self.checked_recipe():
+            self.answer(Chosen(recipe, action))
+
+    @on(Field.Submitted)
+    def action_restart(self) -> None:
+        self._finish("restart")
+
+    def action_keep(self) -> None:
+        self._finish("keep")
+
+    def action_write(self) -> None:
+        self._finish("write")
+
+    def action_more(self) -> None:
+        self.toggle_class("more")
+        self.call_after_refresh(self.fields["hidden" if self.has_class("more") else "epochs"].focus)

@@ -1,0 +1,220 @@
+"""What every screen has: the header, the footer, help, and the keys that mean the same on all."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+
+from gatebrain.brains.brain import Brain
+from gatebrain.display.palette import Palette, ink, pickable
+from gatebrain.errors import shortened
+from gatebrain.recipe import MAX_SEED, Recipe
+from gatebrain.tui.background import in_background
+from gatebrain.tui.pages import DESTINATIONS
+from gatebrain.tui.session import Session, Work
+from gatebrain.tui.widgets.picture import Drawn, Picture
+
+if TYPE_CHECKING:
+    from gatebrain.tui.app import Gatebrain
+
+TRAIN_KEYS = [
+    Binding("space", "train", "Train", tooltip="Train this brain, or train it further"),
+    Binding("space", "pause", "Pause"),
+]
+STEP_KEY = Binding("s", "step", "Step", tooltip="Train for one epoch")
+RESTART_KEY = Binding("r", "restart", "Restart", tooltip="Start again from the same seed")
+SPEED_KEYS = [
+    Binding("plus,equals_sign", "speed(1)", "Faster", key_display="+"),
+    Binding("minus", "speed(-1)", "Slower", key_display="-"),
+]
+UNDO_KEY = Binding("u", "undo", "Undo", tooltip="Take back the last edit or restart")
+TYPE_KEY = Binding("slash", "type", "Type", tooltip="Type in the box")
+
+
+def hidden(*bindings: Binding) -> list[Binding]:
+    """Keys that work and are in the help, but do not crowd the footer."""
+    return [
+        Binding(b.key, b.action, b.description, False, b.key_display, tooltip=b.tooltip)
+        for b in bindings
+    ]
+
+
+class Page(Screen[None]):
+    HEADING: ClassVar[str] = ""
+    ABOUT: ClassVar[str] = ""
+    BINDINGS = [
+        Binding("question_mark", "help", "Help"),
+        Binding("f1", "help", "Help"),  # for when ? would be typed into a box
+        Binding("escape", "app.go('menu')", "Menu"),
+        *hidden(
+            *(
+                Binding(d.key, f"app.go('{d.name}')", d.title, tooltip=d.about)
+                for d in DESTINATIONS
+            ),
+            Binding("ctrl+s", "app.go('save')", "Save"),
+            Binding("t", "app.switch_theme", "Theme", tooltip="Switch between dark and light"),
+            Binding("q", "app.quit", "Quit"),
+        ),
+    ]
+
+    @property
+    def host(self) -> "Gatebrain":
+        return cast("Gatebrain", self.app)
+
+    @property
+    def session(self) -> Session:
+        return self.host.session
+
+    @property
+    def brain(self) -> Brain:
+        return self.session.brain
+
+    @property
+    def palette(self) -> Palette:
+        return self.host.palette
+
+    @property
+    def unsaved(self) -> str | None:
+        """What the user has made on this screen and not saved, if anything."""
+        return None
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def update(self) -> None:
+        """Bring the screen's own state into line with the session, just before it is drawn."""
+
+    def compose(self) -> ComposeResult:
+        yield Picture(self._header, "header")
+        yield from self.body()
+        yield Picture(self._footer, "footer")
+
+    def redraw(self) -> None:
+        if self.is_mounted and self.children:
+            self.update()
+            for widget in self.query(Drawn):
+                widget.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    def on_descendant_focus(self) -> None:
+        self.redraw()
+
+    def _header(self, width: int, height: int) -> Text:
+        brain, work, palette = self.brain, self.session.work, self.palette
+        title = Text.assemble(
+            (" gatebrain", ink(palette.accent, bold=True)),
+            f" › {self.HEADING}" * bool(self.HEADING),
+        )
+        state = f"training {brain.score}" if self.host.pacer.playing else brain.state
+        if work.edited and work.run is None and not brain.learned:
+            state = f"edited {brain.score}"
+        facts = [
+            shortened(work.name or brain.table.name, 24),
+            brain.shape_text,
+            f"seed {brain.recipe.seed}",
+        ]
+        ending = [state, *["unsaved"] * work.unsaved]
+        while cell_len(" · ".join(facts + ending)) > width - title.cell_len - 3 and facts:
+            facts.pop()
+        right = Text("".join(f"{fact} · " for fact in facts))
+        right.append(state, ink(palette.good if brain.learned else palette.unsure, bold=True))
+        right.append(" · unsaved" * work.unsaved)
+        return Text.assemble(
+            title, " " * (width - title.cell_len - right.cell_len - 1), right, no_wrap=True
+        )
+
+    def commands(self) -> Iterator[tuple[Binding, Callable[[], Any]]]:
+        """The keys that work now, this screen's own first, each with a way to run it."""
+        common = {binding.action for binding in Page.BINDINGS if isinstance(binding, Binding)}
+        seen = set()
+        for node, binding, enabled, _ in sorted(
+            self.active_bindings.values(), key=lambda a: a.binding.action in common
+        ):
+            ours = binding.show or binding.tooltip or binding.action in common
+            if enabled and ours and node is not self.app and binding.action not in seen:
+                seen.add(binding.action)
+                yield binding, partial(self.app.run_action, binding.action, node)
+
+    def _footer(self, width: int, height: int) -> Text:
+        """Wraps where Textual's own footer would cut keys off."""
+        text, used = Text(), 0
+        for binding, _ in self.commands():
+            if binding.show:
+                key, label = f" {self.app.get_key_display(binding)}", f" {binding.description} "
+                if used and used + len(key + label) > width:
+                    text, used = text.append("\n"), 0
+                used += len(key + label)
+                text.append(key, pickable(ink(self.palette.high, bold=True), "key", binding.action))
+                text.append(label, pickable(ink(self.palette.text), "key", binding.action))
+        return text
+
+    async def on_picture_picked(self, event: Picture.Picked) -> None:
+        if event.what[0] == "key":
+            for binding, run in list(self.commands()):
+                if binding.action == event.what[1]:
+                    await run()
+
+    def action_help(self) -> None:
+        from gatebrain.tui.dialogs import Help
+
+        text = Text("\n\n".join(" ".join(part.split()) for part in self.ABOUT.split("\n\n")) + "\n")
+        keys = [(self.app.get_key_display(b), b.description, b.tooltip) for b, _ in self.commands()]
+        for key, name, meaning in [
+            *keys,
+            ("^p", "Commands", "Search everything that can be done here"),
+        ]:
+            text.append(f"\n{key:>7}  ", ink(self.palette.high, bold=True)).append(f"{name:13}")
+            text.append(meaning, ink(self.palette.muted))
+        self.app.push_screen(Help(self.HEADING or "gatebrain", text))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("train", "pause"):
+            return self.host.pacer.playing == (action == "pause")
+        return self.session.can_undo if action == "undo" else True
+
+    def action_type(self) -> None:
+        self.query("CommandField").first().focus()
+
+    def action_train(self) -> None:
+        self.host.pacer.play()
+        self.redraw()
+
+    def action_pause(self) -> None:
+        self.host.pacer.pause()
+        self.redraw()
+
+    def action_step(self) -> None:
+        self.host.pacer.step()
+
+    def action_speed(self, direction: int) -> None:
+        self.host.pacer.change_speed(direction)
+        self.redraw()
+
+    def action_undo(self) -> None:
+        self.session.undo()
+        self.redraw()
+
+    def action_restart(self, next_seed: int = 0) -> None:
+        recipe = self.brain.recipe
+        self.host.attempt(
+            self.restart, recipe.but({"seed": (recipe.seed + next_seed) % (MAX_SEED + 1)})
+        )
+
+    async def restart(self, recipe: Recipe) -> None:
+        """New weights, which train at once only if the old ones were training."""
+        work = await in_background(Work.fresh, self.brain.table, recipe)
+        if not self.session.work.is_precious or await self.host.may_drop_brain("Restart"):
+            was_playing = self.host.pacer.playing
+            self.session.restart(work)
+            if was_playing:
+                self.host.pacer.play()

@@ -1,0 +1,357 @@
+"""Circuits: the brain's gates, wired together."""
+
+from functools import partial
+from typing import NamedTuple
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import TextArea
+
+from gatebrain.analysis.margins import wire_tolerance
+from gatebrain.circuits.builtin import BUILTINS
+from gatebrain.circuits.checking import check
+from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.machine import Mode
+from gatebrain.circuits.ports import numbers, parse_settings
+from gatebrain.circuits.probe import Probe
+from gatebrain.circuits.reading import read_circuit
+from gatebrain.display import circuits as show
+from gatebrain.display.palette import ink
+from gatebrain.display.schematic import Schematic
+from gatebrain.errors import GatebrainError, printable, shortened
+from gatebrain.tui.background import Latest, in_background
+from gatebrain.tui.page import RESTART_KEY, SPEED_KEYS, STEP_KEY, TRAIN_KEYS, TYPE_KEY, Page, hidden
+from gatebrain.tui.widgets.field import CommandField
+from gatebrain.tui.widgets.picture import Picture
+from gatebrain.tui.widgets.rows import Rows
+
+MAX_EDITED_CHARACTERS = 200_000
+MAX_GATES = 20_000  # every key runs every gate
+
+
+class Laid(NamedTuple):
+    circuit: Circuit
+    schematic: Schematic | None
+
+    @classmethod
+    def out(cls, circuit: Circuit) -> "Laid":
+        if len(circuit.wiring.operations) > MAX_GATES:
+            raise GatebrainError(
+                f"This screen takes up to {MAX_GATES:,} gates. Use the circuit command."
+            )
+        return cls(circuit, Schematic.of(circuit))
+
+
+class Editor(TextArea):
+    BINDINGS = [Binding("escape", "screen.edit", "Close editor")]
+
+
+class CircuitsPage(Page):
+    HEADING = "Circuits"
+    ABOUT = """Every gate here is the brain. In digital mode each gate's output is rounded to a bit;
+    in analog mode its raw output feeds the next gate, with any noise added to each wire. Thick wires
+    carry a 1, and wires that differ from an ideal circuit's are marked. With a half-trained brain
+    the sums come out wrong: press space, and watch them come right.
+
+    Flip an input with Enter or a click, count a bus up and down with ← →, or press / and type
+    A=13, B=9. Press c for another circuit or a .bench file, and e to edit this one or to type your
+    own, as .bench lines or as expressions such as y = a & !b."""
+    AUTO_FOCUS = "#inputs"
+    BINDINGS = [
+        Binding(
+            "c", "choose", "Circuit", tooltip="Choose a built-in circuit, a file or an expression"
+        ),
+        Binding("enter", "flip", "Flip"),
+        Binding(
+            "left",
+            "count(-1)",
+            "Count",
+            key_display="←→",
+            tooltip="Take 1 from, or add 1 to, an input",
+        ),
+        Binding("right", "count(1)", "Count up", show=False),
+        TYPE_KEY,
+        Binding("k", "clock", "Clock"),
+        Binding("m", "mode", "Mode", tooltip="Digital or analog, and the noise"),
+        Binding("v", "verify", "Verify", tooltip="Compare with ideal gates on all or many inputs"),
+        Binding("f", "find", "Find net", tooltip="List the nets, and search them"),
+        Binding("e", "edit", "Edit"),
+        Binding("w", "write", "Write file"),
+        *TRAIN_KEYS,
+        RESTART_KEY,
+        *hidden(STEP_KEY, *SPEED_KEYS),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.laid = Laid.out(read_circuit("full-adder"))
+        self.probe: Probe | None = None
+        self.mode, self.problem, self.refusal, self.is_draft = Mode(), "", "", False
+        self.nets: list[str] = []
+        self.outputs: list[Text] = []
+        self.typed: Latest[Laid | str] = Latest(self, self._typed_circuit, rest=0.05)
+        self.proof: Latest[str] = Latest(self, self.host.redraw)
+        self.drawing = Picture(self._schematic, "schematic", "Circuit", scrolls=True)
+        self.net_list = Rows(self._net, "nets", "Nets", pointer=False)
+        self.inputs = Rows(self._input, "inputs", "Inputs")
+        self.output_list = Rows(lambda n: self.outputs[n], "results", "Outputs", pointer=False)
+        self.editor = Editor(id="editor", show_line_numbers=True, soft_wrap=False)
+        self.field = CommandField("Set inputs, such as A=13, B=9", "settings")
+        self.search = CommandField("Part of a net's name, or 'wrong'", "search")
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self.editor, self.drawing, self.net_list, classes="fill")
+        yield Horizontal(
+            self.inputs, self.output_list, Picture(self._waveform, "waveform", "Clocks"), id="ports"
+        )
+        yield Picture(self._notice, "notice")
+        yield self.field
+        yield self.search
+
+    @property
+    def circuit(self) -> Circuit:
+        return self.laid.circuit
+
+    @property
+    def unsaved(self) -> str | None:
+        return "the circuit you edited" if self.is_draft else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("flip", "count", "type", "verify", "clock"):
+            has_ports = self.circuit.wiring.flip_flops if action == "clock" else self.circuit.inputs
+            return self.probe is not None and bool(has_ports) and not self.editor.has_focus
+        return self.is_draft if action == "write" else super().check_action(action, parameters)
+
+    def update(self) -> None:
+        circuit, old = self.circuit, self.probe
+        try:
+            if old and old.circuit is circuit:
+                old.use(self.brain, self.mode)
+            else:
+                kept = (
+                    {net: bit for net, bit in old.inputs.items() if net in circuit.netlist.inputs}
+                    if old
+                    else {}
+                )
+                self.probe = Probe(
+                    circuit,
+                    self.brain,
+                    self.mode,
+                    kept | dict.fromkeys({"EN"} & {*circuit.inputs}, 1),
+                )
+            self.refusal = ""
+        except GatebrainError as error:
+            self.probe, self.refusal = None, f"{error} Choose gates in Tables (7), or Load one (4)."
+        probe = self.probe
+        listing = self.laid.schematic is None or self.search.has_focus or bool(self.search.value)
+        self.set_class(listing and probe is not None, "listing")
+        self.set_class(bool(circuit.wiring.flip_flops), "clocked")
+        self.field.display = self.field.has_focus
+        self.search.display = self.search.has_focus or bool(self.search.value)
+        mode = f"analog, noise ±{self.mode.noise:g}" if self.mode.analog else "digital"
+        for panel in (self.drawing, self.net_list):
+            more = " · Tab here to scroll" if panel.max_scroll_x or panel.max_scroll_y else ""
+            panel.caption(f"{circuit.name} · {mode}{more}", circuit.size)
+        self.groups = list(circuit.input_groups.items()) if probe else []
+        self.outputs = (
+            sorted(show.output_lines(probe, self.palette), key=lambda line: "✓" in line.plain)
+            if probe
+            else []
+        )
+        self.nets = show.matching_nets(probe, self.search.value) if probe and listing else []
+        self.inputs.show(len(self.groups))
+        self.output_list.show(len(self.outputs))
+        self.net_list.show(len(self.nets), empty="No net matches.")
+
+    def _schematic(self, width: int, height: int) -> RenderableType:
+        if self.probe is None or self.laid.schematic is None:
+            return Text(self.refusal, ink(self.palette.unsure))
+        return self.laid.schematic.draw(self.probe, width - 1, height - 1, self.palette)
+
+    def _net(self, index: int) -> Text:
+        return show.net_line(self.probe, self.nets[index], self.palette) if self.probe else Text()
+
+    def _input_value(self, index: int) -> int:
+        return (
+            numbers(dict([self.groups[index]]), self.probe.inputs).popitem()[1] if self.probe else 0
+        )
+
+    def _input(self, index: int) -> Text:
+        name, nets = self.groups[index]
+        return show.port_text(
+            shortened(name, 12), self._input_value(index), len(nets), self.palette
+        )
+
+    def _waveform(self, width: int, height: int) -> RenderableType:
+        return show.waveform(self.probe, width, height, self.palette) if self.probe else Text()
+
+    def _notice(self, width: int, height: int) -> Text:
+        if self.problem or self.probe is None:
+            return Text(self.problem, ink(self.palette.bad))
+        brain, right = self.brain, self.probe.is_right
+        text = Text(
+            show.diagnosis(self.probe), ink(self.palette.good if right else self.palette.bad)
+        )
+        if not brain.learned:
+            text.append(f" The brain is {brain.state.split()[0]}.", ink(self.palette.unsure))
+        elif self.mode.analog:
+            proof = self.proof.ask(brain, lambda: show.tolerance_phrase(wire_tolerance(brain)))
+            text.append(f" {proof or ''}", ink(self.palette.muted))
+        return text
+
+    def _set(self, text: str) -> None:
+        try:
+            if self.probe:
+                self.probe.set(parse_settings([text], self.circuit.input_groups))
+            self.problem = ""
+        except GatebrainError as error:
+            self.problem = str(error)
+        self.redraw()
+
+    def action_count(self, by: int) -> None:
+        if self.drawing.has_focus:
+            self.drawing.scroll_relative(x=8 * by, animate=False)
+            return
+        name, nets = self.groups[self.inputs.cursor]
+        self._set(f"{name}={(self._input_value(self.inputs.cursor) + by) % 2 ** len(nets)}")
+
+    @on(Rows.Clicked, "#inputs")
+    def action_flip(self) -> None:
+        name, nets = self.groups[self.inputs.cursor]
+        if len(nets) == 1:
+            self.action_count(1)
+        else:
+            self.action_type(f"{name}=")
+
+    @on(Picture.Picked)
+    def _pick(self, event: Picture.Picked) -> None:
+        if event.what[0] == "net" and self.probe and event.what[1] in self.probe.inputs:
+            self._set(f"{event.what[1]}={1 - self.probe.inputs[event.what[1]]}")
+
+    def action_type(self, start: str = "") -> None:
+        self.field.display, self.field.value, self.field.select_on_focus = True, start, False
+        self.set_focus(self.field)
+        self.field.cursor_position = len(start)
+
+    @on(CommandField.Submitted, "#settings")
+    def _typed_inputs(self) -> None:
+        self._set(self.field.value)
+        if not self.problem:
+            self.field.action_leave()
+
+    def action_find(self) -> None:
+        self.search.display = True
+        self.set_focus(self.search)
+
+    @on(CommandField.Changed, "#search")
+    def _searched(self) -> None:
+        self.redraw()
+
+    @on(CommandField.Submitted, "#search")
+    def _browse(self) -> None:
+        self.search.action_leave()
+
+    def action_clock(self) -> None:
+        if self.probe:
+            self.probe.clock()
+            self.redraw()
+
+    def action_mode(self) -> None:
+        self.host.attempt(self._mode)
+
+    async def _mode(self) -> None:
+        modes = {"digital": "round every gate's output", "analog": "pass raw outputs on"}
+        modes |= {
+            f"{noise}": f"analog, with noise within ±{noise} on every wire"
+            for noise in (0.1, 0.25, 0.4)
+        }
+        mode = await self.host.ask(
+            "How should the gates be joined?",
+            _parse_mode,
+            choices=modes,
+            placeholder="or type the noise",
+        )
+        self.mode = self.mode if mode is None else mode
+
+    def action_verify(self) -> None:
+        self.host.attempt(self._verify, self.circuit)
+
+    async def _verify(self, circuit: Circuit) -> None:
+        result = await in_background(check, circuit, self.brain, self.mode)
+        self.host.tell(
+            "\n".join(shortened(line, 300) for line in show.check_lines(circuit, result))
+        )
+        if result.example and circuit is self.circuit:
+            self._set(show.assignments(result.example.inputs))
+
+    def action_choose(self) -> None:
+        self.host.attempt(self._choose)
+
+    async def _choose(self) -> None:
+        laid = await self.host.ask(
+            "Which circuit?",
+            lambda typed: Laid.out(read_circuit(typed)),
+            choices={name: builtin.about for name, builtin in BUILTINS.items()},
+            placeholder="or Tab, and type a size (adder:8), a file's path or an expression",
+            paths=True,
+        )
+        if laid and (
+            not self.is_draft
+            or await self.host.confirm("The circuit you edited is not saved.", "Drop it")
+        ):
+            self.laid, self.problem, self.is_draft, self.search.value = laid, "", False, ""
+            self.remove_class("editing")
+            self.inputs.focus()
+
+    def action_edit(self) -> None:
+        if len(self.circuit.text) > MAX_EDITED_CHARACTERS:
+            self.host.complain("This circuit is too long to edit here.")
+            return
+        self.toggle_class("editing")
+        if self.has_class("editing") and not self.is_draft:
+            with self.prevent(TextArea.Changed):
+                self.editor.text = "\n".join(
+                    map(printable, self.circuit.text.expandtabs().split("\n"))
+                )
+        self.set_focus(self.editor if self.has_class("editing") else self.inputs)
+
+    @on(TextArea.Changed)
+    def _edited(self) -> None:
+        self.is_draft = True
+        self.typed.ask(object(), partial(_parse_draft, self.editor.text))
+
+    def _typed_circuit(self) -> None:
+        if isinstance(result := self.typed.result, str):
+            self.problem = result
+        elif result and self.is_draft:
+            self.laid, self.problem = result, ""
+        self.host.redraw()
+
+    def action_write(self) -> None:
+        self.host.attempt(self._write, self.editor.text)
+
+    async def _write(self, text: str) -> None:
+        if await self.host.write_file(
+            "Write this circuit to which file?", "circuit.bench", lambda _: text
+        ):
+            self.is_draft = False
+
+
+def _parse_draft(text: str) -> Laid | str:
+    try:
+        return Laid.out(Circuit(text, "Your circuit"))
+    except GatebrainError as error:
+        return str(error)
+
+
+def _parse_mode(typed: str) -> Mode:
+    if typed in ("digital", "analog"):
+        return Mode(analog=typed == "analog")
+    try:
+        return Mode.of(True, float(typed), 0)
+    except ValueError:
+        raise GatebrainError("The noise must be a number from 0 to 1.") from None

@@ -1,0 +1,222 @@
+"""Compare: one setting varied, over many seeds."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+from time import perf_counter
+
+import numpy as np
+from rich.console import RenderableType
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Label
+
+from gatebrain.analysis.sweeps import ENDINGS, SweepResult
+from gatebrain.api import plan_sweep
+from gatebrain.display import sweeps as show
+from gatebrain.display.answers import bar
+from gatebrain.display.diagram import window
+from gatebrain.display.palette import ink
+from gatebrain.errors import GatebrainError, counted
+from gatebrain.lessons import Lesson
+from gatebrain.tables.reading import read_table
+from gatebrain.tui.background import in_background
+from gatebrain.tui.page import TYPE_KEY, Page
+from gatebrain.tui.session import Work
+from gatebrain.tui.widgets.field import CommandField
+from gatebrain.tui.widgets.picture import Picture
+
+SLICE = 0.1
+SETTINGS_SHOWN = 6
+
+
+class ComparePage(Page):
+    HEADING = "Compare"
+    ABOUT = """One run can be luck. Here one setting is varied, and many seeds are trained for each
+    value, on the current table and options. Press / to say what to vary, such as hidden=2,4,10 or
+    optimizer=adam,sgd (part values with ; if they hold commas: hidden=8;8,8), then Enter.
+
+    "learned" counts the seeds that learned, and "rescued" those where the rescue stepped in.
+    "median" and "95%" are the epochs that the learners took. "error" is the mean absolute error at
+    the end, which can be compared between losses. Choose a setting with ↑ ↓ and a seed with ← →,
+    and Enter replays that very run in Train."""
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        Binding("space", "run", "Train", tooltip="Train every seed of every setting"),
+        Binding("space", "cancel", "Cancel"),
+        TYPE_KEY,
+        Binding("up", "setting(-1)", "Setting", key_display="↑↓"),
+        Binding("down", "setting(1)", "Next setting", show=False),
+        Binding("left", "seed(-1)", "Seed", key_display="←→"),
+        Binding("right", "seed(1)", "Next seed", show=False),
+        Binding("f", "failure", "Find failure", tooltip="Go to the next seed that did not learn"),
+        Binding("enter", "open", "Open in Train"),
+        Binding("w", "write", "Write file", tooltip="As .csv or .json"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.results: list[SweepResult] = []
+        self.job: Iterator[None] | None = None
+        self.lesson: Lesson | None = None
+        self.chosen, self.seed, self.problem = 0, 0, ""
+        self.vary = CommandField(
+            "a setting and its values, such as hidden=2,4,10", "vary", "hidden=4,6,10"
+        )
+        self.seeds = CommandField("100", "seeds", "100")
+        self.chart = Picture(self._plot, "curves", show.ERROR_TITLE)
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(Label("Vary"), self.vary, Label("Seeds"), self.seeds, id="question")
+        yield self.chart
+        yield Picture(self._table, "results")
+        yield Picture(self._status, "progress")
+
+    def update(self) -> None:
+        table = self.results[0].table if self.results else self.brain.table
+        self.chart.caption(
+            show.ERROR_TITLE, f"Lesson: {self.lesson.title}" if self.lesson else table.name
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("run", "cancel"):
+            return (self.job is None) == (action == "run")
+        return bool(self.results) or action not in ("setting", "seed", "failure", "open", "write")
+
+    def _plot(self, width: int, height: int) -> RenderableType:
+        canvas = show.sweep_plot(self.results, width, height, self.palette)
+        if not self.results:
+            canvas.centre(
+                width // 2 + 3,
+                height // 2,
+                " Press space to compare ",
+                ink(self.palette.high, bold=True),
+            )
+        return canvas
+
+    def _table(self, width: int, height: int) -> RenderableType:
+        if not self.results:
+            return Text()
+        shown = window(len(self.results), SETTINGS_SHOWN, self.chosen)
+        return show.sweep_table(self.results, self.palette, self.chosen, shown)
+
+    def _status(self, width: int, height: int) -> Text:
+        if self.problem or not self.results:
+            return Text(self.problem and f"✗ {self.problem}", ink(self.palette.bad))
+        done, total = sum(r.seeds for r in self.results), sum(len(r.endings) for r in self.results)
+        if self.job:
+            filled, rest = bar(done / total, 30)
+            return Text.assemble(
+                (filled, ink(self.palette.accent)), f"{rest} {done:,} of {total:,} runs"
+            )
+        result = self.results[self.chosen]
+        ending, epochs = result.endings[self.seed], int(result.epochs[self.seed])
+        outcome = (
+            f"{ENDINGS[ending]} after {counted(epochs, 'epoch')}" if ending >= 0 else "not run"
+        )
+        text = Text("Cancelled. " * (done < total), ink(self.palette.unsure))
+        seed = f"Seed {result.recipe.seed + self.seed} of {result.label}"
+        return text.append(
+            f"{seed}: {outcome}{', rescued' * int(result.was_rescued[self.seed])}.",
+            ink(self.palette.text),
+        )
+
+    @on(CommandField.Submitted)
+    def action_run(self) -> None:
+        self.set_focus(None)
+        seeds = (
+            int(self.seeds.value)
+            if self.seeds.value.strip().isdecimal() and len(self.seeds.value) < 20
+            else 0
+        )
+        if self.lesson and not self.vary.value.strip():
+            self.host.attempt(self._sweep, partial(_lesson_sweep, self.lesson, seeds))
+        else:
+            # A lesson's own suggestions are about its table and recipe, not the current brain's.
+            base = self.results[0] if self.lesson and self.results else self.brain
+            self.lesson = None
+            plan = partial(
+                plan_sweep, base.table, seeds, self.vary.value.strip(), recipe=base.recipe
+            )
+            self.host.attempt(self._sweep, plan)
+
+    def run_lesson(self, lesson: Lesson) -> None:
+        self.lesson, self.vary.value, self.seeds.value = lesson, "", str(lesson.seeds)
+        self.action_run()
+
+    async def _sweep(self, plan: Callable[[], list[SweepResult]]) -> None:
+        try:
+            results = await in_background(plan)
+        except GatebrainError as error:
+            self.problem = str(error)
+            return
+        self.results, self.chosen, self.seed, self.problem = results, 0, 0, ""
+        self.job = job = chain.from_iterable(result.train() for result in results)
+        while self.job is job:
+            self.host.redraw()
+            if await in_background(_advance, job) and self.job is job:
+                self.job = None
+
+    def action_cancel(self) -> None:
+        self.job = None
+        self.redraw()
+
+    def action_setting(self, by: int) -> None:
+        self.chosen = (self.chosen + by) % len(self.results)
+        self.redraw()
+
+    def action_seed(self, by: int) -> None:
+        self.seed = (self.seed + by) % len(self.results[self.chosen].endings)
+        self.redraw()
+
+    def action_failure(self) -> None:
+        failed = self.results[self.chosen].failures
+        if len(failed):
+            self.action_seed(
+                int(failed[np.searchsorted(failed, self.seed, "right") % len(failed)]) - self.seed
+            )
+        else:
+            self.host.tell("No seed of this setting failed.")
+
+    @on(Picture.Picked)
+    def _pick(self, event: Picture.Picked) -> None:
+        if event.what[0] == "setting":
+            self.action_setting(event.what[1] - self.chosen)
+
+    def action_open(self) -> None:
+        self.host.attempt(self._open, self.results[self.chosen])
+
+    async def _open(self, result: SweepResult) -> None:
+        make = partial(
+            Work.fresh, result.table, result.recipe.but({"seed": result.recipe.seed + self.seed})
+        )
+        if await self.host.open_in_train(
+            "Open it", make, self.lesson.name if self.lesson else None
+        ):
+            self.host.pacer.play()
+
+    def action_write(self) -> None:
+        self.host.attempt(
+            self.host.write_file,
+            "Write these results to which file? End it in .csv or .json.",
+            "sweep.csv",
+            lambda path: (show.sweep_json if path.suffix.lower() == ".json" else show.sweep_csv)(
+                self.results
+            ),
+        )
+
+
+def _lesson_sweep(lesson: Lesson, seeds: int) -> list[SweepResult]:
+    return [
+        SweepResult(read_table(*table), recipe, {"recipe": label}, seeds)
+        for label, recipe, table in lesson.variants
+    ]
+
+
+def _advance(job: Iterator[None]) -> bool:
+    """Work for a moment, and say whether the job is finished."""
+    deadline = perf_counter() + SLICE
+    return all(perf_counter() < deadline for _ in job)

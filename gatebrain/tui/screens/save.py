@@ -1,0 +1,87 @@
+"""Save: keep the brain under a name, or at a path."""
+
+import re
+from functools import partial
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from gatebrain.brains import folder
+from gatebrain.display.palette import ink
+from gatebrain.errors import GatebrainError, printable
+from gatebrain.tui.screens.folder import FolderPage
+from gatebrain.tui.widgets.field import Field
+from gatebrain.tui.widgets.picture import Picture
+from gatebrain.tui.widgets.rows import Rows
+
+
+class NameField(Field):
+    BINDINGS = [Binding("enter", "submit", "Save")]
+
+
+class SavePage(FolderPage):
+    HEADING = "Save"
+    ABOUT = """Type a name and press Enter. The brain goes into the folder shown, as one JSON file
+    with its table, its options and its error plot. To save elsewhere, type a path: anything with a
+    / in it, or ending in .json. Nothing is replaced without asking."""
+    AUTO_FOCUS = "#name"
+    problem = ""
+    offered = ""
+
+    def body(self) -> ComposeResult:
+        self.field = NameField("a name, or a path", "name")
+        self.field.border_title = "Save this brain as"
+        yield self.field
+        yield Picture(self._destination, "destination")
+        yield self.list
+        yield Picture(self.details, "details")
+
+    def on_screen_resume(self) -> None:
+        brain = self.brain
+        stem = re.sub(r"\W+", "-", brain.table.name).strip("-") or "brain"
+        offer = self.session.work.name or f"{stem}-seed-{brain.recipe.seed}"
+        if self.field.value == self.offered:
+            self.field.value = self.offered = offer
+        self.field.focus().select_all()
+
+    def _destination(self, width: int, height: int) -> Text:
+        if self.problem:
+            return Text(f"✗ {self.problem}", ink(self.palette.bad), overflow="fold")
+        typed = self.field.value.strip()
+        place = (
+            printable(f"Enter writes {folder.locate(typed)}")
+            if typed.isprintable() and typed
+            else ""
+        )
+        return Text(place, ink(self.palette.muted), overflow="fold")
+
+    @on(Field.Changed)
+    def _typed(self) -> None:
+        self.problem = ""
+        self.redraw()
+
+    @on(Rows.Clicked)
+    def _take_name(self) -> None:
+        if self.chosen:
+            self.field.value = self.chosen.name
+            self.field.focus()
+
+    @on(Field.Submitted)
+    def _submit(self) -> None:
+        self.host.attempt(self._save, self.field.value.strip())
+
+    async def _save(self, where: str) -> None:
+        self.host.pacer.pause()
+        brain = self.brain
+        try:
+            path = await self.host.writing(folder.prepare(where, True), partial(brain.save, where))
+        except GatebrainError as error:
+            self.problem = f"{error} The brain is still here: try another name or path."
+            return
+        if path:
+            self.session.mark_saved(brain, printable(path.stem))
+            self.offered = self.field.value
+            self.host.tell(printable(f"Saved {path}"))
+            self.host.action_go(self.host.came_from)

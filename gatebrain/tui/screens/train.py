@@ -1,0 +1,230 @@
+"""Train: the error plot beside the answers."""
+
+from functools import partial
+from math import inf
+
+import numpy as np
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+
+from gatebrain.display import sentences
+from gatebrain.display.answers import RowFormat, gate_grid
+from gatebrain.display.palette import ink
+from gatebrain.display.plot import Plot, Series, brain_series
+from gatebrain.display.surfaces import gate_surfaces
+from gatebrain.recipe import Recipe
+from gatebrain.tui.background import in_background
+from gatebrain.tui.page import RESTART_KEY, SPEED_KEYS, STEP_KEY, TRAIN_KEYS, UNDO_KEY, Page
+from gatebrain.tui.widgets.picture import Picture
+from gatebrain.tui.widgets.rows import Rows
+
+SORTED_ABOVE = 64  # in longer tables, the wrong rows come first
+
+
+class TrainPage(Page):
+    HEADING = "Train"
+    ABOUT = """Press space, and the network goes through its table again and again; each pass is an
+    epoch. The plot shows its error, and beside it is what it answers now: ✓ is within the
+    tolerance of the target, ~ is on the right side of 0.5 but not yet that close, and ✗ is wrong.
+    A * marks rows that are held out of training.
+
+    If the error stops falling, the rescue steps in, most often by redrawing the least useful
+    hidden neuron. A ▲ under the plot shows when. The last run stays as a dotted line; ← and →, or
+    the mouse, read exact values off both."""
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        *TRAIN_KEYS,
+        STEP_KEY,
+        RESTART_KEY,
+        Binding("n", "restart(1)", "New seed", tooltip="Start again from other random weights"),
+        *SPEED_KEYS,
+        Binding("o", "options", "Options", tooltip="Epochs, rate, tolerance, seed and the network"),
+        Binding("l", "scale", "Log/linear", tooltip="Switch the plot's scale"),
+        Binding("left", "read(-1)", "Read plot", key_display="←→"),
+        Binding("right", "read(1)", "Read later", show=False),
+        Binding("ctrl+s", "app.go('save')", "Save"),
+        UNDO_KEY,
+    ]
+    log_scale = True
+    cursor: int | None = None
+    plot: Plot | None = None
+
+    def body(self) -> ComposeResult:
+        self.chart = Picture(self._plot, "plot", "Error")
+        self.rows = Rows(
+            lambda n: self.format.line(int(self.order[n])), "rows", "What it answers now", False
+        )
+        with Horizontal(classes="fill"):
+            yield self.chart
+            with Vertical(id="answers"):
+                yield Picture(
+                    lambda w, h: gate_grid(self.brain, w, h, self.palette),
+                    "grid",
+                    "What it answers now",
+                )
+                yield Picture(
+                    lambda w, h: gate_surfaces(self.brain, w, h, self.palette),
+                    "surfaces",
+                    "Between 0 and 1: A across, B up",
+                )
+                yield self.rows
+        yield Picture(self._lesson, "lesson")
+        yield Picture(self._status, "status")
+
+    def update(self) -> None:
+        brain = self.brain
+        self.set_class(brain.knows_gates, "gates")
+        self.set_class(self.session.lesson is not None, "lesson")
+        self.chart.caption(
+            f"Error: {brain.loss.title} ({'log' if self.log_scale else 'linear'} scale)"
+        )
+        if self.cursor is not None and self.cursor > self._last_epoch:
+            self.cursor = None
+        if not brain.knows_gates:
+            self.order = np.arange(len(brain.table))
+            if sort := len(brain.table) > SORTED_ABOVE:
+                wrong = [
+                    brain.score.wrong,
+                    *([brain.held_out_score.wrong] if brain.held_out_score else []),
+                ]
+                self.order = np.concatenate([*wrong, np.delete(self.order, np.concatenate(wrong))])
+            self.format = RowFormat(brain.table, self.rows.text_width, self.palette, brain)
+            self.rows.caption("What it answers now", "wrong rows first" * sort)
+            self.rows.show(len(self.order), self.format.header)
+            if self.focused is None:
+                self.rows.focus()
+
+    @property
+    def _series(self) -> list[Series]:
+        series, previous = brain_series(self.brain, self.palette), self.session.previous
+        if previous is not None:
+            curve, other_loss = previous.history.error, previous.loss is not self.brain.loss
+            label = f"last run ({previous.loss.title})" if other_loss else "last run"
+            series.append(Series(label, curve.epochs, curve.errors, self.palette.muted, 3))
+        return series
+
+    @property
+    def _last_epoch(self) -> int:
+        """A far longer last run is cut short, or it would squash this one flat."""
+        previous, epochs = self.session.previous, self.brain.epochs
+        return max(epochs, min(previous.epochs, max(200, 3 * epochs)) if previous else 0)
+
+    def _plot(self, width: int, height: int) -> RenderableType:
+        self.plot = Plot(self._series, width, height, self.log_scale, max(self._last_epoch, 30))
+        canvas = self.plot.draw(
+            self.palette, [event.epoch for event in self.brain.history.events], self.cursor
+        )
+        if not self.brain.epochs and not self.host.pacer.playing:
+            canvas.centre(
+                width // 2 + 3,
+                height // 2,
+                " Press space to train ",
+                ink(self.palette.high, bold=True),
+            )
+        return canvas
+
+    def _lesson(self, width: int, height: int) -> Text:
+        from gatebrain.lessons import lessons
+
+        lesson = lessons().get(self.session.lesson or "")
+        return Text(f"{lesson.title}. {lesson.watch}" if lesson else "", ink(self.palette.muted))
+
+    def _status(self, width: int, height: int) -> Text:
+        brain, palette, speed = self.brain, self.palette, self.host.pacer.speed
+        if self.cursor is None:
+            pace = "flat out" if speed == inf else f"{speed:,.0f} epochs/s"
+            figures = f"epoch {brain.epochs:,}   error {brain.history.error.last_error:.4g}   {brain.score} right   speed {pace}"
+        else:
+            reached = [s for s in self._series if len(s.epochs) and s.epochs[-1] >= self.cursor]
+            points = [(series.label, *series.at(self.cursor)) for series in reached]
+            figures = f"at epoch {points[0][1] if points else self.cursor:,}:   "
+            figures += "   ".join(f"{label} {error:.6g}" for label, _, error in points)
+        run = self.session.work.run
+        colour = palette.text
+        if run and run.ending and not self.host.pacer.playing:
+            colour = palette.good if brain.learned or run.ending == "converged" else palette.unsure
+        return Text.assemble(
+            (figures + "\n", ink(palette.text, bold=True)), (self._sentence(), ink(colour))
+        )
+
+    def _sentence(self) -> str:
+        brain, run, playing = self.brain, self.session.work.run, self.host.pacer.playing
+        if run and run.ending and not playing:
+            return sentences.ending(run, brain) + " Press 2 to ask it." * brain.learned
+        if not brain.epochs and not playing:
+            return "Untrained: its weights are random, so its answers are guesses."
+        progress = "Learned" if brain.learned else f"Still {sentences.weakest(brain)}"
+        if not playing:
+            progress = f"{'Paused. ' * bool(run)}{progress}. Press space to train further"
+        return " ".join(
+            filter(
+                None, [f"{progress}.", sentences.rescue_note(brain), sentences.held_out_note(brain)]
+            )
+        )
+
+    def action_scale(self) -> None:
+        self.log_scale = not self.log_scale
+        self.redraw()
+
+    def action_read(self, direction: int) -> None:
+        stride = max(1, self.plot.last // self.plot.columns) if self.plot else 1
+        self.cursor = (
+            self.brain.epochs if self.cursor is None else max(0, self.cursor + direction * stride)
+        )
+        self.redraw()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        region, cursor = self.chart.content_region, None
+        if self.plot and region.contains(event.screen_x, event.screen_y):
+            cursor = min(max(self.plot.epoch_at(event.screen_x - region.x), 0), self._last_epoch)
+        if cursor != self.cursor:
+            self.cursor = cursor
+            self.redraw()
+
+    def action_train(self) -> None:
+        self.cursor = None
+        super().action_train()
+
+    def action_options(self) -> None:
+        self.host.attempt(self._options)
+
+    async def _options(self) -> None:
+        from gatebrain.tui.options import Options
+
+        self.host.pacer.pause()
+        chosen = await self.app.push_screen_wait(Options(self.brain))
+        if chosen is None:
+            return
+        if chosen.action == "keep":
+            self.session.restart(
+                await in_background(self.session.work.with_recipe, self.brain.table, chosen.recipe)
+            )
+            return
+        if chosen.action == "write":
+            await self._write_recipe(chosen.recipe)
+        if chosen.action == "restart" or chosen.recipe != self.brain.recipe:
+            await self.restart(chosen.recipe)
+
+    async def _write_recipe(self, recipe: Recipe) -> None:
+        from gatebrain.recipe import TableSource
+        from gatebrain.recipe_file import recipe_text
+        from gatebrain.tables.writing import to_csv
+
+        table = self.brain.table
+        source = TableSource("gates") if self.brain.knows_gates else table.source
+        if source is None:
+            question = (
+                "A recipe names its table, and this one has no file yet. Write the table where?"
+            )
+            if not (
+                path := await self.host.write_file(question, "table.csv", lambda _: to_csv(table))
+            ):
+                return
+            source = TableSource(str(path))
+        await self.host.write_file(
+            "Write the recipe to which file?", "recipe.json", partial(recipe_text, recipe, source)
+        )

@@ -1,0 +1,1 @@
+"""Widgets take values and post messages. They never train or touch files."""

@@ -1,0 +1,50 @@
+"""A one-line text box."""
+
+import glob
+import os
+
+from textual.binding import Binding
+from textual.suggester import Suggester
+from textual.widgets import Input
+
+from gatebrain.tui.background import in_background
+
+MAX_LENGTH = 5000
+
+
+class PathSuggester(Suggester):
+    """Offers the rest of a file's name; → accepts it."""
+
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        if not value.isprintable():
+            return None
+        typed = os.path.expanduser(value)  # noqa: PTH111
+        found = min(await in_background(glob.glob, glob.escape(typed) + "*"), default="")
+        rest = found[len(typed) :] + os.sep * os.path.isdir(found)  # noqa: PTH112
+        return value + rest if found and rest.isprintable() else None
+
+
+class Field(Input):
+    def __init__(self, placeholder: str, id: str, value: str = "", paths: bool = False) -> None:
+        suggester = PathSuggester() if paths else None
+        super().__init__(
+            value, placeholder, id=id, compact=True, max_length=MAX_LENGTH, suggester=suggester
+        )
+        self.cursor_blink = False
+
+
+class CommandField(Field):
+    """A box that the / key enters, and Esc leaves."""
+
+    BINDINGS = [
+        Binding("enter", "submit", "Done"),
+        Binding("escape", "leave", "Back"),
+    ]
+
+    def action_leave(self) -> None:
+        self.screen.set_focus(None)
+        if self.screen.AUTO_FOCUS:
+            self.screen.query_one(self.screen.AUTO_FOCUS).focus()
