@@ -25,7 +25,8 @@ def reporting(action: str, path: PathLike) -> Iterator[None]:
 
 def expand(path: PathLike) -> Path:
     """`path` with ~ spelt out. Unlike Path.expanduser, this leaves an unknown ~name alone."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+    with reporting("use", path):
+        return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def is_file(path: PathLike) -> bool:

@@ -47,7 +47,7 @@ class Rescuer:
     def stuck(self, epoch: int) -> Array:
         """For each network, whether the error has set no new low for a long time."""
         since = np.where(self.lowest < FLAT * self.record, 0, epoch - self.record_epoch)
-        return np.asarray(since >= max(2 * self.plan.patience, epoch // 5))
+        return np.asarray(since >= max(self.plan.patience, epoch // 5))
 
     def converged(self, epoch: int) -> Array | None:
         """Measurements can rarely be fitted exactly, so their training ends when it slows down."""

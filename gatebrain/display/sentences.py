@@ -101,9 +101,9 @@ def ending(run: "Run", brain: Brain) -> str:
     elif run.ending == "stuck":
         text = f"Stuck after {epochs} with {score} rows right. Try {_remedy(run, brain)}."
     else:
-        text = (
-            f"Stopped after {epochs} with {score} rows right. Train further, or allow more epochs."
-        )
+        crawling = run.plan.rate < run.plan.usual_rate / 10
+        advice = "Try a higher learning rate" if crawling else "Train further, or allow more epochs"
+        text = f"Stopped after {epochs} with {score} rows right. {advice}."
     return " ".join(filter(None, [text, rescue_note(brain, run.first_epoch), held_out_note(brain)]))
 
 
@@ -115,8 +115,6 @@ def _remedy(run: "Run", brain: Brain) -> str:
         return "random first weights"
     if run.plan.rate > 2 * run.plan.usual_rate:
         return "a lower learning rate"
-    if run.plan.rate < run.plan.usual_rate / 10:
-        return "a higher learning rate"
     if output != "linear" and run.plan.loss != "cross-entropy":
         return "the cross-entropy loss, which keeps learning when an output is confidently wrong"
     return (

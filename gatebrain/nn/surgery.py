@@ -19,8 +19,10 @@ def redraw_least_useful(network: Network, inputs: Array, rng: Generator) -> tupl
         values.std(axis=-1) * np.abs(after.weights).sum(axis=0)
         for values, after in zip(hidden, network.layers[1:])
     ]
-    index = int(np.argmin([units.min() / (units.mean() + 1e-30) for units in usefulness]))
-    unit = int(usefulness[index].argmin())
+    units = [(index, unit) for index, layer in enumerate(usefulness) for unit in range(len(layer))]
+    scores = np.concatenate([layer / (layer.mean() + 1e-30) for layer in usefulness])
+    # Break ties by chance, or one unit that cannot be used yet would be redrawn for ever.
+    index, unit = units[int(np.lexsort((rng.random(len(scores)), scores))[0])]
     after = network.layers[index + 1]
     if after.biases.size:  # the next layer keeps the unit's average contribution
         after.biases[:, 0] += after.weights[:, unit] * hidden[index][unit].mean()

@@ -40,7 +40,9 @@ def find_layout(text: str, source: str, has_outputs: bool = True) -> Layout:
         check_size(source, rows=len(lines))
     separator = _separator(lines)
     head = [_cells(line, separator, source, n) for n, line in zip(numbers, lines[:_HEAD])]
-    start = _first_data_row(head, has_outputs)
+    start = _first_data_row(
+        head, has_outputs, skip=bool(lines) and _is_underlined(text, numbers[0])
+    )
     if start is None:
         raise GatebrainError(f"{source}: found no rows of bits or numbers.")
     check_size(source, rows=len(lines) - start)
@@ -69,6 +71,12 @@ def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
         or not _NOT_A_ROW.fullmatch(line)
     ]
     return numbers, [lines[number - 1] for number in numbers]
+
+
+def _is_underlined(text: str, number: int) -> bool:
+    """Words with a rule below them are a header or a title, even if they look like bits."""
+    line, below, *_ = [*text[:100_000].split("\n", number + 1)[number - 1 :], "", ""]
+    return any(map(str.isalpha, line)) and re.match(r"[ |:]*[-~=]{3}[-~=|:+ ]*$", below) is not None
 
 
 def _without_comment(match: re.Match[str]) -> str:
@@ -105,7 +113,7 @@ def _filled(row: list[str]) -> list[str]:
     return [cell for cell in row if cell not in ("", "|")]
 
 
-def _first_data_row(head: list[list[str]], has_outputs: bool) -> int | None:
+def _first_data_row(head: list[list[str]], has_outputs: bool, skip: int) -> int | None:
     rows = list(map(_filled, head))
     if not rows:
         return None
@@ -115,7 +123,7 @@ def _first_data_row(head: list[list[str]], has_outputs: bool) -> int | None:
         rows
     )
     for index, row in enumerate(rows):
-        if not row:
+        if not row or index < skip:
             continue
         numbers = sum(is_value(cell) and any(map(str.isdigit, cell)) for cell in row)
         after_vectors = index > 0 and any(map(VECTOR.fullmatch, rows[index - 1]))

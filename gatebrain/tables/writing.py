@@ -19,10 +19,10 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@'")) else cell
 
 
-def csv_text(rows: Iterable[Sequence[object]], quoting: int = csv.QUOTE_MINIMAL) -> str:
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
     """Rows as CSV in which no string can become a formula."""
     buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n", quoting=quoting)  # type: ignore[arg-type]
+    writer = csv.writer(buffer, lineterminator="\n")
     writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
     return buffer.getvalue()
 
@@ -31,10 +31,15 @@ def to_csv(table: Table) -> str:
     """A | column parts inputs from outputs, as in Logisim's CSV, so that nothing is ambiguous."""
     outputs = ["class"] if table.classes else list(table.output_names)
     names = [*table.input_names, "|", *outputs]
-    plain = not any(re.search("[#%`]|//", name) for name in names)  # these begin comments
-    header = csv_text([names], csv.QUOTE_MINIMAL if plain else csv.QUOTE_ALL)
-    if all(name == "|" or is_value(name) for name in names):
-        header = ",".join(name if name == "|" else f"'{name}" for name in names) + "\n"
+    only_values = all(name == "|" or is_value(name) for name in names)
+    names = [
+        f"'{name}" if is_value(name) and (only_values or not name.isalpha()) else as_text(name)
+        for name in names
+    ]  # marked as text, so that the header cannot pass for a row
+    header = (
+        ",".join(name if re.fullmatch(r"[\w\[\]]+|\|", name) else _quoted(name) for name in names)
+        + "\n"
+    )
     if table.is_logic:
         left = bit_text(table.inputs, separator=",")
     else:
@@ -86,6 +91,10 @@ def to_pla(table: Table) -> str:
 
 
 WRITERS: dict[str, Callable[[Table], str]] = {"csv": to_csv, "logisim": to_logisim, "pla": to_pla}
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 def _joined(left: Iterable[str], divider: str, right: Iterable[str]) -> str:

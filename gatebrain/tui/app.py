@@ -43,6 +43,7 @@ class Gatebrain(App[None]):
         self.session = session
         self.pacer = Pacer(session, self.redraw, self.complain)
         self.came_from = "menu"
+        self.pages: dict[str, Page] = {}  # those opened so far
         self._quitting = False
         for name, palette in PALETTES.items():
             self.register_theme(_theme(name, palette))
@@ -136,6 +137,10 @@ class Gatebrain(App[None]):
             self.came_from = self.current_mode
             self.switch_mode(name)
 
+    def action_command_palette(self) -> None:
+        if isinstance(self.screen, Page):  # not over a question, which must be answered first
+            super().action_command_palette()
+
     def action_switch_theme(self) -> None:
         self.theme = "gatebrain-light" if self.current_theme.dark else "gatebrain-dark"
         self.redraw()
@@ -148,8 +153,7 @@ class Gatebrain(App[None]):
         self.attempt(self._quit)
 
     async def _quit(self) -> None:
-        pages = [screen for name in self.MODES for screen in self.get_screen_stack(name)]
-        drafts = [page.unsaved for page in pages if isinstance(page, Page) and page.unsaved]
+        drafts = [page.unsaved for page in self.pages.values() if page.unsaved]
         if self.session.work.unsaved:
             drafts.insert(0, "this brain's training")
         if not drafts or await self.confirm(f"Not saved: {' and '.join(drafts)}.", "Quit anyway"):

@@ -90,6 +90,7 @@ class Page(Screen[None]):
         """Bring the screen's own state into line with the session, just before it is drawn."""
 
     def compose(self) -> ComposeResult:
+        self.host.pages[self.HEADING] = self
         yield Picture(self._header, "header")
         yield from self.body()
         yield Picture(self._footer, "footer")

@@ -186,7 +186,7 @@ class NeuronsView(NeuronView):
         self.neurons = hidden_neurons(self.brain.network.architecture)
         rows = min(len(table), show.STRIP_ROWS)
         header = (
-            f"value on the first {rows} rows"
+            f"value on {rows} of the rows"
             if rows < len(table)
             else "each row"
             if rows > 4

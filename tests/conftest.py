@@ -1,0 +1,77 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import gatebrain
+from gatebrain.cli import commands
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=150,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Every test has its own working folder and its own folder of brains."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GATEBRAIN_DIR", str(tmp_path / "brains"))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    return tmp_path / "brains"
+
+
+@pytest.fixture(scope="session")
+def brain():
+    return gatebrain.train()
+
+
+@pytest.fixture(scope="session")
+def half_trained():
+    return gatebrain.train(epochs=8)
+
+
+@pytest.fixture(scope="session")
+def robust():
+    return gatebrain.train(recipe="robust")
+
+
+@pytest.fixture(scope="session")
+def samples():
+    if "GATEBRAIN_SAMPLES" not in os.environ:
+        pytest.skip("GATEBRAIN_SAMPLES is not set")
+    return Path(os.environ["GATEBRAIN_SAMPLES"])
+
+
+@pytest.fixture(scope="session")
+def abc():
+    return shutil.which("berkeley-abc") or pytest.skip("berkeley-abc is not installed")
+
+
+@pytest.fixture
+def run():
+    def invoke(*arguments, status=0):
+        result = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read some text as a table file."""
+
+    def read_text(text, name="t.csv", encoding="utf-8", **options):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return gatebrain.read_table(name, **options)
+
+    return read_text

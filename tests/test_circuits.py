@@ -1,0 +1,216 @@
+import re
+import subprocess
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gatebrain
+from gatebrain import Circuit, GatebrainError, read_circuit
+from gatebrain.circuits.builtin import BUILTINS
+from gatebrain.circuits.checking import check
+from gatebrain.circuits.digital import DigitalGates
+from gatebrain.circuits.machine import Mode
+from gatebrain.circuits.probe import Probe
+from gatebrain.display.routing import DOWN, LEFT, RIGHT, UP
+from gatebrain.display.schematic import Schematic
+
+
+def random_rows(circuit, count=300):
+    return np.random.default_rng(0).integers(0, 2, (count, len(circuit.inputs)))
+
+
+def number(bits):
+    return bits.astype(object) @ (2 ** np.arange(bits.shape[1], dtype=object))
+
+
+@pytest.mark.parametrize("bits", [1, 2, 3, 16])
+def test_arithmetic(brain, bits):
+    rows = random_rows(read_circuit(f"adder:{bits}"))
+    rows[0] = 1
+    a, b = number(rows[:, :bits]), number(rows[:, bits:])
+    assert (number(read_circuit(f"adder:{bits}").run(brain, rows)) == a + b).all()
+    assert (number(read_circuit(f"multiplier:{bits}").run(brain, rows)) == a * b).all()
+    assert (read_circuit(f"comparator:{bits}").run(brain, rows).T == [a < b, a == b, a > b]).all()
+
+
+@pytest.mark.parametrize(
+    ("circuit", "table"),
+    [
+        ("half-adder",) * 2,
+        ("full-adder",) * 2,
+        ("multiplexer",) * 2,
+        ("xor-from-nands", "xor"),
+        ("n1 = !a | b & 1; y = n1; z = n1 xnor a; w = a",) * 2,
+    ],
+)
+def test_circuits_match_their_tables(brain, circuit, table):
+    table = gatebrain.read_table(table)
+    assert np.array_equal(read_circuit(circuit).run(brain, table.inputs), table.targets)
+
+
+def test_wide_gates_and_odd_netlists(brain):
+    kinds = ["and", "NAND", "Or", "nor", "xor", "xnor"]
+    text = "".join(
+        f"OUTPUT({n})\r\n{n} = {kind}(a, b,c, d, e, e)\n" for n, kind in enumerate(kinds)
+    )
+    text += (
+        "".join(f"input( {net} ) # port\n" for net in "abcde")
+        + "OUTPUT(a)\nOUTPUT(y)\ny = BUFF(z)\nz = NOT(b)"
+    )
+    rows = np.array(list(product((0, 1), repeat=5)))
+    every, some, odd = rows.all(1), rows.any(1), rows[:, :4].sum(1) % 2 == 1
+    expected = [every, ~every, some, ~some, odd, ~odd, rows[:, 0], 1 - rows[:, 1]]
+    assert np.array_equal(Circuit(text).run(brain, rows).T, expected)
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 1)] * 4), min_size=6, max_size=6), st.integers(0, 200))
+def test_packed_words_agree_with_a_plain_loop_for_any_gates(truths, count):
+    circuit = read_circuit("p = a^b | !c & (a nor d); q = (p xnor c) nand (b & b); r = q | !p | 0")
+    rows, wiring = random_rows(circuit, count), circuit.wiring
+    wires = [np.zeros(count, int), np.ones(count, int), *rows.T]
+    for opcode, a, b, _ in wiring.operations:
+        wires.append(np.array(truths[opcode])[2 * wires[a] + wires[b]])
+    for wanted in (range(wiring.wires), wiring.outputs):
+        assert np.array_equal(DigitalGates(wiring, truths, wanted)(rows).T, np.array(wires)[wanted])
+
+
+def test_analog_mode_feeds_raw_outputs_onwards(half_trained):
+    probe = Probe(read_circuit("y = (a ^ b) nand a"), half_trained, Mode(analog=True), {"a": 1})
+    first = half_trained.query("xor", 1, 0).value
+    assert probe.value("y") == pytest.approx(half_trained.query("nand", first, 1).value, abs=1e-5)
+
+
+def test_noise_is_uniform_bounded_and_seeded(brain):
+    wire = Circuit("INPUT(a)\nOUTPUT(a)")
+    noise = [Probe(wire, brain, Mode(True, 0.2, seed)).value("a") for seed in [*range(300), 0]]
+    assert -0.2 <= min(noise) < -0.18 and 0.18 < max(noise) <= 0.2 and noise[0] == noise[-1]
+
+
+def test_only_a_robust_brain_multiplies_under_noise(brain, robust):
+    circuit, noise = read_circuit("multiplier:16"), gatebrain.wire_tolerance(robust).noise
+    assert check(circuit, robust, Mode(True, noise)).mismatches == 0
+    assert check(circuit, brain, Mode(True, noise)).mismatches > 0
+
+
+def test_a_half_trained_adder_miscounts_and_the_fault_is_a_wrong_gate(half_trained):
+    circuit = read_circuit("adder:3")
+    result = check(circuit, half_trained, Mode())
+    rows = np.array(list(product((0, 1), repeat=6)))
+    wrong = number(circuit.run(half_trained, rows)) != number(rows[:, :3]) + number(rows[:, 3:])
+    assert result.exhaustive and result.mismatches == wrong.sum() > 0
+    assert (
+        result.example.ideal["S"]
+        == sum(result.example.inputs.values())
+        != result.example.outputs["S"]
+    )
+    for row in rows[wrong].tolist():
+        fault = Probe(circuit, half_trained, Mode(), dict(zip(circuit.inputs, row))).fault
+        assert half_trained.query(fault.gate, fault.a, fault.b).right is False
+
+
+@pytest.mark.parametrize("analog", [False, True])
+def test_memory(robust, analog):
+    latch = read_circuit("sr-latch").run(
+        robust, [[0, 0], [1, 0], [0, 0], [0, 1], [0, 0]], analog, 0.2 * analog
+    )
+    assert latch.tolist() == [[0, 1], [1, 0], [1, 0], [0, 1], [0, 1]]
+    counts = read_circuit("counter").run(robust, [[1]] * 18 + [[0]] * 2, analog)
+    assert number(counts).tolist() == [*range(16), 0, 1, 2, 2]
+
+
+@pytest.mark.parametrize("analog", [False, True])
+def test_an_oscillating_loop_is_reported(robust, analog):
+    ring = Circuit("INPUT(go)\nOUTPUT(a)\na = NAND(go, c)\nb = NOT(a)\nc = NOT(b)")
+    assert ring.run(robust, [[0]], analog).tolist() == [[1]]
+    with pytest.raises(GatebrainError, match="Row 1: .* oscillates"):
+        ring.run(robust, [[0], [1]], analog)
+    assert check(ring, robust, Mode(analog)).example.oscillation
+
+
+def test_a_chain_100_000_gates_deep(robust):
+    gates = "".join(f"n{n + 1} = NOT(n{n})\n" for n in reversed(range(100_001)))
+    chain = Circuit(f"INPUT(n0)\nOUTPUT(n100001)\n{gates}")
+    assert chain.run(robust, [[0], [1]]).tolist() == [[1], [0]]
+    assert chain.run(robust, [[0], [1]], noise=0.2).tolist() == [[1], [0]]
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("y = AND(a, q)", "line 3: 'q' is not driven"),
+        ("z = NOT(a)", "line 2: 'y' is not driven"),
+        ("y = NOT(a)\ny = BUF(a)", "line 4: 'y' is driven twice: also on line 3"),
+        ("a = NOT(y)", "line 3: 'a' is driven twice"),
+        ("y = NADN(a, a)", "line 3: Unknown gate 'NADN'. Did you mean NAND"),
+        ("y = AND(a)", "line 3: AND needs at least 2"),
+        ("y = NOT(a, a)", "line 3: NOT needs 1 input"),
+        ("y = AND(a, )", "line 3"),
+        ("y = NOT(a)\n" * 1_000_001, "limit of 1,000,000"),
+    ],
+    ids=range(9),
+)
+def test_bad_netlists(lines, message):
+    Path("c.bench").write_text(f"INPUT(a)\nOUTPUT(y)\n{lines}")
+    with pytest.raises(GatebrainError, match=f"c.bench.*{message}"):
+        read_circuit("c.bench")
+
+
+def test_bad_brains_and_rows(brain):
+    adder = read_circuit("half-adder")
+    with pytest.raises(GatebrainError, match="table is xor"):
+        adder.run(gatebrain.train("xor"), [[0, 1]])
+    for rows in ([[0, 2]], [[0, -1]], [[0.5, 0]], [[256, 0]], [[0, 1, 0]]):
+        with pytest.raises(GatebrainError):
+            adder.run(brain, rows)
+
+
+@pytest.mark.parametrize(
+    "name", [*sorted(set(BUILTINS) - {"multiplier"}), "multiplier:2", "y = a; z = 1"]
+)
+def test_in_a_schematic_each_wire_reaches_its_pins_and_touches_no_other(name):
+    schematic = Schematic.of(read_circuit(name))
+    wires = schematic.router.wires
+    moves = {UP: (0, -1), DOWN: (0, 1), LEFT: (-1, 0), RIGHT: (1, 0)}
+    assert all(
+        len(nets) == 1 or sorted(nets.values()) == [UP | DOWN, LEFT | RIGHT]
+        for nets in wires.values()
+    )
+    for net, pin in schematic.pins:
+        reached, frontier = set(), [pin]
+        while frontier:
+            x, y = cell = frontier.pop()
+            if cell not in reached and net in wires.get(cell, {}):
+                reached.add(cell)
+                frontier += [
+                    (x + dx, y + dy) for way, (dx, dy) in moves.items() if wires[cell][net] & way
+                ]
+        assert schematic.sources[net] in reached
+
+
+@pytest.mark.parametrize(
+    "name", "c17 c17.lower c17.numeric c432 c499 c1355 c2670 c6288 c7552 s27".split()
+)  # noqa: SIM905
+def test_samples_agree_with_abc(samples, abc, brain, name):
+    path = samples / "bench" / f"{name}.bench"
+    circuit = read_circuit(path)
+    rows = random_rows(circuit, 64)
+    # ABC simulates only combinational circuits from a file, so a clocked one is unrolled.
+    unroll, vectors = (
+        ("zero; frames -F 64 -i;", rows.reshape(1, -1)) if name == "s27" else ("", rows)
+    )
+    Path("in.txt").write_text("".join("".join(map(str, row)) + "\n" for row in vectors))
+    script = f"read_bench {path}; strash; {unroll} strash; sim -m -A in.txt -v"
+    printed = subprocess.run([abc, "-q", script], check=True, capture_output=True, text=True).stdout
+    expected = "".join(re.findall("^[01]+$", printed, re.MULTILINE))
+    assert "".join(map(str, circuit.run(brain, rows).ravel())) == expected
+
+
+def test_c6288_multiplies_in_analog_mode_under_noise(samples, robust):
+    circuit = read_circuit(samples / "bench/c6288.bench")
+    rows = random_rows(circuit)
+    product_bits = circuit.run(robust, rows, noise=0.25)[:, [*range(30), 31, 30]]
+    assert (number(product_bits) == number(rows[:, :16]) * number(rows[:, 16:])).all()

@@ -1,0 +1,54 @@
+"""Random keys, clicks and resizes. GATEBRAIN_SHAKE=50000 runs it at length."""
+
+import os
+import random
+from math import inf
+
+import pytest
+from driver import opened
+from textual import events
+
+KEYS = [
+    *"123456789123456789abcdefklmnorstuvwxyqy0?+-=,[]",
+    *["enter", "escape", "space", "tab", "up", "down", "left", "right", "slash"] * 4,
+    *"shift+tab home end pageup pagedown backspace ctrl+s ctrl+o ctrl+p f1".split(),  # noqa: SIM905
+]
+SIZES = [(80, 24), (80, 24), (140, 45), (1, 1), (20, 6), (45, 50), (220, 10)]
+STARTS = [
+    {},
+    {"table": "iris"},
+    {"recipe": "perceptron"},
+    {"table": "y = !a"},
+    {"recipe": "unseen-gate"},
+]
+
+
+@pytest.mark.parametrize("seed", range(len(STARTS)))
+async def test_no_sequence_of_events_crashes_the_app(seed, monkeypatch, brain):
+    rng, seen = random.Random(seed), set()
+    brain.save("b")
+    if seed == 1:
+        monkeypatch.setenv("NO_COLOR", "1")
+    async with opened(**STARTS[seed]) as user:
+        app = user.app
+        monkeypatch.setattr(app, "exit", lambda *arguments, **options: None)
+        app.pacer.chosen_speed = rng.choice([None, inf])
+        for _ in range(int(os.environ.get("GATEBRAIN_SHAKE", 1500)) // len(STARTS)):
+            chance = rng.random()
+            if chance < 0.03:
+                await user.pilot.resize_terminal(*rng.choice(SIZES))
+            elif chance < 0.2:
+                x, y = rng.randrange(app.size.width), rng.randrange(app.size.height)
+                for kind in (events.MouseMove, events.MouseDown, events.MouseUp):
+                    app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
+            else:
+                key = rng.choice(KEYS)
+                # A / typed into a box could start a path outside the test's own folder.
+                if key != "slash" or not hasattr(app.focused, "cursor_position"):
+                    app.simulate_key(key)
+            if rng.random() < 0.7:  # otherwise the next event arrives before this one is handled
+                await user.pilot.pause(0)
+            seen.add(app.current_mode)
+            assert app.is_running and app.return_code is None
+        monkeypatch.undo()
+    assert len(seen) >= 5

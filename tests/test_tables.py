@@ -1,0 +1,388 @@
+import csv
+import io
+import subprocess
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gatebrain
+from gatebrain import GatebrainError, Table, read_table
+from gatebrain.errors import AmbiguousTable
+from gatebrain.tables.grid import read_grid
+from gatebrain.tables.pla import read_pla
+from gatebrain.tables.writing import WRITERS, to_csv
+
+
+def rows(table):
+    """{"01": "1-"}: each row's inputs to its outputs."""
+    sides = (
+        ["".join("-" if v != v else f"{v:g}" for v in row) for row in side]
+        for side in (table.inputs, table.targets)
+    )
+    return dict(zip(*sides))
+
+
+XOR = {"00": "0", "01": "1", "10": "1", "11": "0"}
+CLEAN = "A,B,Y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",\r\n") + ",,,\r\n",
+        CLEAN.replace("0", "FALSE").replace("1", "True"),
+        CLEAN.replace("0", "f").replace("1", "T"),
+        CLEAN.replace("0", "0.0").replace("1", "1.0"),
+        CLEAN.replace("1", "１"),
+        "My table\n\n" + CLEAN,
+        "My table,,\n" + CLEAN,
+        "2027\n" + CLEAN,
+        "Author,Sam\nWeek,3\n\n" + CLEAN,
+        "sep=,\n" + CLEAN,
+        "# a, b and c\n% more\n" + CLEAN.replace("1,1,0", "\n1,1,0 # both"),
+        "```csv\n" + CLEAN + "```\n",
+        '"A","B","Y"\n"0","0","0"\n"0","1","1"\n"1","0","1"\n"1","1","0"',
+        ",A,B,Y\n0,0,0,0\n1,0,1,1\n2,1,0,1\n3,1,1,0\n",
+        "#,A,B,Y\n1,0,0,0\n2,0,1,1\n3,1,0,1\n4,1,1,0\n",
+        "A,B,,Y\n0,0,,0\n0,1,,1\n1,0,,1\n1,1,,0\n",
+        "A,B,|,Y\n0,0,|,0\n0,1,|,1\n1,0,|,1\n1,1,|,0\n",
+        "XOR gate\n| A | B | Y |\n|:-:|---|--:|\n| 0 | 0 | **0** |\n| 0 | 1 | 1 |\n| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
+        "A | B | Y\n- | - | -\n0 | 0 | 0\n0 | 1 | 1\n1 | 0 | 1\n1 | 1 | 0\n",
+        "A B|Y\n----+--\n0 0|0\n0 1|1\n1 0|1\n1 1|0\n",
+        "A\tB | Y\n0\t0 | 0\n0\t1 | 1\n1\t0 | 1\n1\t1 | 0\n",
+        CLEAN + "0,1,1\n",
+    ],
+)
+def test_ways_to_type_the_same_table(read, text):
+    table = read(text)
+    assert (table.input_names, table.output_names, rows(table)) == (("A", "B"), ("Y",), XOR)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_encodings(read, encoding):
+    table = read(CLEAN.replace("Y", "résultat"), encoding=encoding)
+    assert (table.input_names, table.output_names, rows(table)) == (("A", "B"), ("résultat",), XOR)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("00,0\n01,1\n10,1\n11,0", ("in1", "in2")),
+        ("x,T,F" + CLEAN[5:], ("x", "T")),
+        ("D,y\n00,0\n01,1\n10,1\n11,0", ("D[1]", "D[0]")),
+    ],
+)
+def test_headers_and_bit_strings(read, text, names):
+    assert (read(text).input_names, rows(read(text))) == (names, XOR)
+
+
+def test_dont_cares(read):
+    assert rows(read("a,b,|,y,z\n0,x,|,1,-\n1,1,|,X,0\n0,1,|,1,0")) == {
+        "00": "1-",
+        "01": "10",
+        "11": "-0",
+    }
+
+
+def test_dont_cares_are_left_out_of_the_score():
+    assert str(gatebrain.train("seven-segment").score) == "10/10"
+
+
+def test_numbers_and_classes(read):
+    table = read("len;wet;kind\n1,5;0;Cat\n-2,25;1;dog\n3;1;cat \n")
+    assert table.inputs.tolist() == [[1.5, 0], [-2.25, 1], [3, 1]]
+    assert (table.output_names, table.targets.argmax(1).tolist()) == (("Cat", "dog"), [0, 1, 0])
+    assert rows(read(to_csv(table))) == rows(table)
+
+
+def test_where_the_outputs_start_is_asked_not_guessed(read):
+    text = "A,B,S,C\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
+    with pytest.raises(AmbiguousTable, match="--outputs 2  A B → S C"):
+        read(text)
+    for outputs in (2, "2", "s, c", ["S", "C"]):
+        assert rows(read(text, outputs=outputs)) == {"00": "00", "01": "10", "10": "10", "11": "01"}
+    assert read(text, outputs="A").input_names == ("B", "S", "C")
+
+
+def test_product_terms_are_asked_about(read):
+    text = "% Logic Friday\nA,B,,Y,Z\n1,X,,1,0\nX,1,,0,1\n"
+    with pytest.raises(AmbiguousTable, match="--unlisted zero"):
+        read(text)
+    assert rows(read(text, unlisted="zero")) == {"00": "00", "01": "01", "10": "10", "11": "11"}
+    with pytest.raises(GatebrainError, match="lines 3 and 4"):
+        read(text, unlisted="skip")
+
+
+def test_logisim(read):
+    table = read(
+        "# made up\nK[4..0] e | Y[3..0]\n~~~~~~\n1A 0 | c\n0000x 1 | x # any\n11111 - | 01-1\n",
+        "t.txt",
+    )
+    assert table.input_names == ("K[4]", "K[3]", "K[2]", "K[1]", "K[0]", "e")
+    assert rows(table) == {
+        "110100": "1100",
+        "000001": "----",
+        "000011": "----",
+        "111110": "01-1",
+        "111111": "01-1",
+    }
+    for header in ('"B[1..0]",,"|","Y"', "B:1,B:0,|,Y"):
+        table = read(header + '\n0,0,"|",0\n0,1,"|",1\n1,-,"|",1\n')
+        assert (table.input_names, rows(table)) == (("B[1]", "B[0]"), XOR | {"11": "1"})
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [("f", "1000"), ("fd", "1-00"), ("fr", "1-0-"), ("fdr", "1-0-")],
+)
+def test_pla_types(read, kind, expected):
+    table = read(
+        f"a title\n.i 2\n.o 1\n.type {kind}\n0 0|4 # on\n01\n2\n10 0\n11 ~\n.e\njunk", "t.pla"
+    )
+    assert "".join(rows(table).values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("t.csv", "in,out\n01100,1\n00000,0\n01100,0", "lines 2 and 4: for inputs 01100"),
+        ("t.csv", "a,b,c,y\n0,1,1,1\n0,1,1,0", "lines 2 and 3"),
+        ("t.csv", CLEAN.replace("1,0,1", "1,O,1"), "line 4: 'O' in column 2"),
+        ("t.csv", CLEAN.replace("0,0,0", "O,0,0"), "line 2: 'O' in column 1"),
+        ("t.csv", CLEAN.replace("0,0,0", "0,0,o")[6:], "line 1: 'o' in column 3"),
+        ("t.csv", CLEAN.replace("1,0,1", "1,2,1"), "line 4: '2' .* not a bit"),
+        ("t.csv", CLEAN.replace("1,0,1", "1,0,2"), "line 4: '2' .* not a bit"),
+        ("t.csv", CLEAN.replace("1,0,1", "1,,1"), "line 4: an empty cell"),
+        ("t.csv", CLEAN.replace("1,0,1", "1,0"), "line 4: this row has 2 cells"),
+        ("t.csv", CLEAN.replace("A,B,Y", "A,B,C,Y"), "line 1: there are 4 column names"),
+        ("t.csv", CLEAN.replace("B", "A"), "two columns are named 'A'"),
+        ("t.csv", "in,in,out\n" + CLEAN, "lines 1 and 2"),
+        ("t.csv", "in,y\n0,0\n1,1\n10,1\n11,0", "leading zeros"),
+        ("t.csv", "a,y\n1.5,p\nnan,q\n2.5,p", "line 3: 'nan'"),
+        ("t.csv", "a;y\n1,234;p\n2,500;q", "line 2: .* thousands"),
+        ("t.csv", "a,y\n1.5,0.3\n2.5,0.7", "line 2: '0.3' .* output"),
+        ("t.csv", "A,B,Y\n", "no rows"),
+        ("t.csv", " \n", "empty"),
+        ("t.csv", "in,y\n" + "x" * 40 + ",1", "line 2: .* limit of 1,048,576 rows"),
+        ("t.txt", "K[4..0] | y\n3F | 1", "line 2: '3F' .* 5 bits"),
+        ("t.pla", ".i 60\n.o 1\n" + "-" * 60 + " 1", "line 3: .* limit of 1,048,576 rows"),
+        ("t.pla", ".i 2\n.o 999999999", "line 2: .* limit of 256"),
+        ("t.pla", ".i 20\n.o 1\n" + ("-" * 20 + " 1\n") * 100, "counting overlaps"),
+        ("t.pla", ".i 2\n.o 1\n.type fr\n0- 1\n-0 0", "lines 4 and 5"),
+        ("t.pla", ".i 2\n.o 1\n00 1\n0 1\n11 1\n", "line 4: a cube needs"),
+        ("t.pla", ".i 2\n.o 1\n00 1\n0q 1", "line 4: 'q'"),
+        ("t.pla", ".i 2\n.o 2\n.ob y\n", "line 3: .ob has too few"),
+        ("t.pla", ".mv 3 2\n", "line 1: .mv is not supported"),
+    ],
+    ids=range(28),
+)
+def test_bad_files(read, name, text, message):
+    with pytest.raises(GatebrainError, match=f"{name}.*{message}"):
+        read(text, name)
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("a & !b | c", lambda a, b, c: (a and not b) or c),
+        ("a and not b OR c", lambda a, b, c: (a and not b) or c),
+        ("a*b' + c", lambda a, b, c: (a and not b) or c),
+        ("¬a ∧ b ⊕ c", lambda a, b, c: (not a and b) != c),
+        ("a | b ^ c & a", lambda a, b, c: a or b != (c and a)),
+        ("(a nand b) xnor c''", lambda a, b, c: (not (a and b)) == c),
+        ("y = ~(android || order) && notes && 1", lambda a, b, c: not (a or b) and c),
+        ("(" * 1000 + "a nor b" + ")" * 1000 + " | c & false", lambda a, b, c: not (a or b)),
+        ("!" * 5001 + "a" + " ^ b ^ c" * 2001, lambda a, b, c: (a + b + c + 1) % 2),
+    ],
+    ids=range(9),
+)
+def test_expressions(text, rule):
+    assert read_table(text).targets[:, 0].tolist() == [
+        int(rule(*row)) for row in product((0, 1), repeat=3)
+    ]
+
+
+def test_named_outputs_may_use_earlier_ones():
+    table = read_table("s = b ^ a; c = a & !s")
+    assert (table.input_names, table.output_names) == (("b", "a"), ("s", "c"))
+    assert rows(table) == rows(read_table("half-adder"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a & $b", r"character 5: '\$'.*\n  a & \$b\n      \^"),
+        ("a b | c", "character 3: an operator"),
+        ("a & (b", r"\) is missing"),
+        ("a = a & b", "already an input"),
+        ("(" * 1001 + "a" + ")" * 1001 + "&b", "limit of 1,000"),
+        ("&".join(f"v{n}" for n in range(40)), "limit of 1,048,576"),
+        ("ful-adder", "Did you mean full-adder"),
+        ("missing+1.csv", "no file missing"),
+        ("parity:99", "limit"),
+        ("parity:0", "parity:4"),
+    ],
+    ids=range(10),
+)
+def test_bad_names_and_expressions(text, message):
+    with pytest.raises(GatebrainError, match=message):
+        read_table(text)
+
+
+def test_built_in_tables():
+    for name, expression in {
+        "full-adder": "s = a^b^c; k = a&b | a&c | b&c",
+        "majority": "a&b | a&c | b&c",
+        "parity:5": "a^b^c^d^e",
+        "mux": "!s&a | s&b",
+        "nand": "!(a&b)",
+        "all-functions": "0&p&q&r&s | !a&!b&p | !a&b&q | a&!b&r | a&b&s",
+    }.items():
+        assert rows(read_table(name)) == rows(read_table(expression))
+    digits = list(rows(read_table("seven-segment")).values())
+    assert [int(bits, 2) for bits in digits[:10]] == [
+        0x7E,
+        0x30,
+        0x6D,
+        0x79,
+        0x33,
+        0x5B,
+        0x5F,
+        0x70,
+        0x7F,
+        0x7B,
+    ]
+    assert (
+        rows(read_table("random:5:2:1"))
+        == rows(read_table("random:5:2:1"))
+        != rows(read_table("random:5:2:2"))
+    )
+    assert read_table("iris").targets.sum(axis=0).tolist() == [50, 50, 50]
+
+
+@st.composite
+def tables(draw, names):
+    inputs, outputs = draw(st.integers(1, 5)), draw(st.integers(1, 4))
+    labels = tuple(
+        draw(st.lists(names, min_size=inputs + outputs, max_size=inputs + outputs, unique=True))
+    )
+    keys = draw(
+        st.lists(st.tuples(*[st.integers(0, 1)] * inputs), min_size=1, max_size=9, unique=True)
+    )
+    targets = np.array(
+        [[draw(st.sampled_from([0, 1, np.nan])) for _ in range(outputs)] for _ in keys]
+    )
+    targets[0, 0] = 1
+    return Table("t", labels[:inputs], labels[inputs:], np.array(keys), targets)
+
+
+def assert_same(table, other):
+    assert (table.input_names, table.output_names) == (other.input_names, other.output_names)
+    assert list(rows(table).items()) == list(rows(other).items())
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+@given(tables(st.from_regex(r"[xXtTFabY][a1_]?", fullmatch=True)))
+def test_write_then_read_is_the_identity(kind, table):
+    assert_same((read_pla if kind == "pla" else read_grid)(WRITERS[kind](table), "t", "t"), table)
+
+
+@given(
+    tables(
+        st.text("=+-@'\",;#%|a1é[/ ", min_size=1, max_size=4)
+        .map(str.strip)
+        .filter(lambda n: n.strip("|"))
+    )
+)
+def test_any_name_survives_csv_and_none_is_a_formula(table):
+    text = to_csv(table)
+    assert not any(
+        cell.startswith(tuple("=+-@")) for row in csv.reader(io.StringIO(text)) for cell in row
+    )
+    assert_same(read_grid(text, "t", "t"), table)
+
+
+PIECES = [
+    *'01x-,;|\t \n\n\n"#%~a2²٣.\0',
+    "1.5",
+    "1e999",
+    "true",
+    ".i 2\n",
+    ".o 1\n",
+    ".type fr\n",
+    ".ilb",
+    "B[3..0]",
+    "D:1",
+    *"()&!='",
+]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.text(max_size=40),
+    st.sampled_from(["", CLEAN, ".i 2\n.o 1\n"]),
+)
+def test_no_text_raises_anything_but_our_error(text, start):
+    for name in ("t.csv", "t.pla"):
+        Path(name).write_text(start + text, encoding="utf-8")
+        for reader, source in product((read_table, gatebrain.read_circuit), (name, text)):
+            try:
+                assert reader(source).name
+            except GatebrainError as error:
+                assert str(error)
+
+
+def abc_truths(abc, path):
+    subprocess.run(
+        [abc, "-q", f"read_pla {path}; strash; &get; &write_truths -x out.txt"], check=True
+    )
+    lines = Path("out.txt").read_text().split()
+    return np.array([np.frombuffer(line[::-1].encode(), np.uint8) - 48 for line in lines]).T
+
+
+@pytest.mark.parametrize("name", "5xp1 9sym alu4 bw con1 inc misex1 rd53 t481 wim xor5".split())  # noqa: SIM905
+def test_pla_samples_agree_with_abc_and_abc_reads_ours(samples, abc, name):
+    table = read_table(samples / "pla" / f"{name}.pla")
+    Path("ours.pla").write_text(WRITERS["pla"](table))
+    order = (table.inputs @ 2 ** np.arange(table.inputs.shape[1])).astype(int)
+    cared = ~np.isnan(table.targets)
+    for path in (samples / "pla" / f"{name}.pla", "ours.pla"):
+        assert np.array_equal(abc_truths(abc, path)[order][cared], table.targets[cared])
+
+
+def test_the_awkward_samples(samples):
+    assert read_table(samples / "pla/opa.pla").targets.shape == (2**17, 69)
+    assert rows(read_table(samples / "pla/mytest.pla")) == {
+        "00": "1",
+        "11": "1",
+        "01": "-",
+        "10": "0",
+    }
+    assert read_table(samples / "tables/iris.data").size == "4 inputs, 3 classes, 150 rows"
+    with pytest.raises(GatebrainError, match="too few"):
+        read_table(samples / "pla/newxcpla1.pla")
+    with pytest.raises(AmbiguousTable, match="--outputs 4"):
+        read_table(samples / "tables/student_adder3.csv")
+
+
+def test_every_small_sample_is_learned_on_twenty_seeds(samples):
+    names = "5xp1 9sym bw con1 inc misex1 mytest rd53 wim xor5"
+    paths = [samples / "pla" / f"{name}.pla" for name in names.split()]
+    for path in [*paths, *samples.glob("tables/*.txt"), *samples.glob("tables/*.csv")]:
+        table = read_table(path, outputs=4 if "adder3" in path.name else None)
+        assert all(gatebrain.train(table, seed=seed).learned for seed in range(20)), path
+
+
+@pytest.mark.parametrize("name", ["amd", "t481", "alu4"])
+def test_the_large_samples_are_learned(samples, name):
+    brain = gatebrain.train(samples / "pla" / f"{name}.pla")
+    assert np.array_equal(brain.predict(brain.table.inputs) > 0.5, brain.table.targets)

@@ -1,0 +1,64 @@
+"""The installed app, in a real pseudo-terminal."""
+
+import os
+import signal
+import sysconfig
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pexpect
+import pyte
+import pytest
+
+import gatebrain
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX pseudo-terminal")
+
+LEAVE_ALTERNATE_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
+
+
+class Terminal:
+    def __init__(self, *arguments):
+        script = str(Path(sysconfig.get_path("scripts")) / "gatebrain")
+        self.app = pexpect.spawn(script, list(arguments), dimensions=(24, 80))
+        self.screen = pyte.Screen(80, 24)
+        self.stream = pyte.ByteStream(self.screen)
+        self.press("", "Query gates")
+
+    def press(self, keys, expected):
+        self.app.send(keys)
+        deadline = time.monotonic() + 60
+        while expected not in "".join(self.screen.display):
+            assert time.monotonic() < deadline, "\n".join(self.screen.display)
+            with suppress(pexpect.TIMEOUT):
+                self.stream.feed(self.app.read_nonblocking(2**16, 0.05))
+
+    def exit_status(self):
+        last = self.app.read()
+        assert LEAVE_ALTERNATE_SCREEN in last and SHOW_CURSOR in last and b"Traceback" not in last
+        return self.app.wait()
+
+
+def test_train_save_and_quit(brain):
+    terminal = Terminal()
+    terminal.press("1", "Press space")
+    terminal.press(" ", "Learned in")
+    terminal.press("3", "Save this brain as")
+    terminal.press("real\r", "real · 5-10-1")
+    terminal.app.send("q")
+    assert terminal.exit_status() == 0
+    assert gatebrain.load("real").query("xor", 1, 0) == brain.query("xor", 1, 0)
+
+
+@pytest.mark.parametrize("by_signal", [False, True])
+def test_leaving_mid_training_restores_the_terminal(by_signal):
+    terminal = Terminal("app", "--table", "random:16")
+    terminal.press("1", "Press space")
+    terminal.press(" ", "unsaved")
+    if by_signal:
+        terminal.app.kill(signal.SIGTERM)
+    else:
+        terminal.press("q", "Quit anyway")
+        terminal.app.send("y")
+    assert terminal.exit_status() == (128 + signal.SIGTERM if by_signal else 0)
