@@ -46,7 +46,9 @@ def _number(number_type: type, wanted: str, **limits: Any) -> Kind:
     schema: Any = Annotated[number_type, Meta(**limits)]
 
     def parse(value: Any) -> Any:
-        return msgspec.convert(number_type(value) if isinstance(value, str) else value, schema)
+        return msgspec.convert(
+            float(value) if isinstance(value, str) else value, schema, strict=False
+        )
 
     return Kind(parse, wanted)
 

@@ -32,7 +32,7 @@ def from_document(document: Any, folder: Path) -> tuple[Recipe, TableSource | No
     """The recipe in parsed JSON, and its table, which if a file is relative to `folder`."""
     if not isinstance(document, Mapping):
         raise GatebrainError('A recipe is a JSON object, such as {"learning_rate": 0.05}.')
-    if document.get("format", FORMAT) != FORMAT:
+    if document.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
         raise GatebrainError(
             f"This recipe has format {quoted(document['format'])}, and this gatebrain reads "
             f"format {FORMAT}. A newer gatebrain may open it."

@@ -1,7 +1,7 @@
 import csv
 import io
 import subprocess
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +61,9 @@ CLEAN = "A,B,Y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
         "A B|Y\n----+--\n0 0|0\n0 1|1\n1 0|1\n1 1|0\n",
         "A\tB | Y\n0\t0 | 0\n0\t1 | 1\n1\t0 | 1\n1\t1 | 0\n",
         CLEAN + "0,1,1\n",
+        CLEAN.replace("\n", ",checked\n"),
+        "A B | Y note\n0 0 | 0 none\n0 1 | 1 one\n1 0 | 1 one\n1 1 | 0 both",
+        CLEAN.replace("Y", "\x1b[1mY\x1b[0m"),
     ],
 )
 def test_ways_to_type_the_same_table(read, text):
@@ -103,6 +106,7 @@ def test_numbers_and_classes(read):
     assert table.inputs.tolist() == [[1.5, 0], [-2.25, 1], [3, 1]]
     assert (table.output_names, table.targets.argmax(1).tolist()) == (("Cat", "dog"), [0, 1, 0])
     assert rows(read(to_csv(table))) == rows(table)
+    assert rows(read("kind,len,wet\nCat,1.5,0\ndog,-2.25,1\ncat,3,1")) == rows(table)
 
 
 def test_where_the_outputs_start_is_asked_not_guessed(read):
@@ -172,6 +176,9 @@ def test_pla_types(read, kind, expected):
         ("t.csv", "a;y\n1,234;p\n2,500;q", "line 2: .* thousands"),
         ("t.csv", "a,y\n1.5,0.3\n2.5,0.7", "line 2: '0.3' .* output"),
         ("t.csv", "A,B,Y\n", "no rows"),
+        ("t.csv", CLEAN.replace("1,0,1", "#DIV/0!,0,1"), "line 4: '#DIV/0!'"),
+        ("t.csv", CLEAN.replace("1,0,1", "1, 0, #N/A"), "line 4: '#N/A'"),
+        ("t.csv", "a,b,c,y\n,2.5,1,p\n1.5,2,3,q\n2,3,4,p", "line 2: an empty cell"),
         ("t.csv", " \n", "empty"),
         ("t.csv", "in,y\n" + "x" * 40 + ",1", "line 2: .* limit of 1,048,576 rows"),
         ("t.txt", "K[4..0] | y\n3F | 1", "line 2: '3F' .* 5 bits"),
@@ -184,7 +191,7 @@ def test_pla_types(read, kind, expected):
         ("t.pla", ".i 2\n.o 2\n.ob y\n", "line 3: .ob has too few"),
         ("t.pla", ".mv 3 2\n", "line 1: .mv is not supported"),
     ],
-    ids=range(28),
+    ids=count(),
 )
 def test_bad_files(read, name, text, message):
     with pytest.raises(GatebrainError, match=f"{name}.*{message}"):

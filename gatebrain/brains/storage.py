@@ -13,7 +13,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.encoding import Encoding
 from gatebrain.brains.history import MAX_EVENTS, MAX_POINTS, Curve, Event, History
 from gatebrain.brains.plan import MAX_PARAMETERS
-from gatebrain.errors import GatebrainError, printable, shortened, unknown
+from gatebrain.errors import GatebrainError, printable, unknown
 from gatebrain.nn import Array
 from gatebrain.nn.activations import ACTIVATIONS
 from gatebrain.nn.network import Architecture, Network
@@ -122,9 +122,9 @@ def read(path: Path) -> Brain:
         document = json.loads(data)
         if not isinstance(document, dict) or not {"format", "layers"} & document.keys():
             raise GatebrainError('it has no "format" or "layers".')
-        if document.get("format", FORMAT) != FORMAT:
+        if isinstance(document.get("format"), int) and document["format"] != FORMAT:
             raise GatebrainError(
-                f"its format is {shortened(repr(document['format']))}, and this gatebrain reads "
+                f"its format is {document['format']}, and this gatebrain reads "
                 f"format {FORMAT}. A newer gatebrain may open it."
             )
         return _brain(msgspec.convert(document, _File))

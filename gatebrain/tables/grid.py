@@ -45,9 +45,21 @@ class _Grid:
                 raise GatebrainError(f"{source}: the column {quoted(column.title)} is empty.")
             if column.kind in self.dividers:
                 self.dividers[column.kind].append(len(self.columns))
+            elif self._is_remarks(column):
+                self.notes.append(
+                    f"The column {quoted(column.title or column.cells[0])} holds remarks, so it is left out."
+                )
             elif self.columns or not has_outputs or not self._numbers_the_rows(column):
                 self.columns.append(column)
         self._refuse_slips()
+
+    def _is_remarks(self, column: Column) -> bool:
+        """Words cannot be classes if they never vary, or if they follow other outputs."""
+        if column.kind != "words":
+            return False
+        dividers = self.dividers["bar"] or self.dividers["gap"]
+        after_outputs = bool(dividers) and 0 < dividers[-1] < len(self.columns)
+        return after_outputs or (len(column.cells) > 1 and len(set(column.cells)) == 1)
 
     def _numbers_the_rows(self, column: Column) -> bool:
         if column.kind != "numbers" or len(self.layout.columns) < 3 or len(column.cells) < 4:
@@ -125,6 +137,9 @@ class _Grid:
             readings = {str(len(columns) - place): self._reading(place) for place in places}
             question = f"{self.source} has several dividing columns. Which outputs does it have?"
             raise AmbiguousTable(question, "outputs", readings)
+        words = [column for column in columns if column.kind == "words"]
+        if outputs is None and not places and len(words) == 1:  # classes, wherever they stand
+            return [column for column in columns if column is not words[0]], words, False
         if outputs is None:
             split = places[0] if places else self._guess_split()
         elif re.fullmatch(r"\s*-?[0-9]{1,9}\s*", str(outputs)):

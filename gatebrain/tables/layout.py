@@ -19,6 +19,7 @@ _NOT_A_ROW = re.compile(
 _VALUE = re.compile(
     r"[01x-]+|true|false|[tf]|[-+−]?(\d[\d,]*\.?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE
 )
+_CELL_ERROR = r"#(?:N/A|[A-Z/0]+[!?]|#+[,;\t])"  # a spreadsheet's #REF!, which is no comment
 _HEX = re.compile(r"[0-9a-fx-]+", re.IGNORECASE)
 VECTOR = re.compile(r"(.+)\[([0-9]{1,3})\.\.([0-9]{1,3})\]")
 
@@ -60,7 +61,7 @@ def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
     """The lines that are not blank, comments or rules, with their numbers."""
     if "#" in text or "%" in text or "//" in text or "`" in text:
         # "#," begins a header whose first column numbers the rows.
-        text = re.sub(r"(?m)^[ \t]*(#(?![,;\t]\S)|%|//|```).*", "", text)
+        text = re.sub(rf"(?m)^[ \t]*(?!{_CELL_ERROR})(#(?![,;\t]\S)|%|//|```).*", "", text)
         text = re.sub(r"(?m)(?<=[-01xX \t])[#%][^\n\"]*$", _without_comment, text)
     lines = text.split("\n")
     numbers = [
@@ -82,7 +83,7 @@ def _is_underlined(text: str, number: int) -> bool:
 def _without_comment(match: re.Match[str]) -> str:
     """Nothing, unless the # or % belongs to a cell, as in "50%,1" or "Gain %,Out"."""
     text = match[0]
-    in_cell = re.match(r"[#%]\s*[,;|)\t]", text) or text.strip() == "%"
+    in_cell = re.match(rf"[#%]\s*[,;|)\t]|{_CELL_ERROR}", text) or text.strip() == "%"
     return text if in_cell else ""
 
 
@@ -136,7 +137,7 @@ def _first_data_row(head: list[list[str]], has_outputs: bool, skip: int) -> int 
                 continue
             if len(row) > 1 or usual == 1:  # a lone number above the table is a title
                 return index
-        elif len(row) == usual:
+        elif len(row) == usual or (len(row) == usual - 1 and numbers > 1):
             labelled = has_classes and len(row) > 1 and all(map(is_value, row[:-1]))
             if labelled and (numbers or last_cells[row[-1]] > 1):
                 return index

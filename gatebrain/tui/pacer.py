@@ -49,6 +49,9 @@ class Pacer:
         self._wake.set()
 
     def pause(self) -> None:
+        work = self.session.work
+        if self.playing and work.run and _is_light(work.run):
+            self._publish(work, work.run)  # it may be ahead of the last frame
         self._playing, self._steps = None, 0
 
     def step(self) -> None:

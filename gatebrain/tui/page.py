@@ -62,6 +62,11 @@ class Page(Screen[None]):
         ),
     ]
 
+    def __init__(self) -> None:
+        super().__init__()
+        # Changes only together with `update`, so a repaint never meets state from another brain.
+        self.brain: Brain = self.session.brain
+
     @property
     def host(self) -> "Gatebrain":
         return cast("Gatebrain", self.app)
@@ -69,10 +74,6 @@ class Page(Screen[None]):
     @property
     def session(self) -> Session:
         return self.host.session
-
-    @property
-    def brain(self) -> Brain:
-        return self.session.brain
 
     @property
     def palette(self) -> Palette:
@@ -97,6 +98,7 @@ class Page(Screen[None]):
 
     def redraw(self) -> None:
         if self.is_mounted and self.children:
+            self.brain = self.session.brain
             self.update()
             for widget in self.query(Drawn):
                 widget.redraw()

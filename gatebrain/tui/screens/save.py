@@ -39,7 +39,7 @@ class SavePage(FolderPage):
         yield Picture(self.details, "details")
 
     def on_screen_resume(self) -> None:
-        brain = self.brain
+        brain = self.session.brain
         stem = re.sub(r"\W+", "-", brain.table.name).strip("-") or "brain"
         offer = self.session.work.name or f"{stem}-seed-{brain.recipe.seed}"
         if self.field.value == self.offered:
@@ -74,7 +74,7 @@ class SavePage(FolderPage):
 
     async def _save(self, where: str) -> None:
         self.host.pacer.pause()
-        brain = self.brain
+        brain = self.session.brain
         try:
             path = await self.host.writing(folder.prepare(where, True), partial(brain.save, where))
         except GatebrainError as error:
