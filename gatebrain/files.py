@@ -1,7 +1,7 @@
 """Reading files within a size limit, and writing them atomically."""
 
+import io
 import os
-import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +12,6 @@ from gatebrain.errors import AlreadyExists, GatebrainError, shortened
 PathLike = str | os.PathLike[str]
 MEGABYTE = 2**20
 MAX_TEXT_BYTES = 128 * MEGABYTE
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text captured from a terminal
 
 
 @contextmanager
@@ -57,8 +56,7 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     found = chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)
     if found["encoding"] is None:
         raise GatebrainError(f"{path} is not a text file. Save it as plain text or CSV.")
-    text = _COLOUR_CODE.sub("", data.decode(found["encoding"], "replace"))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return io.TextIOWrapper(io.BytesIO(data), found["encoding"], "replace").read()
 
 
 def check_writable(path: Path, overwrite: bool) -> None:

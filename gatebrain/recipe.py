@@ -16,6 +16,7 @@ from gatebrain.errors import GatebrainError, counted, quoted, unknown
 
 MAX_LAYERS = 16
 MAX_WIDTH = 4096
+MAX_PARAMETERS = 2_000_000
 MAX_EPOCHS = 10**9
 MAX_SEED = 2**32 - 1
 

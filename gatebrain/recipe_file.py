@@ -49,7 +49,8 @@ def from_document(document: Any, folder: Path) -> tuple[Recipe, TableSource | No
     if document.get("table") is None:
         return recipe, None
     name = msgspec.convert(document["table"], str)
-    if files.is_file(folder / name):
+    # A namesake in the working folder must not stand in for a file that is missing here.
+    if files.is_file(folder / name) or (Path(name).suffix and files.is_file(name)):
         name = str((folder / name).absolute())
     return recipe, TableSource(name, document.get("outputs"), document.get("unlisted"))
 

@@ -1,4 +1,4 @@
-"""Drives the app through Textual's Pilot, as a user would: by keys, clicks and what is on screen."""
+"""Drives the app through Textual's Pilot, by keys, clicks and what is on screen."""
 
 from contextlib import asynccontextmanager
 from math import inf

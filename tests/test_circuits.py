@@ -34,7 +34,7 @@ def test_arithmetic(brain, bits):
     a, b = number(rows[:, :bits]), number(rows[:, bits:])
     assert (number(read_circuit(f"adder:{bits}").run(brain, rows)) == a + b).all()
     assert (number(read_circuit(f"multiplier:{bits}").run(brain, rows)) == a * b).all()
-    assert (read_circuit(f"comparator:{bits}").run(brain, rows).T == [a < b, a == b, a > b]).all()
+    assert ([a < b, a == b, a > b] == read_circuit(f"comparator:{bits}").run(brain, rows).T).all()
 
 
 @pytest.mark.parametrize(
@@ -126,9 +126,18 @@ def test_memory(robust, analog):
 def test_an_oscillating_loop_is_reported(robust, analog):
     ring = Circuit("INPUT(go)\nOUTPUT(a)\na = NAND(go, c)\nb = NOT(a)\nc = NOT(b)")
     assert ring.run(robust, [[0]], analog).tolist() == [[1]]
-    with pytest.raises(GatebrainError, match="Row 1: .* oscillates"):
+    with pytest.raises(GatebrainError, match=r"Row 1: .* oscillates"):
         ring.run(robust, [[0], [1]], analog)
     assert check(ring, robust, Mode(analog)).example.oscillation
+
+
+def test_a_counter_comes_right_when_its_gates_do(brain):
+    probe = Probe(read_circuit("counter"), gatebrain.train(epochs=0), Mode(), {"EN": 1})
+    for _ in range(5):
+        probe.clock()
+    assert not probe.is_right and probe.fault
+    probe.use(brain, Mode())
+    assert probe.outputs == {"Q0": 1, "Q1": 0, "Q2": 1, "Q3": 0} and not probe.fault
 
 
 def test_a_chain_100_000_gates_deep(robust):
@@ -191,9 +200,10 @@ def test_in_a_schematic_each_wire_reaches_its_pins_and_touches_no_other(name):
         assert schematic.sources[net] in reached
 
 
-@pytest.mark.parametrize(
-    "name", "c17 c17.lower c17.numeric c432 c499 c1355 c2670 c6288 c7552 s27".split()
-)  # noqa: SIM905
+SAMPLES = "c17 c17.lower c17.numeric c432 c499 c1355 c2670 c6288 c7552 s27"
+
+
+@pytest.mark.parametrize("name", SAMPLES.split())
 def test_samples_agree_with_abc(samples, abc, brain, name):
     path = samples / "bench" / f"{name}.bench"
     circuit = read_circuit(path)

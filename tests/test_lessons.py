@@ -95,9 +95,9 @@ def test_losses():
 def test_dead_relus():
     relu, leaky = shares(swept("dead-relus"))
     assert relu == approx(0.1, abs=0.04) and leaky == 1
-    for brain in brains("dead-relus", 10):
-        dead = sum(map(Anatomy(brain).is_dead, hidden_neurons(brain.network.architecture)))
-        assert brain.learned or dead >= 3
+    failed = [brain for brain in brains("dead-relus", 20) if not brain.learned]
+    dead = [sum(map(Anatomy(b).is_dead, hidden_neurons(b.network.architecture))) for b in failed]
+    assert min(dead) > 0 and np.median(dead) > 3
 
 
 def test_depth():

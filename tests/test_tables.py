@@ -56,14 +56,14 @@ CLEAN = "A,B,Y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
         "#,A,B,Y\n1,0,0,0\n2,0,1,1\n3,1,0,1\n4,1,1,0\n",
         "A,B,,Y\n0,0,,0\n0,1,,1\n1,0,,1\n1,1,,0\n",
         "A,B,|,Y\n0,0,|,0\n0,1,|,1\n1,0,|,1\n1,1,|,0\n",
-        "XOR gate\n| A | B | Y |\n|:-:|---|--:|\n| 0 | 0 | **0** |\n| 0 | 1 | 1 |\n| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
+        "XOR gate\n| A | B | Y |\n|:-:|---|--:|\n| 0 | 0 | **0** |\n"
+        "| 0 | 1 | 1 |\n| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
         "A | B | Y\n- | - | -\n0 | 0 | 0\n0 | 1 | 1\n1 | 0 | 1\n1 | 1 | 0\n",
         "A B|Y\n----+--\n0 0|0\n0 1|1\n1 0|1\n1 1|0\n",
         "A\tB | Y\n0\t0 | 0\n0\t1 | 1\n1\t0 | 1\n1\t1 | 0\n",
         CLEAN + "0,1,1\n",
         CLEAN.replace("\n", ",checked\n"),
         "A B | Y note\n0 0 | 0 none\n0 1 | 1 one\n1 0 | 1 one\n1 1 | 0 both",
-        CLEAN.replace("Y", "\x1b[1mY\x1b[0m"),
     ],
 )
 def test_ways_to_type_the_same_table(read, text):

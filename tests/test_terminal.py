@@ -44,6 +44,9 @@ def test_train_save_and_quit(brain):
     terminal = Terminal()
     terminal.press("1", "Press space")
     terminal.press(" ", "Learned in")
+    terminal.press(
+        "2/nand 1 1\r", "bits         0     1     1     1     1"
+    )  # typed ahead, in one burst
     terminal.press("3", "Save this brain as")
     terminal.press("real\r", "real · 5-10-1")
     terminal.app.send("q")

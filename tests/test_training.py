@@ -175,6 +175,12 @@ def test_noisy_data_stops_without_growing(read):
     )
 
 
+def test_measurements_that_only_got_worse_have_not_converged():
+    run = Run(gatebrain.read_table("iris"), Recipe(optimizer="sgd", learning_rate=300, hidden=2))
+    run.finish()
+    assert run.ending in ("stuck", "diverged")
+
+
 def test_held_out_rows_never_reach_training():
     table = gatebrain.read_table("random:6")
     brain = gatebrain.train(table, hold_out=0.25, hidden=32)
@@ -252,6 +258,9 @@ def test_a_recipe_file_finds_its_table_beside_it_and_flags_override_it():
     assert json.loads(path.read_text())["table"] == "t.csv"
     assert read_recipe(path)[0] == recipe
     brain = gatebrain.train(recipe=path, epochs=2)
+    Path("class/t.csv").rename("t.csv")
+    with pytest.raises(GatebrainError, match="no file"):
+        gatebrain.train(recipe=path)
     assert (brain.shape, brain.epochs) == ((2, 6, 4, 1), 2)
     assert brain.network.architecture.activations == ("tanh", "relu", "sigmoid")
 

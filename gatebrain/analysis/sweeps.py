@@ -23,6 +23,9 @@ COHORT_NUMBERS = 2**20  # bounds a cohort's memory
 CURVE_POINTS = 400
 ENDINGS = tuple(Ending)
 SUCCESSES = (ENDINGS.index(Ending.LEARNED), ENDINGS.index(Ending.CONVERGED))
+_RUN = np.dtype(
+    [("ending", "i1"), ("rescued", "?"), ("epochs", "i4"), ("miss", "f4"), ("accuracy", "f4")]
+)  # an ending is an index into ENDINGS, or -1
 
 
 class SweepResult:
@@ -40,12 +43,9 @@ class SweepResult:
         self.table, self.recipe, self.settings = table, recipe, settings
         self.syllabus = Syllabus.of(table, recipe)
         self.plan = make_plan(table, recipe, self.syllabus.examples.rows)
-        # One entry for each seed, counting from the recipe's.
-        self.endings = np.full(seeds, -1, np.int8)  # indices into ENDINGS
-        self.epochs = np.zeros(seeds, np.int32)
-        self.was_rescued = np.zeros(seeds, bool)
-        self.final_misses = np.zeros(seeds, np.float32)
-        self.accuracies = np.full(seeds, np.nan, np.float32)
+        self.wanted, self._begun = seeds, 0
+        self._runs = np.zeros(seeds, _RUN)
+        self._runs["ending"], self._runs["accuracy"] = -1, np.nan
         spaced = np.geomspace(1, self.plan.epochs + 1, CURVE_POINTS).round().astype(int) - 1
         self.checkpoints = np.array(sorted(set(spaced.tolist())))
         self._curve_totals, self._curve_seeds = np.zeros(len(self.checkpoints)), 0
@@ -60,12 +60,26 @@ class SweepResult:
         ]
         return " ".join(shown) or "this recipe"
 
+    def _column(self, field: str) -> Array:
+        """One value for each seed that has finished."""
+        begun = self._runs[: self._begun]
+        return np.asarray(begun[field][begun["ending"] >= 0])
+
+    def outcome(self, index: int) -> tuple[Ending | None, int, bool]:
+        """One seed's ending, epochs and whether it was rescued, counting from the recipe's seed."""
+        ending, rescued, epochs, *_ = self._runs[index].item()
+        return ENDINGS[ending] if ending >= 0 else None, epochs, rescued
+
+    @property
+    def epochs(self) -> Array:
+        return self._column("epochs")
+
     def count(self, ending: Ending) -> int:
-        return int(np.count_nonzero(self.endings == ENDINGS.index(ending)))
+        return int(np.count_nonzero(self._column("ending") == ENDINGS.index(ending)))
 
     @property
     def seeds(self) -> int:
-        return int(np.count_nonzero(self.endings >= 0))
+        return len(self._column("ending"))
 
     @property
     def learned(self) -> int:
@@ -77,12 +91,12 @@ class SweepResult:
 
     @property
     def rescued(self) -> int:
-        return int(np.count_nonzero(self.was_rescued & (self.endings >= 0)))
+        return int(np.count_nonzero(self._column("rescued")))
 
     @property
     def failures(self) -> Array:
         """The finished seeds that neither learned nor converged, counting from the recipe's."""
-        return np.flatnonzero((self.endings >= 0) & ~np.isin(self.endings, SUCCESSES))
+        return np.flatnonzero(~np.isin(self._runs["ending"], (-1, *SUCCESSES)))
 
     @property
     def median_epochs(self) -> float | None:
@@ -94,18 +108,19 @@ class SweepResult:
 
     def _epochs_percentile(self, percent: int) -> float | None:
         """Among the seeds that learned or, on measurements, converged."""
-        epochs = self.epochs[np.isin(self.endings, SUCCESSES)]
+        epochs = self.epochs[np.isin(self._column("ending"), SUCCESSES)]
         return round(float(np.percentile(epochs, percent)), 2) if len(epochs) else None
 
     @property
     def mean_absolute_error(self) -> float | None:
         """At the end of training. Unlike the loss, it can be compared between any two recipes."""
-        return float(self.final_misses[self.endings >= 0].mean()) if self.seeds else None
+        return float(self._column("miss").mean()) if self.seeds else None
 
     @property
     def median_accuracy(self) -> float | None:
         """On the held-out rows if there are any, else on measurements; else None."""
-        known = self.accuracies[~np.isnan(self.accuracies)]
+        accuracies = self._column("accuracy")
+        known = accuracies[~np.isnan(accuracies)]
         return round(float(np.median(known)), 6) if len(known) else None
 
     @property
@@ -122,13 +137,14 @@ class SweepResult:
 
     def train(self) -> Iterator[None]:
         """Train every seed, yielding after each epoch so that a caller can watch or give up."""
-        first, total = self.recipe.seed, len(self.endings)
+        first, total = self.recipe.seed, self.wanted
         size = _cohort_size(self.recipe, self.plan, self.syllabus.examples.rows)
         for start in range(first, first + total, size):
             syllabus = self.syllabus
             if isinstance(self.recipe.hold_out, float):  # each seed holds out its own rows
                 syllabus = Syllabus.of(self.table, self.recipe.but({"seed": start}))
             seeds = range(start, min(start + size, first + total))
+            self._begun += len(seeds)
             yield from self._train_cohort(Cohort(self.recipe, self.plan, syllabus, seeds))
 
     def _train_cohort(self, cohort: Cohort) -> Iterator[None]:
@@ -137,7 +153,7 @@ class SweepResult:
         members = len(cohort.seeds)
         while True:
             for member, _ in cohort.events:
-                self.was_rescued[cohort.seeds[member] - self.recipe.seed] = True
+                self._runs["rescued"][cohort.seeds[member] - self.recipe.seed] = True
             if cohort.verdicts:
                 ended_total += self._record(cohort, share)
                 if not cohort.retire():
@@ -158,14 +174,16 @@ class SweepResult:
         with np.errstate(all="ignore"):
             misses = cohort.reading.misses[members].reshape(len(members), -1) @ share
         misses = np.fmin(misses, 1)  # a diverged seed counts as wholly wrong, not infinitely so
-        self.final_misses[places], self.epochs[places] = misses, cohort.epoch
+        self._runs["miss"][places], self._runs["epochs"][places] = misses, cohort.epoch
         if self.recipe.hold_out is not None or not self.table.is_logic:
             encoding, held_out = cohort.syllabus.encoding, cohort.syllabus.held_out
             for member, place in zip(members, places):
                 network = cohort.network[member].copy()
                 brain = Brain(network, encoding, self.table, self.recipe, History(), held_out)
-                self.accuracies[place] = (brain.held_out_score or brain.score).accuracy
-        self.endings[places] = [ENDINGS.index(verdict.ending) for verdict in cohort.verdicts]
+                self._runs["accuracy"][place] = (brain.held_out_score or brain.score).accuracy
+        self._runs["ending"][places] = [
+            ENDINGS.index(verdict.ending) for verdict in cohort.verdicts
+        ]
         return float(misses.sum())
 
 

@@ -18,10 +18,12 @@ from gatebrain.nn.losses import LOSSES, Loss
 from gatebrain.nn.network import Network
 from gatebrain.recipe import Recipe
 from gatebrain.tables.gates import Gate, is_six_gates, six_gates
-from gatebrain.tables.table import MAX_NUMBER, Table
+from gatebrain.tables.table import MAX_NUMBER, Table, every_row, is_bit
 
 if TYPE_CHECKING:
     from gatebrain.files import PathLike
+
+FEW_ROWS = 256
 
 
 class Answer(NamedTuple):
@@ -116,12 +118,32 @@ class Brain:
     def predict(self, rows: ArrayLike) -> Array:
         """From (n, inputs) to (n, outputs). Inputs are as in the table, so bits are 0 and 1."""
         inputs = as_rows(rows, self.shape[0])
+        if len(inputs) <= FEW_ROWS:
+            return self._forward(inputs)
         outputs = np.empty((len(inputs), self.shape[-1]))
+        repeats = self.table.is_logic and 4 * 2 ** self.shape[0] < min(len(inputs), 2**24)
         for block in self.network.blocks(len(inputs)):
-            if not np.abs(inputs[block]).max().item() <= MAX_NUMBER:
-                raise GatebrainError(f"Inputs must be finite numbers within ±{MAX_NUMBER:g}.")
-            outputs[block] = self.network.forward(self.encoding(inputs[block])).values[-1].T
+            part = inputs[block]
+            if repeats and is_bit(part).all():  # far more rows than there are different ones
+                numbers = part @ np.exp2(np.arange(self.shape[0], dtype=np.float32)[::-1])
+                self._every_answer.take(numbers.astype(np.intp), 0, outputs[block], "clip")
+            else:
+                outputs[block] = self._forward(part)
         return outputs
+
+    def _forward(self, rows: Array) -> Array:
+        numbers = rows.astype(np.float64)
+        if not np.vdot(numbers, numbers) <= MAX_NUMBER**2 * numbers.size:
+            raise GatebrainError(f"Inputs must be finite numbers within ±{MAX_NUMBER:g}.")
+        return self._unscaled.forward(numbers.T).values[-1].T
+
+    @cached_property
+    def _unscaled(self) -> Network:
+        return self.network.after(self.encoding.matrix, self.encoding.shift)
+
+    @cached_property
+    def _every_answer(self) -> Array:
+        return self.predict(every_row(self.shape[0]))
 
     def query(self, *question: Any) -> Answer:
         """Ask one row: `query("xor", 1, 0)`, or for any table its inputs, `query(1, 0, 1)`."""
@@ -152,21 +174,10 @@ class Brain:
         return self.predict(six_gates().inputs).reshape(6, 4)
 
     def gate_network(self, gate: Gate) -> Network:
-        """One gate as a network of just A and B, unscaled.
-
-        The opcode and the scaling are linear, so they fold into the first layer.
-        """
+        """One gate as a network of just A and B, unscaled."""
         self.require_gates()
-        sizes = (2, *self.shape[1:])
-        narrow = Network.zeros(self.network.architecture._replace(sizes=sizes, bias=True))
-        for old, new in zip(self.network.layers[1:], narrow.layers[1:]):
-            new.weights[:], new.slopes[:] = old.weights, old.slopes
-            new.biases[: len(old.biases)] = old.biases
-        old, new = self.network.layers[0], narrow.layers[0]
-        new.weights[:] = (old.weights * self.encoding.scale.T)[:, 3:]
-        new.biases[:] = self.network.forward(self.encoding(np.array([(*gate.bits, 0, 0)]))).sums[0]
-        new.slopes[:] = old.slopes
-        return narrow
+        opcode = self.encoding(np.array([(*gate.bits, 0, 0)]))
+        return self.network.after(self.encoding.matrix[:, 3:], opcode)
 
     def with_parameters(self, parameters: Array) -> "Brain":
         return replace(self, network=Network(self.network.architecture, parameters))

@@ -127,7 +127,8 @@ class Cohort:
             learned = close[misses.max(axis=(1, 2)) <= tolerance]
             endings |= dict.fromkeys(learned.tolist(), Ending.LEARNED)
         for member in [] if converged is None else np.flatnonzero(converged).tolist():
-            endings.setdefault(member, Ending.CONVERGED)
+            gained = self.reading.error[member] < self.rescuer.first_error[member]
+            endings.setdefault(member, Ending.CONVERGED if gained else Ending.STUCK)
         if last:
             for member, stuck in enumerate(self.rescuer.stuck(self.epoch).tolist()):
                 endings.setdefault(member, Ending.STUCK if stuck else Ending.STOPPED)

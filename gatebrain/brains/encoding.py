@@ -30,6 +30,10 @@ class Encoding(NamedTuple):
             shift[real, 0] = -mean * scale[real, 0]
         return cls(scale, shift)
 
+    @property
+    def matrix(self) -> Array:
+        return np.diag(self.scale[:, 0])
+
     def __call__(self, rows: Array) -> Array:
         """From the table's (rows, inputs) to the network's (inputs, rows)."""
         fed = rows.T.astype(np.float64, order="C")

@@ -53,7 +53,7 @@ class Curve:
 
     def _thin(self) -> None:
         epochs, errors = self.epochs, self.errors
-        # Stretches double in length, so each is made of whole earlier ones and keeps their extremes.
+        # Stretches double in length, so each holds whole earlier ones and keeps their extremes.
         stretch = epochs >> (self.last_epoch // THINNED_STRETCHES).bit_length()
         order = np.lexsort((errors, stretch))
         changes = np.flatnonzero(np.diff(stretch[order]))

@@ -10,11 +10,10 @@ from gatebrain.nn.levenberg_marquardt import LevenbergMarquardt
 from gatebrain.nn.losses import LOSSES
 from gatebrain.nn.network import Architecture, Network
 from gatebrain.nn.optimizers import Adam, Descent, Momentum
-from gatebrain.recipe import Recipe
+from gatebrain.recipe import MAX_PARAMETERS, Recipe
 from gatebrain.tables.gates import is_six_gates
 from gatebrain.tables.table import Table
 
-MAX_PARAMETERS = 2_000_000
 MAX_BATCH_NUMBERS = 2**27  # a batch's rows times the network's units
 MAX_JACOBIAN = 2**22
 MAX_CHOSEN_WIDTH = 1024
@@ -135,7 +134,7 @@ def _width(table: Table, recipe: Recipe) -> int:
     if not table.is_logic:
         return 16
     taught = np.count_nonzero(~np.isnan(table.targets))
-    for most, width in ((16, 8), (64, 16), (256, 32), (8192, 64)):
+    for most, width in ((16, 8), (64, 16), (128, 32), (8192, 64)):
         if taught <= most:
             return min(width, 16) if recipe.optimizer == "lm" else width
     return 128

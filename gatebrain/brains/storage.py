@@ -12,12 +12,11 @@ from gatebrain import files
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.encoding import Encoding
 from gatebrain.brains.history import MAX_EVENTS, MAX_POINTS, Curve, Event, History
-from gatebrain.brains.plan import MAX_PARAMETERS
 from gatebrain.errors import GatebrainError, printable, unknown
 from gatebrain.nn import Array
 from gatebrain.nn.activations import ACTIVATIONS
 from gatebrain.nn.network import Architecture, Network
-from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, OUTPUT_UNITS, Recipe
+from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, MAX_PARAMETERS, OUTPUT_UNITS, Recipe
 from gatebrain.tables.table import Table, bit_text
 
 FORMAT = 1

@@ -47,7 +47,7 @@ class Circuit:
         noise: float = 0.0,
         seed: int = 0,
     ) -> Array:
-        """From (n, inputs) to (n, outputs) of 0 and 1, on the brain's gates or, for None, ideal ones.
+        """From (n, inputs) to (n, outputs) of bits, on the brain's gates (None: ideal ones).
 
         If the circuit has memory, the rows follow one another in time, with a clock after each.
         """

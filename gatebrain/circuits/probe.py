@@ -45,13 +45,13 @@ class Probe:
         self.use(brain, mode)
 
     def use(self, brain: Brain, mode: Mode) -> None:
-        """Swap in other gates, keeping the inputs and the memory."""
+        """Swap in other gates. They start from the ideal memory, not from the old gates' errors."""
         self.mode, wiring = mode, self.circuit.wiring
         built_from = (brain, mode) if mode.analog else truths_of(brain)
         if built_from != self._built_from:
             self._machine = Machine(wiring, brain, mode, range(wiring.wires))
             self._built_from = built_from
-            self._memories[0] = (self._memories[0] > 0.5).view(np.uint8)
+            self._memories[0], self.fault = self._memories[1], None
             self._settle()
 
     def set(self, bits: Mapping[str, int]) -> None:
@@ -79,7 +79,7 @@ class Probe:
             self.fault = self._first_fault(watched)  # otherwise, an earlier fault is in the memory
 
     def _first_fault(self, watched: list[int]) -> Fault | None:
-        """Follow wrong wires back from the outputs, to the earliest gate that misread its inputs."""
+        """Follow wrong wires back from the outputs to the earliest gate that erred."""
         wiring, differs = self.circuit.wiring, self.differs.tolist()
         bits = (self.values > 0.5).tolist()
         suspects = {w for w in wiring.outputs if differs[w]} or {w for w in watched if differs[w]}

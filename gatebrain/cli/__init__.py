@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that --help loads neither NumPy nor Textual.
 """
 
+import gc
 import io
 import sys
 from typing import Any
@@ -55,6 +56,7 @@ def app(brain: str | None, table: str | None, recipe: str | None, **reading: Any
             "The app needs a terminal. Without one, use the commands, such as `gatebrain train` "
             "or `gatebrain query xor 1 0`. `gatebrain --help` lists them."
         )
+    gc.disable()  # until the first frame is drawn
     from gatebrain.tui.app import run_app
     from gatebrain.tui.session import Session
 
@@ -73,4 +75,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an ASCII locale or a Windows pipe has no ✓
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(20_000)  # imports make many objects and no garbage
     commands(prog_name="gatebrain")

@@ -13,6 +13,7 @@ from gatebrain.cli.common import (
     get_brain,
     json_option,
     note,
+    note_table,
     question_of,
     say,
     say_json,
@@ -87,6 +88,7 @@ def check(
     from gatebrain.tables.writing import csv_text
 
     common, _ = resolve(table, **reading)
+    note_table(common)
     reports = []
     for name in brains:
         reports.append(report := _grade(name, None if table is None else common))
@@ -137,7 +139,7 @@ def _grade(name: str, table: "Table | None") -> dict[str, Any]:
 
 
 def _print_report(report: dict[str, Any]) -> None:
-    line = f"{report['brain']}: {report['rows_right']:,}/{report['rows']:,} rows right on {report['table']}"
+    line = "{brain}: {rows_right:,}/{rows:,} rows right on {table}".format_map(report)
     if held_out := report.get("held_out"):
         line += f"; held out, {held_out['rows_right']:,}/{held_out['rows']:,}"
     say(line + (" (learned)" if report["learned"] else "" if report["epochs"] else " (untrained)"))

@@ -84,11 +84,12 @@ def circuit(
     if as_json:
         say_json({"circuit": found.name, "inputs": found.inputs, "outputs": found.outputs})
     else:
+        example = ",".join(f"{name}=1" for name in list(found.input_groups)[:4])
         say(
             f"{found.name}: {found.size}",
             f"Inputs: {', '.join(found.input_groups)}",
             f"Outputs: {', '.join(found.output_groups)}",
-            f"Run it with --set {','.join(f'{name}=1' for name in list(found.input_groups)[:4])}, or --check it.",
+            f"Run it with --set {example}, or --check it.",
         )
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from gatebrain.brains.brain import Brain
+    from gatebrain.tables.table import Table
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 QUIET_SECONDS = 0.5
@@ -80,9 +81,8 @@ def get_brain(brain: str | None, **options: Any) -> "Brain":
         from gatebrain.api import train
 
         found = train(**given(options))
-        note(
-            f"No --brain given, so one was trained just now ({found.table.name}, seed {found.recipe.seed})."
-        )
+        made = f"{found.table.name}, seed {found.recipe.seed}"
+        note(f"No --brain given, so one was trained just now ({made}).")
     elif given(options):
         raise GatebrainError(
             f"--{next(iter(given(options)))} is for a new brain: leave out --brain."
@@ -94,6 +94,15 @@ def get_brain(brain: str | None, **options: Any) -> "Brain":
     if warning := readiness(found):
         note(warning)
     return found
+
+
+def note_table(table: "Table") -> None:
+    """Show how a table was read, unless it is the default."""
+    from gatebrain.display.sentences import table_summary
+    from gatebrain.tables.gates import six_gates
+
+    if table is not six_gates():
+        note("\n".join(table_summary(table)))
 
 
 def say(*lines: str) -> None:

@@ -10,6 +10,7 @@ from gatebrain.cli.common import (
     get_brain,
     json_option,
     note,
+    note_table,
     say,
     say_json,
     table_options,
@@ -60,6 +61,8 @@ def table(
         return
     if answering:
         found = answered(answering, found)
+    if to is not None:
+        note_table(found)
     if to is not None and output is not None:
         note(f"Wrote {files.write(files.expand(output), WRITERS[to](found), force)}")
     elif to is not None:

@@ -112,7 +112,7 @@ def inspect(as_json: bool, **options: Any) -> None:
     if len(neurons) > len(shown):
         say(
             "",
-            f"Too many to list: {len(neurons) - len(shown):,} more are in the app's Inspect screen.",
+            f"Too many to list: {len(neurons) - len(shown):,} more are in the app.",
         )
     if margins:
         out.print("\nNoise margins.", show.margins_text(margins, TERMINAL))

@@ -14,6 +14,7 @@ from gatebrain.cli.common import (
     given,
     json_option,
     note,
+    note_table,
     progress,
     recipe_options,
     say,
@@ -64,8 +65,8 @@ def train(
             raise GatebrainError("--save and --history name the same file.")
     first = None if start is None else folder.load(start)
     run = Run(*resolve(table, start=first, **given(options)), first)
-    if not run.brain().knows_gates:
-        note("\n".join(sentences.table_summary(run.table)))
+    if first is None or run.table is not first.table:
+        note_table(run.table)
     _train_until_interrupted(run)
     brain = run.brain()
     if not run.ending:
@@ -124,9 +125,8 @@ def _print_curve(brain: "Brain") -> None:
     from gatebrain.display.plot import Plot, brain_series
 
     out = console()
-    say(
-        f"{brain.table.name}, {brain.shape_text}, seed {brain.recipe.seed}: {brain.loss.title} (log scale)"
-    )
+    made = f"{brain.table.name}, {brain.shape_text}, seed {brain.recipe.seed}"
+    say(f"{made}: {brain.loss.title} (log scale)")
     plot = Plot(brain_series(brain, TERMINAL), min(out.width, 78), 12)
     out.print(plot.draw(TERMINAL, [event.epoch for event in brain.history.events]))
 
@@ -183,6 +183,7 @@ def sweep(
     from gatebrain.display.palette import TERMINAL
 
     results = plan_sweep(table, seeds, vary, **given(options))
+    note_table(results[0].table)
     with progress(seeds * len(results)) as report:
         for result in results:
             for _ in result.train():

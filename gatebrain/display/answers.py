@@ -1,12 +1,12 @@
 """What a brain answers: the grid of 24, and rows of any table."""
 
 import numpy as np
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.text import Text
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import are_right
-from gatebrain.display.canvas import Canvas
+from gatebrain.display.canvas import Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink
 from gatebrain.errors import shortened
 from gatebrain.nn import Array
@@ -184,7 +184,7 @@ def _span(widths: list[int]) -> int:
 
 
 def _cells(texts: list[str], widths: list[int]) -> str:
-    return " ".join(set_cell_size(text, width) for text, width in zip(texts, widths))
+    return " ".join(abbreviated(text, width) for text, width in zip(texts, widths))
 
 
 def _fitted(value: float, width: int) -> str:

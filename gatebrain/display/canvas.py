@@ -1,10 +1,11 @@
 """A grid of styled characters to draw on, with braille for lines finer than a character."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions
 from rich.segment import Segment
 from rich.style import Style
@@ -13,6 +14,15 @@ from gatebrain.nn import Array
 
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _PLAIN = Style()
+
+
+def abbreviated(name: str, width: int) -> str:
+    """`name` in exactly `width` cells, keeping what tells sepal_length from sepal_width."""
+    if cell_len(name) > width > 2:
+        last = re.search(r"\d{1,2}(?=\D?$)|(?<=[ _-])[^ _-](?=[^ _-]*$)|$", name)
+        ending = f"…{last[0] if last else ''}"
+        name = set_cell_size(name, width - cell_len(ending)) + ending
+    return set_cell_size(name, width)
 
 
 class Canvas:

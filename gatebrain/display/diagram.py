@@ -7,9 +7,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
 from gatebrain.analysis.neurons import Anatomy, Neuron, value_names
-from gatebrain.display.canvas import Canvas
+from gatebrain.display.canvas import Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink, pickable
-from gatebrain.errors import shortened
 from gatebrain.nn import Array
 
 MOST_UNITS = 16
@@ -37,7 +36,8 @@ def diagram(
         most = min(MOST_UNITS, height - 1)
         shown[c] = window(len(values[c]), most, chosen.unit if chosen and c == focus else 0)
         names = [
-            shortened(name, 8) for name in value_names(brain, c - 1)[shown[c].start : shown[c].stop]
+            abbreviated(name, 8).rstrip()
+            for name in value_names(brain, c - 1)[shown[c].start : shown[c].stop]
         ]
         labels[c] = [set_cell_size(name, max(map(cell_len, names))) for name in names]
         pitch = min((height - 1) // len(names), 6)
@@ -126,7 +126,7 @@ def _draw_edges(
     x, y, edge, along = geometry
     unbroken = (weights > 0)[edge] | (along % 8 < 6)
     visible = ((size > least) | (picked & (size > 0)))[edge] & unbroken
-    thick = visible & ((size > STRONG) & (picked | ~picked.any()))[edge]
+    thick = visible & ((size > STRONG) & (picked | ~picked.any()))[edge] & (canvas.height > 15)
     strength = np.where(picked, 0.75 + 0.25 * size, 0.1 + size * (0.5 if picked.any() else 0.9))
     order = np.argsort(strength + picked)
     styles = [ink(palette.signed(s)) for s in np.copysign(strength, weights)[order].tolist()]

@@ -141,7 +141,7 @@ class Explanation:
         if self._is_class_entropy:
             return "Cross-entropy: E = -ln(a) of the right class."
         rule = {
-            "cross-entropy": "Cross-entropy: E = -ln(a) if the target t is 1, and -ln(1 - a) if it is 0",
+            "cross-entropy": "Cross-entropy: E = -ln(a) for a target t of 1, -ln(1 - a) for 0",
             "squared": "Squared error: E = (a - t)², for the target t",
             "absolute": "Absolute error: E = |a - t|, for the target t",
         }[self.step.loss_name]
@@ -168,7 +168,8 @@ class Explanation:
         slope = "2·(a - t)" if self.step.loss_name == "squared" else "the sign of (a - t)"
         if unit == "softmax":
             return f"δ = dE/dz = a·(g - Σ g·a), where g = dE/da is {slope}{mean}."
-        return f"δ = dE/dz = g·f'(z), where g = dE/da is {slope}{mean}, and f'(z) is {_RULES[unit][1]}."
+        bend = _RULES[unit][1]
+        return f"δ = dE/dz = g·f'(z), where g = dE/da is {slope}{mean}, and f'(z) is {bend}."
 
     def _output_deltas(self) -> Iterator[Line]:
         step, layer, taught = self.step, self.layers[-1], self._taught()
@@ -183,7 +184,8 @@ class Explanation:
                 if layer.activation.name == "softmax":
                     working = f"{number(y)}·({number(g[k])} - {_factor(g @ a[:, 0])})"
                 else:
-                    working = f"{_factor(g[k])}·{number(layer.activation.derivative(z, a, layer.slopes)[k, 0])}"
+                    slope = layer.activation.derivative(z, a, layer.slopes)[k, 0]
+                    working = f"{_factor(g[k])}·{number(slope)}"
             yield Line(f"δ({self.brain.table.output_names[k]})", working, step.deltas[-1][k, 0])
 
     def _deltas(self, index: int) -> Iterator[Line]:

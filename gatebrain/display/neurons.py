@@ -1,7 +1,6 @@
 """Neurons in words and numbers: one neuron's sum, what each computes, the weights, the margins."""
 
 import numpy as np
-from rich.cells import set_cell_size
 from rich.text import Text
 
 from gatebrain.analysis.margins import Margin, Tolerance
@@ -17,7 +16,7 @@ from gatebrain.analysis.step import Step
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
 from gatebrain.display.answers import bar
-from gatebrain.display.canvas import Canvas
+from gatebrain.display.canvas import Canvas, abbreviated
 from gatebrain.display.diagram import window
 from gatebrain.display.palette import Palette, ink, pickable
 from gatebrain.errors import counted, shortened
@@ -41,8 +40,8 @@ def neuron_sum(step: Step, neuron: Neuron, width: int, height: int, palette: Pal
     shown = np.sort(np.argsort(-np.abs(terms), kind="stable")[: room - (len(terms) > room)])
     cells = [
         Text.assemble(
-            (set_cell_size(names[i], 4), muted),
-            (f"{weight:6.2f}", ink(palette.high if weight > 0 else palette.low)),
+            (abbreviated(names[i], 5), muted),
+            (f"{weight:5.2f}", ink(palette.high if weight > 0 else palette.low)),
             f" ×{inputs[i] + 0:5.2f} ={terms[i] + 0:6.2f}",
         )
         for i, weight in zip(shown.tolist(), layer.weights[index, shown].tolist())
@@ -107,9 +106,9 @@ def firing_text(anatomy: Anatomy, neuron: Neuron) -> str:
 def neuron_role(anatomy: Anatomy, neuron: Neuron, palette: Palette) -> Text:
     table, muted = anatomy.brain.table, ink(palette.muted)
     lost = anatomy.needed_for(neuron)
-    rows = ", ".join(row_text(table, table.inputs[row]) for row in lost[:8]) + ", …" * (
-        len(lost) > 8
-    )
+    names = [row_text(table, table.inputs[row]) for row in lost[:8]]
+    fitting = max(1, 48 // (2 + max(map(len, names), default=0)))
+    rows = ", ".join(names[:fitting] + ["…"] * (len(lost) > min(fitting, 8)))
     return Text.assemble(
         ("Fires on: ", muted),
         shortened(firing_text(anatomy, neuron), 300),
@@ -137,9 +136,11 @@ def heat_map(
     pitch = min(max((width - 7) // len(columns), 6), 9)
     largest = np.abs(grid).max() or 1
     for x, column in enumerate(columns):
-        canvas.write(7 + pitch * x, 0, f"{shortened(titles[column], pitch - 1):^{pitch}}", muted)
+        canvas.write(
+            7 + pitch * x, 0, f"{abbreviated(titles[column], pitch - 1).strip():^{pitch}}", muted
+        )
     for y, row in enumerate(rows, 1):
-        canvas.write(0, y, shortened(labels[row], 6), ink(palette.text))
+        canvas.write(0, y, abbreviated(labels[row], 6), ink(palette.text))
         for x, column in enumerate(columns):
             value, style, ends = grid[row, column], palette.chip(grid[row, column] / largest), "  "
             if (row, column) == cursor:
@@ -149,7 +150,8 @@ def heat_map(
             text = f"{ends[0]}{number:^{pitch - 2}}{ends[1]}"
             canvas.write(7 + pitch * x, y, text, pickable(style, "weight", index, row, column))
     if partial:
-        note = f"Too large to draw whole: {len(rows)} × {len(columns)} of {len(grid)} × {grid.shape[1]}."
+        whole = " × ".join(map(str, grid.shape))
+        note = f"Too large to draw whole: {len(rows)} × {len(columns)} of {whole}."
         canvas.write(0, len(rows) + 1, note, muted)
     return canvas
 
@@ -175,6 +177,7 @@ def tolerance_sentence(tolerance: Tolerance | None) -> str:
             "There is no proof that analog circuits of this brain are right. See the robust lesson."
         )
     return (
-        f"Analog circuits of any depth are provably right under wire noise up to {tolerance.noise:.3f}: "
-        f"inputs within {tolerance.radius:g} give outputs within {tolerance.error:g}."
+        "Analog circuits of any depth are provably right under wire noise up to "
+        f"{tolerance.noise:.3f}: inputs within {tolerance.radius:g} "
+        f"give outputs within {tolerance.error:g}."
     )

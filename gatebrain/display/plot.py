@@ -123,7 +123,10 @@ class Plot:
         legend = [(f"{s.sample} {s.label}", s.colour) for s in self.series if s.label]
         legend = legend * (len(legend) > 1) + [("▲ rescue", palette.unsure)] * bool(rescues)
         left = self.width - 1 - max((len(text) for text, _ in legend), default=0)
-        for y, (text, colour) in enumerate(legend, 1):
+        top = 1
+        if self.log_epochs:  # there, curves stay high at first and the free corner is lower left
+            left, top = AXIS_WIDTH + 1, max(0, self.rows - len(legend))
+        for y, (text, colour) in enumerate(legend, top):
             canvas.write(left, y, text, ink(colour))
         return canvas
 

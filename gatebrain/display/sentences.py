@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 
 def table_summary(table: Table) -> list[str]:
     """How a table was read."""
+    kind = "Classes" if table.classes else "Outputs"
     dont_cares = int((table.targets != table.targets).sum())
+    blanks = counted(dont_cares, "don't-care")
     return [
-        f"{table.name}: {table.size}"
-        + (f", {counted(dont_cares, 'don’t-care')}" if dont_cares else ""),
+        f"{table.name}: {table.size}" + (f", {blanks}" if dont_cares else ""),
         f"Inputs: {shortened(', '.join(table.input_names), 400)}",
-        f"{'Classes' if table.classes else 'Outputs'}: {shortened(', '.join(table.output_names), 400)}",
+        f"{kind}: {shortened(', '.join(table.output_names), 400)}",
         *table.notes,
     ]
 
@@ -44,7 +45,9 @@ def verdict(brain: Brain, answer: Answer) -> str:
     text = "right"
     if not answer.right:
         wanted = "".join("-" if bit is None else str(bit) for bit in answer.wanted)
-        text = f"wrong, should be {brain.table.output_names[wanted.find('1')] if answer.label else wanted}"
+        if answer.label:
+            wanted = brain.table.output_names[wanted.find("1")]
+        text = f"wrong, should be {wanted}"
     return text if answer.taught else f"{text}; never taught: this row was held out"
 
 
@@ -62,8 +65,8 @@ def answer_line(brain: Brain, answer: Answer) -> str:
 
 
 def weakest(brain: Brain) -> str:
-    row = brain.table.inputs[brain.score.worst_row]
-    return f"{'wrong' if len(brain.score.wrong) else 'unsure'} about {shortened(row_text(brain.table, row), 24)}"
+    row = row_text(brain.table, brain.table.inputs[brain.score.worst_row])
+    return f"{'wrong' if len(brain.score.wrong) else 'unsure'} about {shortened(row, 24)}"
 
 
 def rescue_note(brain: Brain, since: int = 0) -> str:
@@ -95,8 +98,8 @@ def ending(run: "Run", brain: Brain) -> str:
         text = f"Converged after {epochs}: {score} rows right, an accuracy of {score.accuracy:.1%}."
     elif run.ending == "diverged":
         text = (
-            f"Diverged after {epochs}: at a learning rate of {run.plan.rate:g} the weights blew up. "
-            "The last finite ones are kept. Try a lower learning rate."
+            f"Diverged after {epochs}: at a learning rate of {run.plan.rate:g} the weights "
+            "blew up. The last finite ones are kept. Try a lower learning rate."
         )
     elif run.ending == "stuck":
         text = f"Stuck after {epochs} with {score} rows right. Try {_remedy(run, brain)}."

@@ -12,8 +12,16 @@ Each example is a column, so a layer computes z = W @ a + b on arrays of shape (
 Any array may have leading axes, written `...`: that is how a thousand networks train at once.
 """
 
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+
+
+@lru_cache(maxsize=16)
+def filled(value: float, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """A constant array, made once. Never write to it."""
+    return np.full(shape, value, dtype) if value else np.zeros(shape, dtype)

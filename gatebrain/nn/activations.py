@@ -4,11 +4,9 @@
 error term dE/dz = f'(z) · dE/da. Arrays are (..., units, rows). Only PReLU uses `slopes`.
 """
 
-from functools import lru_cache
-
 import numpy as np
 
-from gatebrain.nn import Array
+from gatebrain.nn import Array, filled
 
 LEAK = 0.1
 _HALF = np.array(0.5, np.float32)  # as an array, NumPy need not convert it at every call
@@ -46,7 +44,7 @@ class ReLU(Activation):
     name = "relu"
 
     def forward(self, z: Array, slopes: Array) -> Array:
-        a: Array = np.maximum(z, _zeros((1,) * (z.ndim - 2) + z.shape[-2:], z.dtype))
+        a: Array = np.maximum(z, _zeros(z))
         return a
 
     def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
@@ -150,10 +148,9 @@ class Softmax(Activation):
         return delta
 
 
-@lru_cache(maxsize=8)
-def _zeros(shape: tuple[int, ...], dtype: np.dtype[np.floating]) -> Array:
-    """np.maximum is several times faster against an array of zeros than against the number 0."""
-    return np.zeros(shape, dtype)
+def _zeros(z: Array) -> Array:
+    """NumPy compares with an array of zeros several times faster than with the number 0."""
+    return filled(0, (1,) * (z.ndim - 2) + z.shape[-2:], z.dtype)
 
 
 def log_softmax(z: Array) -> Array:

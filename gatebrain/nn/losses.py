@@ -58,11 +58,10 @@ class CrossEntropy(Loss):
     title = "cross-entropy"
 
     def each(self, layer: Layer, z: Array, y: Array, t: Array) -> Array:
-        loss: Array
         if layer.activation.name == "softmax":
-            loss = -t * log_softmax(z) * _classes(layer)
-        else:  # ln(1 + e^z) - t·z, arranged so that the exponent is never positive
-            loss = ((z > 0) - t) * z + np.log1p(np.exp(-np.abs(z)))
+            return -t * log_softmax(z) * _classes(layer)
+        # ln(1 + e^z) - t·z, arranged so that the exponent is never positive
+        loss: Array = ((z > 0) - t) * z + np.log1p(np.exp(-np.abs(z)))
         return loss
 
     def delta(self, layer: Layer, z: Array, y: Array, t: Array, share: Array) -> Array:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gatebrain.nn import Array
+from gatebrain.nn import Array, filled
 from gatebrain.nn.activations import ACTIVATIONS, Activation
 
-CACHED_BYTES = 2**18  # about what stays in the processor's cache between two operations
+CACHED_BYTES = 2**19  # about what stays in the processor's cache between two operations
 
 
 class Layer(NamedTuple):
@@ -89,6 +89,21 @@ class Network:
     def copy(self, dtype: DTypeLike = np.float64) -> "Network":
         return Network(self.architecture, self.parameters.astype(dtype))
 
+    def after(self, matrix: Array, shift: Array) -> "Network":
+        """A network that does to x what this one does to matrix @ x + shift.
+
+        W @ (matrix @ x + shift) + b is linear in x too, so only the first layer changes.
+        """
+        sizes = (matrix.shape[1], *self.architecture.sizes[1:])
+        other = Network.zeros(self.architecture._replace(sizes=sizes, bias=True))
+        for old, new in zip(self.layers, other.layers):
+            first = new is other.layers[0]
+            new.weights[:] = old.weights @ matrix if first else old.weights
+            new.biases[:] = old.weights @ shift if first else 0
+            new.biases[: len(old.biases)] += old.biases
+            new.slopes[:] = old.slopes
+        return other
+
     def forward(self, inputs: Array) -> Trace:
         """z = W @ a + b, then a = f(z), layer after layer. `inputs` is (..., inputs, rows)."""
         sums, values = [], [inputs]
@@ -106,7 +121,7 @@ class Network:
         Fills `gradient` with dE/dp for each parameter p, and returns every layer's error term.
         """
         deltas = [delta]
-        ones = np.ones((delta.shape[-1], 1), delta.dtype)  # x @ ones adds up x over the rows
+        ones = filled(1, (delta.shape[-1], 1), delta.dtype)  # x @ ones adds up x over the rows
         for index in reversed(range(len(self.layers))):
             # z = W @ a + b, so dE/dW = delta @ a.T, dE/db = delta and dE/da = W.T @ delta.
             product(delta, trace.values[index].mT, out=gradient.layers[index].weights)

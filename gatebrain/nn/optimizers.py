@@ -68,8 +68,8 @@ class Momentum(Descent):
 class Adam(Descent):
     """Each parameter moves by its average gradient over the usual size of its gradient.
 
-    m and v are running averages of g and g². They start at 0, so at step t they are too small
-    by the factor 1 - β^t.
+    m and v are fading sums of g and g². Dividing by the sum of their fading weights, which at
+    step t is (1 - β^t) / (1 - β), makes them averages: the m̂ and v̂ of the textbooks.
     """
 
     memories = 2
@@ -77,9 +77,11 @@ class Adam(Descent):
 
     def direction(self, gradient: Array) -> Array:
         m, v = self.memory
-        m += (1 - self.BETA1) * (gradient - m)
-        v += (1 - self.BETA2) * (gradient * gradient - v)
-        m_hat = m / (1 - self.BETA1**self.steps)
-        v_hat = v / (1 - self.BETA2**self.steps)
+        m *= self.BETA1
+        m += gradient
+        v *= self.BETA2
+        v += gradient * gradient
+        m_hat = m * ((1 - self.BETA1) / (1 - self.BETA1**self.steps))
+        v_hat = v * ((1 - self.BETA2) / (1 - self.BETA2**self.steps))
         direction: Array = m_hat / (np.sqrt(v_hat) + self.EPSILON)
         return direction

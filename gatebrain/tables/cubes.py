@@ -5,6 +5,7 @@ the rows that no line lists should be.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -46,9 +47,20 @@ class Coverage:
                 merged = np.sort(np.concatenate([self.keys, keys.ravel()]))
                 self.keys = merged[np.append(True, merged[1:] != merged[:-1])]
                 check_size(cubes.source, rows=len(self.keys))
-        self.order: Array | slice = slice(None)
-        if not complete and not self.dashes.any():  # a plain list keeps its own order
-            self.order = np.argsort(np.unique(self.ones, return_index=True)[1])
+        self._keeps_order = not complete and not self.dashes.any()
+
+    @cached_property
+    def order(self) -> Array | slice:
+        """A plain list keeps its own order. An expanded one is in counting order."""
+        if not self._keeps_order:
+            return slice(None)
+        rows = self._rows_of(self.ones)
+        if len(rows) > len(self.keys):  # some are listed twice
+            return rows[np.sort(np.unique(rows, return_index=True)[1])]
+        return rows
+
+    def _rows_of(self, keys: Array) -> Array:
+        return keys.astype(np.intp) if self.is_complete else np.searchsorted(self.keys, keys)
 
     def _check_limits(self, complete: bool) -> None:
         source = self.cubes.source
@@ -90,9 +102,9 @@ class Coverage:
         words = [to_numbers(marks[:, start : start + 64]) for start in range(0, outputs, 64)]
         merged = np.zeros((len(words), len(self.keys)), np.uint64)
         for group, keys in self._expansions():
-            rows = keys.ravel() if self.is_complete else np.searchsorted(self.keys, keys.ravel())
+            rows = self._rows_of(keys.ravel())
             for word, total in zip(words, merged):
-                np.bitwise_or.at(total, rows.astype(np.intp), word[group].repeat(keys.shape[1]))
+                np.bitwise_or.at(total, rows, word[group].repeat(keys.shape[1]))
         bits = [to_bits(total, min(64, outputs - 64 * n)) for n, total in enumerate(merged)]
         return np.hstack(bits).view(bool)[self.order]
 

@@ -46,9 +46,8 @@ class _Grid:
             if column.kind in self.dividers:
                 self.dividers[column.kind].append(len(self.columns))
             elif self._is_remarks(column):
-                self.notes.append(
-                    f"The column {quoted(column.title or column.cells[0])} holds remarks, so it is left out."
-                )
+                title = quoted(column.title or column.cells[0])
+                self.notes.append(f"The column {title} holds remarks, so it is left out.")
             elif self.columns or not has_outputs or not self._numbers_the_rows(column):
                 self.columns.append(column)
         self._refuse_slips()

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from itertools import chain, repeat
+from itertools import chain
 from typing import NamedTuple
 
 from gatebrain.errors import GatebrainError, counted, error_at
@@ -62,13 +62,13 @@ def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
     if "#" in text or "%" in text or "//" in text or "`" in text:
         # "#," begins a header whose first column numbers the rows.
         text = re.sub(rf"(?m)^[ \t]*(?!{_CELL_ERROR})(#(?![,;\t]\S)|%|//|```).*", "", text)
-        text = re.sub(r"(?m)(?<=[-01xX \t])[#%][^\n\"]*$", _without_comment, text)
+        text = re.sub(r"(?m)(?<=[-01xX \t])[#%][^\n\"]{0,1000}$", _without_comment, text)
     lines = text.split("\n")
     numbers = [
         number
         for number, line in enumerate(lines, 1)
-        if (line and line[0] not in _FILLER)
-        or line.strip(_FILLER)
+        if (line and line[-1] not in _FILLER)
+        or line.lstrip(_FILLER)
         or not _NOT_A_ROW.fullmatch(line)
     ]
     return numbers, [lines[number - 1] for number in numbers]
@@ -200,31 +200,32 @@ def _columns(lines: list[str], numbers: list[int], separator: str, source: str) 
     width = len(_cells(lines[0], separator, source, numbers[0]))
     if width > _MOST_CELLS:
         check_size(f"{source}, line {numbers[0]}", inputs=width - 1)
-    if (cells := _split_evenly(lines, separator, width)) is None:
-        rows = [_cells(line, separator, source, number) for number, line in zip(numbers, lines)]
-        for row in rows:
-            while row and not row[-1]:
-                row.pop()
-        width = Counter(map(len, rows)).most_common(1)[0][0]
-        for number, row in zip(numbers, rows):
-            if len(row) != width:
-                cause = f"this row has {counted(len(row), 'cell')}, but others have {width}."
-                raise error_at(source, number, cause)
-        cells = list(chain.from_iterable(rows))
+    if (columns := _split_evenly(lines, separator, width)) is not None:
+        return columns
+    rows = [_cells(line, separator, source, number) for number, line in zip(numbers, lines)]
+    for row in rows:
+        while row and not row[-1]:
+            row.pop()
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    for number, row in zip(numbers, rows):
+        if len(row) != width:
+            cause = f"this row has {counted(len(row), 'cell')}, but others have {width}."
+            raise error_at(source, number, cause)
+    cells = list(chain.from_iterable(rows))
     return [cells[column::width] for column in range(width)]
 
 
-def _split_evenly(lines: list[str], separator: str, width: int) -> list[str] | None:
-    """All cells in one split, which is many times quicker, if every row plainly has `width`."""
-    if separator == " ":  # a marker stands for each line end, and must come round regularly
-        cells = " \0 ".join(lines).replace("|", " | ").split()
-        ends = cells[width :: width + 1]
-        if len(cells) + 1 != len(lines) * (width + 1) or set(ends) - {"\0"}:
-            return None
-        del cells[width :: width + 1]
-        return cells
+def _split_evenly(lines: list[str], separator: str, width: int) -> list[list[str]] | None:
+    """The columns from one split of the whole text, which is many times quicker than row by row.
+
+    Line ends become cells of their own, and must come round after every `width` others.
+    """
     if separator == "|":
         lines = [line.strip().removeprefix("|") for line in lines]
-    body = separator.join(lines)
-    even = set(map(str.count, lines, repeat(separator))) == {width - 1}
-    return body.split(separator) if even and not any(mark in body for mark in '"*`') else None
+    body = f"{separator}\0{separator}".join(lines)
+    if any(mark in body for mark in '"*`'):
+        return None
+    cells = body.replace("|", " | ").split() if separator == " " else body.split(separator)
+    if len(cells) + 1 != len(lines) * (width + 1) or set(cells[width :: width + 1]) - {"\0"}:
+        return None
+    return [cells[column :: width + 1] for column in range(width)]

@@ -116,17 +116,23 @@ def check_size(name: str, rows: int = 0, inputs: int = 0, outputs: int = 0) -> N
             raise GatebrainError(f"{name}: {count:,} {noun} is past the limit of {limit:,} {noun}.")
 
 
+def _bytes_for(bits: int) -> int:
+    return next(size for size in (1, 2, 4, 8) if bits <= 8 * size)
+
+
 def to_bits(numbers: Array, width: int) -> Array:
     """Each number as a row of `width` bits, most significant first."""
-    octets = np.asarray(numbers).astype(">u8").view(np.uint8).reshape(-1, 8)
-    return np.unpackbits(octets[:, 8 - -(-width // 8) :], axis=1)[:, -width:]
+    size = _bytes_for(width)
+    octets = np.asarray(numbers).astype(f">u{size}").view(np.uint8)
+    return np.unpackbits(octets).reshape(-1, 8 * size)[:, -width:]
 
 
 def to_numbers(bits: Array) -> Array:
     """Each row of up to 64 bits as a number: the inverse of `to_bits`."""
-    padded = np.zeros((len(bits), 64), np.uint8)
-    padded[:, 64 - bits.shape[1] :] = bits
-    return np.packbits(padded.ravel()).view(">u8").astype(np.uint64)
+    size = _bytes_for(bits.shape[1])
+    padded = np.zeros((len(bits), 8 * size), np.uint8)
+    padded[:, 8 * size - bits.shape[1] :] = bits
+    return np.packbits(padded.ravel()).view(f">u{size}").astype(np.uint64)
 
 
 def every_row(inputs: int) -> Array:

@@ -1,6 +1,7 @@
 """The app: its screens, its themes, and the keys that work everywhere."""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Iterator
@@ -8,10 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.theme import Theme
+from textual.widget import AwaitMount
 
 from gatebrain import files
 from gatebrain.display.palette import DARK, LIGHT, Palette
@@ -55,6 +58,23 @@ class Gatebrain(App[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self.pacer.drive(), group="pacer")
+
+    async def on_event(self, event: events.Event) -> None:
+        """Run a key's action at once. Textual would first pass it round the widgets, and keys
+        typed ahead would overtake it: in "/xor 1 0", the 1 would jump to Train."""
+        if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
+            page = self.screen
+            if isinstance(page, Page) and not page.is_typing:
+                bound = page.active_bindings.get(event.key)
+                if bound and await self.run_action(bound.binding.action, bound.node):
+                    return
+        await super().on_event(event)
+
+    def on_ready(self) -> None:
+        if not gc.isenabled():  # the command switches it off for a quick start
+            gc.freeze()  # what start-up made lives for ever, and scanning it would stall frames
+            gc.set_threshold(700)
+            gc.enable()
 
     def redraw(self) -> None:
         for screen in self.screen_stack:
@@ -103,7 +123,7 @@ class Gatebrain(App[None]):
         work = await in_background(make)
         if agreed := await self.may_drop_brain(verb):
             self.session.replace(work, lesson)
-            self.action_go("train")
+            self.go("train")
         return agreed
 
     async def writing(self, path: Path, write: Callable[[bool], Path]) -> Path | None:
@@ -132,14 +152,21 @@ class Gatebrain(App[None]):
             self.tell(f"Wrote {written}")
         return written or None
 
-    def action_go(self, name: str) -> None:
+    def go(self, name: str) -> AwaitMount | None:
         if name != self.current_mode and len(self.screen_stack) == 1:
             self.came_from = self.current_mode
-            self.switch_mode(name)
+            return self.switch_mode(name)
+        return None
+
+    async def action_go(self, name: str) -> None:
+        if opening := self.go(name):
+            await opening
 
     def action_command_palette(self) -> None:
+        from gatebrain.tui.dialogs import Commands
+
         if isinstance(self.screen, Page):  # not over a question, which must be answered first
-            super().action_command_palette()
+            self.push_screen(Commands(id="--command-palette"))
 
     def action_switch_theme(self) -> None:
         self.theme = "gatebrain-light" if self.current_theme.dark else "gatebrain-dark"

@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding
+from textual.command import CommandPalette
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
@@ -45,6 +47,12 @@ class Dialog(ModalScreen[Answer | None]):
         self.query_one(".problem", Static).update(Text(str(problem)))
 
 
+class Commands(CommandPalette):
+    def dismiss(self, result: None = None) -> AwaitComplete:
+        """Two quick presses of Enter would otherwise close it twice, and crash."""
+        return super().dismiss(result) if self.app.screen is self else AwaitComplete()
+
+
 class Confirm(Dialog[bool]):
     AUTO_FOCUS = "#cancel"
     BINDINGS = [
@@ -67,7 +75,7 @@ class Confirm(Dialog[bool]):
 
 
 class Ask(Dialog[Any]):
-    """Asks for a line of text, or one of `choices`. It stays open until `accept` takes the answer."""
+    """Asks for a line of text, or one of `choices`. It stays until `accept` takes the answer."""
 
     BINDINGS = [Binding("enter", "accept", "OK"), Binding("down,up", "app.focus_next", "Choose")]
 

@@ -97,6 +97,8 @@ class Pacer:
             await _give_way(0.001 if owed >= 1 else 0.01)
             if run.ending:
                 break
+        if self._playing is work and not self.playing:  # so that an undo does not seem to resume it
+            self._playing = None
         self._publish(work, run)
 
     def _publish(self, work: Work, run: Run) -> None:

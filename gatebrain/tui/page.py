@@ -84,6 +84,10 @@ class Page(Screen[None]):
         """What the user has made on this screen and not saved, if anything."""
         return None
 
+    @property
+    def is_typing(self) -> bool:
+        return self.focused is not None and self.focused.check_consume_key("a", "a")
+
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
@@ -139,7 +143,7 @@ class Page(Screen[None]):
     def commands(self) -> Iterator[tuple[Binding, Callable[[], Any]]]:
         """The keys that work now, this screen's own first, each with a way to run it."""
         common = {binding.action for binding in Page.BINDINGS if isinstance(binding, Binding)}
-        seen = set()
+        seen = {"type"} if self.is_typing else set()
         for node, binding, enabled, _ in sorted(
             self.active_bindings.values(), key=lambda a: a.binding.action in common
         ):
@@ -186,7 +190,7 @@ class Page(Screen[None]):
         return self.session.can_undo if action == "undo" else True
 
     def action_type(self) -> None:
-        self.query("CommandField").first().focus()
+        self.set_focus(self.query("CommandField").first())
 
     def action_train(self) -> None:
         self.host.pacer.play()

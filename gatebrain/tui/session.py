@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gatebrain.api import resolve
-from gatebrain.brains import folder
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.run import Run
 from gatebrain.errors import printable
@@ -36,6 +35,8 @@ class Work:
 
     @classmethod
     def loaded(cls, where: str) -> "Work":
+        from gatebrain.brains import folder
+
         brain = scored(folder.load(where))
         return cls(brain, None, printable(folder.locate(where).stem), brain, repeatable=False)
 

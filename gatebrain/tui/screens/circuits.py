@@ -1,7 +1,6 @@
 """Circuits: the brain's gates, wired together."""
 
 from functools import partial
-from typing import NamedTuple
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -21,29 +20,24 @@ from gatebrain.circuits.probe import Probe
 from gatebrain.circuits.reading import read_circuit
 from gatebrain.display import circuits as show
 from gatebrain.display.palette import ink
-from gatebrain.display.schematic import Schematic
 from gatebrain.errors import GatebrainError, printable, shortened
 from gatebrain.tui.background import Latest, in_background
-from gatebrain.tui.page import RESTART_KEY, SPEED_KEYS, STEP_KEY, TRAIN_KEYS, TYPE_KEY, Page, hidden
+from gatebrain.tui.page import (
+    RESTART_KEY,
+    SPEED_KEYS,
+    STEP_KEY,
+    TRAIN_KEYS,
+    TYPE_KEY,
+    UNDO_KEY,
+    Page,
+    hidden,
+)
+from gatebrain.tui.screens.circuit_choices import MODES, Laid, parse_draft, parse_mode
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
 MAX_EDITED_CHARACTERS = 200_000
-MAX_GATES = 20_000  # every key runs every gate
-
-
-class Laid(NamedTuple):
-    circuit: Circuit
-    schematic: Schematic | None
-
-    @classmethod
-    def out(cls, circuit: Circuit) -> "Laid":
-        if len(circuit.wiring.operations) > MAX_GATES:
-            raise GatebrainError(
-                f"This screen takes up to {MAX_GATES:,} gates. Use the circuit command."
-            )
-        return cls(circuit, Schematic.of(circuit))
 
 
 class Editor(TextArea):
@@ -52,10 +46,10 @@ class Editor(TextArea):
 
 class CircuitsPage(Page):
     HEADING = "Circuits"
-    ABOUT = """Every gate here is the brain. In digital mode each gate's output is rounded to a bit;
-    in analog mode its raw output feeds the next gate, with any noise added to each wire. Thick wires
-    carry a 1, and wires that differ from an ideal circuit's are marked. With a half-trained brain
-    the sums come out wrong: press space, and watch them come right.
+    ABOUT = """Every gate here is the brain. In digital mode each gate's output is rounded to a
+    bit; in analog mode its raw output feeds the next gate, with any noise added to each wire.
+    Thick wires carry a 1, and wires that differ from an ideal circuit's are marked. With a
+    half-trained brain the sums come out wrong: press space, and watch them come right.
 
     Flip an input with Enter or a click, count a bus up and down with ← →, or press / and type
     A=13, B=9. Press c for another circuit or a .bench file, and e to edit this one or to type your
@@ -83,7 +77,7 @@ class CircuitsPage(Page):
         Binding("w", "write", "Write file"),
         *TRAIN_KEYS,
         RESTART_KEY,
-        *hidden(STEP_KEY, *SPEED_KEYS),
+        *hidden(STEP_KEY, *SPEED_KEYS, UNDO_KEY),
     ]
 
     def __init__(self) -> None:
@@ -163,6 +157,10 @@ class CircuitsPage(Page):
             else []
         )
         self.nets = show.matching_nets(probe, self.search.value) if probe and listing else []
+        ports = len(circuit.inputs) + len(circuit.outputs) + 1 if circuit.wiring.flip_flops else 0
+        self.query_one("#ports").styles.height = 2 + max(
+            len(self.groups), len(self.outputs), ports, 1
+        )
         self.inputs.show(len(self.groups))
         self.output_list.show(len(self.outputs))
         self.net_list.show(len(self.nets), empty="No net matches.")
@@ -225,17 +223,15 @@ class CircuitsPage(Page):
         if len(nets) == 1:
             self.action_count(1)
         else:
-            self.action_type(f"{name}=")
+            self.field.begin(f"{name}=")
 
     @on(Picture.Picked)
     def _pick(self, event: Picture.Picked) -> None:
         if event.what[0] == "net" and self.probe and event.what[1] in self.probe.inputs:
             self._set(f"{event.what[1]}={1 - self.probe.inputs[event.what[1]]}")
 
-    def action_type(self, start: str = "") -> None:
-        self.field.display, self.field.value, self.field.select_on_focus = True, start, False
-        self.set_focus(self.field)
-        self.field.cursor_position = len(start)
+    def action_type(self) -> None:
+        self.field.begin("")
 
     @on(CommandField.Submitted, "#settings")
     def _typed_inputs(self) -> None:
@@ -244,8 +240,7 @@ class CircuitsPage(Page):
             self.field.action_leave()
 
     def action_find(self) -> None:
-        self.search.display = True
-        self.set_focus(self.search)
+        self.search.begin(self.search.value)
 
     @on(CommandField.Changed, "#search")
     def _searched(self) -> None:
@@ -264,15 +259,10 @@ class CircuitsPage(Page):
         self.host.attempt(self._mode)
 
     async def _mode(self) -> None:
-        modes = {"digital": "round every gate's output", "analog": "pass raw outputs on"}
-        modes |= {
-            f"{noise}": f"analog, with noise within ±{noise} on every wire"
-            for noise in (0.1, 0.25, 0.4)
-        }
         mode = await self.host.ask(
             "How should the gates be joined?",
-            _parse_mode,
-            choices=modes,
+            parse_mode,
+            choices=MODES,
             placeholder="or type the noise",
         )
         self.mode = self.mode if mode is None else mode
@@ -322,7 +312,7 @@ class CircuitsPage(Page):
     @on(TextArea.Changed)
     def _edited(self) -> None:
         self.is_draft = True
-        self.typed.ask(object(), partial(_parse_draft, self.editor.text))
+        self.typed.ask(object(), partial(parse_draft, self.editor.text))
 
     def _typed_circuit(self) -> None:
         if isinstance(result := self.typed.result, str):
@@ -339,19 +329,3 @@ class CircuitsPage(Page):
             "Write this circuit to which file?", "circuit.bench", lambda _: text
         ):
             self.is_draft = False
-
-
-def _parse_draft(text: str) -> Laid | str:
-    try:
-        return Laid.out(Circuit(text, "Your circuit"))
-    except GatebrainError as error:
-        return str(error)
-
-
-def _parse_mode(typed: str) -> Mode:
-    if typed in ("digital", "analog"):
-        return Mode(analog=typed == "analog")
-    try:
-        return Mode.of(True, float(typed), 0)
-    except ValueError:
-        raise GatebrainError("The noise must be a number from 0 to 1.") from None

@@ -14,7 +14,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Label
 
-from gatebrain.analysis.sweeps import ENDINGS, SweepResult
+from gatebrain.analysis.sweeps import SweepResult
 from gatebrain.api import plan_sweep
 from gatebrain.display import sweeps as show
 from gatebrain.display.answers import bar
@@ -29,7 +29,7 @@ from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 
-SLICE = 0.1
+SLICE = 0.2
 SETTINGS_SHOWN = 6
 
 
@@ -106,21 +106,19 @@ class ComparePage(Page):
     def _status(self, width: int, height: int) -> Text:
         if self.problem or not self.results:
             return Text(self.problem and f"✗ {self.problem}", ink(self.palette.bad))
-        done, total = sum(r.seeds for r in self.results), sum(len(r.endings) for r in self.results)
+        done, total = sum(r.seeds for r in self.results), sum(r.wanted for r in self.results)
         if self.job:
             filled, rest = bar(done / total, 30)
             return Text.assemble(
                 (filled, ink(self.palette.accent)), f"{rest} {done:,} of {total:,} runs"
             )
         result = self.results[self.chosen]
-        ending, epochs = result.endings[self.seed], int(result.epochs[self.seed])
-        outcome = (
-            f"{ENDINGS[ending]} after {counted(epochs, 'epoch')}" if ending >= 0 else "not run"
-        )
+        ending, epochs, rescued = result.outcome(self.seed)
+        outcome = f"{ending} after {counted(epochs, 'epoch')}" if ending else "not run"
         text = Text("Cancelled. " * (done < total), ink(self.palette.unsure))
         seed = f"Seed {result.recipe.seed + self.seed} of {result.label}"
         return text.append(
-            f"{seed}: {outcome}{', rescued' * int(result.was_rescued[self.seed])}.",
+            f"{seed}: {outcome}{', rescued' * rescued}.",
             ink(self.palette.text),
         )
 
@@ -169,7 +167,7 @@ class ComparePage(Page):
         self.redraw()
 
     def action_seed(self, by: int) -> None:
-        self.seed = (self.seed + by) % len(self.results[self.chosen].endings)
+        self.seed = (self.seed + by) % self.results[self.chosen].wanted
         self.redraw()
 
     def action_failure(self) -> None:

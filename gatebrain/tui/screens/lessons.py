@@ -70,7 +70,7 @@ class LessonsPage(Page):
     async def _run(self, lesson: Lesson) -> None:
         first, *others = lesson.variants
         if others:
-            self.host.action_go("compare")
+            self.host.go("compare")
             if isinstance(page := self.app.screen, ComparePage):
                 page.call_later(page.run_lesson, lesson)
         elif await self.host.open_in_train(

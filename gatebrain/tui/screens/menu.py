@@ -39,7 +39,7 @@ class MenuPage(Page):
     comes from the network's weights, so an untrained brain gives wrong ones.
 
     Start with 1 and press space to watch it learn. Then ask it gates with 2, and keep it with 3.
-    The number keys jump from any screen, Esc comes back here, and ? explains the screen you are on."""
+    The number keys jump from any screen, Esc comes back here, and ? explains the screen."""
     AUTO_FOCUS = "#menu"
     BINDINGS = [
         Binding("enter", "open", "Open"),

@@ -1,9 +1,12 @@
 """Query: ask the brain one row."""
 
+from math import inf
+from time import monotonic
+
 import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
@@ -36,19 +39,20 @@ class QueryPage(Page):
     and flip it with Enter."""
     AUTO_FOCUS = "#choices"
     BINDINGS = [
-        Binding("a", f"flip({A})", "Flip A"),
-        Binding("b", f"flip({B})", "Flip B"),
+        Binding("a,A", f"flip({A})", "Flip A"),
+        Binding("b,B", f"flip({B})", "Flip B"),
         Binding("enter", "flip_chosen", "Flip"),
         Binding("left", "slide(-1)", "Slide", key_display="←→", tooltip="Move an input by a tenth"),
         Binding("right", "slide(1)", "Slide up", show=False),
         TYPE_KEY,
+        *(Binding(f"{c},{c.upper()}", f"begin('{c}')", show=False) for c in "xon"),
         *TRAIN_KEYS,
         *hidden(STEP_KEY),
     ]
     table: Table | None = None
     problem = ""
     touched = A
-    last_key = ""
+    flipped_a_at = -inf
 
     def body(self) -> ComposeResult:
         self.choices = Rows(self._choice, "choices", "Gate")
@@ -96,8 +100,8 @@ class QueryPage(Page):
         self.field.placeholder = f"Press / and type a question, such as {example}"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in ("flip", "flip_chosen"):
-            return self.brain.knows_gates == (action == "flip")
+        if action in ("flip", "begin", "flip_chosen"):
+            return self.brain.knows_gates == (action != "flip_chosen")
         return super().check_action(action, parameters)
 
     def _choice(self, index: int) -> Text:
@@ -126,6 +130,7 @@ class QueryPage(Page):
         self.redraw()
 
     def action_flip(self, column: int) -> None:
+        self.flipped_a_at = monotonic() if column == A else -inf
         if self.brain.table.bit_columns[column]:
             self._set(column, float(self.row[column] <= 0.5))
 
@@ -157,18 +162,10 @@ class QueryPage(Page):
             self.row[A] = event.what[1]
             self._set(B, event.what[2])
 
-    def on_key(self, event: events.Key) -> None:
+    def action_begin(self, letter: str) -> None:
         """Starting to type a gate's name goes to the box, without / first."""
-        typed, self.last_key = self.last_key + event.key, event.key
-        if (
-            self.brain.knows_gates
-            and not self.field.has_focus
-            and event.key.lower() in ("x", "o", "n")
-        ):
-            self.field.value = typed if typed.lower() == "an" else event.key
-            self.field.select_on_focus = False
-            self.set_focus(self.field)
-            self.field.cursor_position = len(self.field.value)
+        just_flipped_a = monotonic() - self.flipped_a_at < 1  # it was the a of "and"
+        self.field.begin("an" if letter == "n" and just_flipped_a else letter)
 
     @on(CommandField.Submitted)
     def _ask(self) -> None:

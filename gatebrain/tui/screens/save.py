@@ -84,4 +84,4 @@ class SavePage(FolderPage):
             self.session.mark_saved(brain, printable(path.stem))
             self.offered = self.field.value
             self.host.tell(printable(f"Saved {path}"))
-            self.host.action_go(self.host.came_from)
+            self.host.go(self.host.came_from)

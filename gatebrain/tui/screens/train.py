@@ -137,7 +137,8 @@ class TrainPage(Page):
         brain, palette, speed = self.brain, self.palette, self.host.pacer.speed
         if self.cursor is None:
             pace = "flat out" if speed == inf else f"{speed:,.0f} epochs/s"
-            figures = f"epoch {brain.epochs:,}   error {brain.history.error.last_error:.4g}   {brain.score} right   speed {pace}"
+            figures = f"epoch {brain.epochs:,}   error {brain.history.error.last_error:.4g}   "
+            figures += f"{brain.score} right   speed {pace}"
         else:
             reached = [s for s in self._series if len(s.epochs) and s.epochs[-1] >= self.cursor]
             points = [(series.label, *series.at(self.cursor)) for series in reached]

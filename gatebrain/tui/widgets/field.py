@@ -44,7 +44,13 @@ class CommandField(Field):
         Binding("escape", "leave", "Back"),
     ]
 
+    def begin(self, text: str) -> None:
+        """Take the keyboard, with `text` already typed."""
+        self.display, self.value, self.select_on_focus = True, text, False
+        self.screen.set_focus(self)
+        self.cursor_position = len(text)
+
     def action_leave(self) -> None:
         self.screen.set_focus(None)
         if self.screen.AUTO_FOCUS:
-            self.screen.query_one(self.screen.AUTO_FOCUS).focus()
+            self.screen.set_focus(self.screen.query_one(self.screen.AUTO_FOCUS))

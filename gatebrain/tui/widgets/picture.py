@@ -96,5 +96,12 @@ class Picture(Drawn):
         return self.visible_part(Strip(self._lines[y] if y < len(self._lines) else []))
 
     def on_click(self, event: events.Click) -> None:
-        if what := event.style.meta.get("pick"):
+        # The click's own style is from the last paint, which may show an earlier brain or circuit.
+        marks = (
+            segment.style.meta.get("pick")
+            for line in self._lines
+            for segment in line
+            if segment.style
+        )
+        if (what := event.style.meta.get("pick")) and self.is_shown and what in marks:
             self.post_message(self.Picked(tuple(what)))

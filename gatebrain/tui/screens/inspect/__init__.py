@@ -16,8 +16,14 @@ from gatebrain.brains.questions import parse_question, row_text
 from gatebrain.display.palette import ink, pickable
 from gatebrain.tables.table import Table
 from gatebrain.tui.page import RESTART_KEY, SPEED_KEYS, STEP_KEY, TRAIN_KEYS, UNDO_KEY, Page, hidden
-from gatebrain.tui.screens.inspect_views import VIEWS, View
+from gatebrain.tui.screens.inspect.neurons import NetworkView, NeuronsView
+from gatebrain.tui.screens.inspect.step import StepView
+from gatebrain.tui.screens.inspect.surfaces import MarginsView, SurfacesView
+from gatebrain.tui.screens.inspect.view import View
+from gatebrain.tui.screens.inspect.weights import WeightsView
 from gatebrain.tui.widgets.picture import Picture
+
+VIEWS = (NetworkView, NeuronsView, WeightsView, SurfacesView, StepView, MarginsView)
 
 
 class InspectPage(Page):
@@ -28,8 +34,8 @@ class InspectPage(Page):
     dashed blue ones negative; larger is brighter, and the weakest are left out. The chosen neuron's
     sum is written out as weight × input.
 
-    Neurons: each one's value on every row, and the rows it fires on as an expression (! is NOT, & is
-    AND, | is OR). Switch one off with x to see what it was for.
+    Neurons: each one's value on every row, and the rows it fires on as an expression (! is NOT,
+    & is AND, | is OR). Switch one off with x to see what it was for.
 
     Weights: a heat map, where you can edit any number. Edits can be undone, and reach a file only
     when you save.

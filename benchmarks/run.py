@@ -1,0 +1,37 @@
+"""Time every feature beside its peer, and print the tables of docs/performance.md.
+
+pip install -e ".[test,peers]"
+python benchmarks/run.py [SECTION ...]
+"""
+
+import os
+import sys
+import tempfile
+
+# One thread for everyone. This must come before the numerical libraries load.
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
+
+import handling
+import learning
+import screens
+from measuring import HEADER
+
+SECTIONS = {
+    "training": [learning.training, learning.tables],
+    "sweeps": [learning.sweeps],
+    "answers": [learning.predictions, handling.analysis],
+    "files": [handling.reading, handling.saved_brains],
+    "circuits": [handling.circuits],
+    "app": [screens.first_frame, screens.training, screens.other_screens],
+}
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["GATEBRAIN_DIR"] = f"{folder}/brains"
+        for name in sys.argv[1:] or SECTIONS:
+            print(f"\n### {name.capitalize()}\n\n{HEADER}")
+            for benchmark in SECTIONS[name]:
+                for row in benchmark():
+                    print(row, flush=True)

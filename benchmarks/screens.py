@@ -1,0 +1,147 @@
+"""The app, in a real pseudo-terminal (POSIX only)."""
+
+import json
+import os
+import re
+import sys
+import time
+from contextlib import suppress
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import pexpect
+import psutil
+from handling import fill_folder
+from measuring import SAMPLES, Row, sample
+
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("Query gates")
+Empty().run()
+"""
+SYNC_SUPPORTED = "\x1b[?2026;2$y"  # Textual then ends each update with the mark below
+UPDATE_END = b"\x1b[?2026l"
+BRAILLE = re.compile(b"\xe2[\xa0-\xa3]|epoch \\d")  # an update that draws a curve or counts epochs
+
+
+class App:
+    def __init__(self, *arguments, size=(45, 140), program=("-m", "gatebrain", "app")):
+        environment = os.environ | {"COLORTERM": "truecolor"}
+        self.child = pexpect.spawn(
+            sys.executable,
+            [*program, *map(str, arguments)],
+            env=environment,
+            dimensions=size,
+            maxread=2**16,
+        )
+        self.child.delaybeforesend = self.child.delayafterread = None
+        self.child.expect_exact("Query gates")
+
+    def __enter__(self):
+        self.child.send(SYNC_SUPPORTED)
+        return self
+
+    def __exit__(self, *details):
+        self.child.kill(9)
+        self.child.wait()
+
+    def watch(self, seconds):
+        deadline, chunks = time.monotonic() + seconds, []
+        while time.monotonic() < deadline:
+            with suppress(pexpect.TIMEOUT):
+                chunks.append(self.child.read_nonblocking(2**16, 0.01))
+        self.child.buffer = b""
+        return b"".join(chunks)
+
+    def press(self, keys, expected):
+        """Seconds from the key until `expected` reaches the terminal."""
+        start = time.perf_counter()
+        self.child.send(keys)
+        self.child.expect_exact(expected.encode(), timeout=30, searchwindowsize=2**17)
+        seconds = time.perf_counter() - start
+        self.watch(0.13)
+        return seconds
+
+    def row(self, feature, presses, frames=False):
+        times = sorted(self.press(*press) for press in islice(cycle(presses), 40))
+        note = f"95% of keys within {times[37] * 1000:.0f} ms"
+        if frames:
+            updates = self.watch(3).split(UPDATE_END)
+            note += f"; {sum(map(bool, map(BRAILLE.search, updates))) / 3:.0f} frames/s"
+        return Row(feature, "app", median(times), self.megabytes, note=note)
+
+    @property
+    def megabytes(self):
+        return psutil.Process(self.child.pid).memory_info().rss / 2**20
+
+
+def first_frame():
+    for size in ((24, 80), (45, 140)):
+        times = {"ours": [], "empty": []}
+        for _ in range(11):
+            for name, options in (("ours", {}), ("empty", {"program": ("-c", EMPTY_APP)})):
+                start = time.perf_counter()
+                with App(size=size, **options) as app:
+                    times[name].append(time.perf_counter() - start)
+                    if name == "ours":
+                        app.watch(0.5)
+                        memory = app.megabytes
+        yield Row(
+            f"First frame, {size[1]}x{size[0]}",
+            "app",
+            median(times["ours"]),
+            memory,
+            "empty Textual app",
+            median(times["empty"]),
+            1 / 1.5,
+        )
+
+
+def training():
+    scales = [("l", "linear scale"), ("l", "log scale")]
+    # This much noise cannot be learned, so the weights never stop moving.
+    Path("long.json").write_text(json.dumps({"epochs": 10**9, "train_noise": 0.499}))
+    with App("--recipe", "long.json") as app:
+        app.press("1", "Press space")
+        app.press("+" * 9 + " ", "unsaved")
+        yield app.row("A key on Train, flat out", scales, frames=True)
+        app.press("5", "Lit by")
+        rows = [("\x1b[C", "by XOR 1 1"), ("\x1b[D", "by XOR 1 0")]
+        yield app.row("A key on Inspect, flat out", rows, frames=True)
+        app.press("1", "Read plot")
+        app.child.expect(rb"epoch \d,\d{3},\d{3}", timeout=600, searchwindowsize=2**17)
+        yield app.row("A key on Train, past a million epochs", scales, frames=True)
+    with App("--table", "random:16") as app:
+        app.press("1", "Press space")
+        app.press(" ", "unsaved")
+        yield app.row("A key on Train, learning 65,536 rows", scales)
+        app.press("2", "Inputs")
+        yield app.row("A key on Query, learning 65,536 rows", [("\r", "[1]"), ("\r", "[0]")])
+
+
+def other_screens():
+    for count in (100, 1000):
+        fill_folder(count)
+        with App() as app:
+            yield Row(
+                f"Open Load on {count:,} brains", "app", app.press("4", "24/24"), app.megabytes
+            )
+    with App("--brain", "b") as app:
+        app.press("9", "Press space")
+        app.press("/\t", "Done")
+        app.press("1000000\r", "runs")
+        yield app.row("A key on Compare, during a sweep", [("/", "Done"), ("\r", "Cancel")])
+    circuits = ["multiplier:4", *([str(sample("bench/c7552.bench"))] if SAMPLES else [])]
+    for name in circuits:
+        with App("--brain", "b") as app:
+            app.press("6", "full-adder")
+            app.press("c", "Which circuit")
+            app.press("\t", "or Tab")
+            app.press(f"{name}\r", "digital")
+            yield app.row(
+                f"Flip an input of `{Path(name).stem}`", [("\x1b[C", "● 1"), ("\x1b[D", "○ 0")]
+            )

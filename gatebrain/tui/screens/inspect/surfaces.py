@@ -1,0 +1,83 @@
+"""The views of what happens between 0 and 1: Surfaces and Margins."""
+
+from functools import partial
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from gatebrain.analysis.margins import noise_margins, wire_tolerance
+from gatebrain.analysis.surfaces import Plane
+from gatebrain.brains.brain import Brain
+from gatebrain.display import neurons as show
+from gatebrain.display import surfaces
+from gatebrain.display.palette import Palette
+from gatebrain.tui.background import Latest
+from gatebrain.tui.screens.inspect.view import ROW_KEYS, View
+from gatebrain.tui.widgets.picture import Picture
+
+
+class SurfacesView(View):
+    NAME = "Surfaces"
+    BINDINGS = [
+        Binding("a", "turn(0)", "Across", tooltip="Put the next input along the bottom"),
+        Binding("b", "turn(1)", "Up", tooltip="Put the next input up the side"),
+        Binding("down", "turn(2)", "Output", key_display="↓"),
+        *ROW_KEYS,
+    ]
+    axes = (0, 1, 0)  # across, up, output
+
+    def compose(self) -> ComposeResult:
+        self.picture = Picture(self._draw, "planes", "Surfaces")
+        yield self.picture
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "turn" or not self.brain.knows_gates
+
+    def update(self) -> None:
+        inputs, outputs = self.brain.shape[0], self.brain.shape[-1]
+        across, up, output = self.axes[0] % inputs, self.axes[1] % inputs, self.axes[2] % outputs
+        self.axes = across, (up + (up == across)) % inputs, output
+        if self.brain.knows_gates:
+            self.picture.caption(surfaces.KEY)
+        else:
+            others = f"other inputs as in {self.page.row_name}" * (inputs > 2)
+            self.picture.caption(
+                f"{self.brain.table.output_names[output]}: filled where it is above 0.5", others
+            )
+
+    def _draw(self, width: int, height: int) -> RenderableType:
+        if self.brain.knows_gates:
+            return surfaces.gate_surfaces(self.brain, width, height, self.palette)
+        if self.brain.shape[0] < 2:
+            return Text("A surface needs two inputs, and this table has one.")
+        plane = Plane(tuple(self.brain.table.inputs[self.page.row].tolist()), *self.axes)
+        return surfaces.plane_picture(self.brain, plane, width, height, self.palette)
+
+    def action_turn(self, axis: int) -> None:
+        across, up, output = (value + (n == axis) for n, value in enumerate(self.axes))
+        self.axes = across, up, output
+        self.page.redraw()
+
+
+class MarginsView(View):
+    NAME = "Margins"
+
+    def compose(self) -> ComposeResult:
+        self.proof: Latest[Text] = Latest(self, self.page.host.redraw)
+        yield Picture(self._draw, "margins", "Noise margins")
+        yield self.gate_strip()
+
+    def _draw(self, width: int, height: int) -> RenderableType:
+        if not self.brain.knows_gates:
+            return Text("Noise margins are defined for the six gates only.")
+        return self.proof.ask(
+            (self.brain, self.palette), partial(_proof, self.brain, self.palette)
+        ) or Text("Proving…")
+
+
+def _proof(brain: Brain, palette: Palette) -> Text:
+    return show.margins_text(noise_margins(brain), palette).append(
+        f"\n\n{show.tolerance_sentence(wire_tolerance(brain))}"
+    )
