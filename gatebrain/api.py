@@ -46,7 +46,8 @@ def resolve(
     """What is named directly overrides the recipe, which overrides the brain to start from."""
     source = None
     if recipe is None:
-        recipe = start.recipe if start else Recipe()
+        # The limit that stopped a brain should not stop it again.
+        recipe = start.recipe.but({"epochs": None}) if start else Recipe()
     elif not isinstance(recipe, Recipe):
         recipe, source = find_recipe(recipe)
     recipe = recipe.but(options)

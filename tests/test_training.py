@@ -102,6 +102,7 @@ def test_training_further_continues_the_history(brain, half_trained):
         further.history.error.errors[: brain.epochs + 1], brain.history.error.errors
     )
     assert further.score.worst_miss < brain.score.worst_miss
+    assert gatebrain.train(start=half_trained).learned
     assert gatebrain.train(start=half_trained, epochs=3).epochs == 11
     with pytest.raises(GatebrainError, match="hidden cannot change"):
         gatebrain.train(start=brain, hidden=4)

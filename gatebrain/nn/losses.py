@@ -59,7 +59,7 @@ class CrossEntropy(Loss):
 
     def each(self, layer: Layer, z: Array, y: Array, t: Array) -> Array:
         if layer.activation.name == "softmax":
-            return -t * log_softmax(z) * _classes(layer)
+            return np.asarray(-t * log_softmax(z) * _classes(layer))
         # ln(1 + e^z) - t·z, arranged so that the exponent is never positive
         loss: Array = ((z > 0) - t) * z + np.log1p(np.exp(-np.abs(z)))
         return loss

@@ -79,7 +79,7 @@ class ColumnReader:
             return Column("numbers", title, cells, numbers)
         tidy = {cell: unicodedata.normalize("NFKC", cell).strip().lower() for cell in set(cells)}
         distinct = set(tidy.values())
-        if distinct == {"|"} or (title == "|" and distinct <= {"|", ""}):
+        if distinct in ({"|"}, {"->"}, {"→"}) or (title == "|" and distinct <= {"|", ""}):
             return Column("bar", title, cells, nothing)
         if distinct == {""}:
             return Column("gap", title, cells, nothing)

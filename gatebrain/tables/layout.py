@@ -11,6 +11,7 @@ from gatebrain.errors import GatebrainError, counted, error_at
 from gatebrain.tables.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, check_size
 
 _HEAD = 200  # lines enough to find the separator and the header in
+_LONGEST_LINE = 100_000
 _MOST_CELLS = 2 * (MAX_INPUTS + MAX_OUTPUTS)
 _FILLER = ' \t,;|\xa0"~=-:+'
 _NOT_A_ROW = re.compile(
@@ -39,13 +40,18 @@ def find_layout(text: str, source: str, has_outputs: bool = True) -> Layout:
     numbers, lines = _meaningful_lines(text)
     if len(lines) > MAX_ROWS + _HEAD:
         check_size(source, rows=len(lines))
+    for number, line in zip(numbers, lines[:_HEAD]):
+        if len(line) > _LONGEST_LINE:
+            raise error_at(
+                source, number, f"longer than the limit of {_LONGEST_LINE:,} characters."
+            )
     separator = _separator(lines)
     head = [_cells(line, separator, source, n) for n, line in zip(numbers, lines[:_HEAD])]
     start = _first_data_row(
         head, has_outputs, skip=bool(lines) and _is_underlined(text, numbers[0])
     )
     if start is None:
-        raise GatebrainError(f"{source}: found no rows of bits or numbers.")
+        raise GatebrainError(f"{source}: found no rows of numbers or bits (0/1, true/false, T/F).")
     check_size(source, rows=len(lines) - start)
     header = _header(head[:start], head[start], numbers, separator, source)
     columns = _columns(lines[start:], numbers[start:], separator, source)
@@ -64,6 +70,7 @@ def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
         text = re.sub(rf"(?m)^[ \t]*(?!{_CELL_ERROR})(#(?![,;\t]\S)|%|//|```).*", "", text)
         text = re.sub(r"(?m)(?<=[-01xX \t])[#%][^\n\"]{0,1000}$", _without_comment, text)
     lines = text.split("\n")
+    _join_wrapped_cells(lines)
     numbers = [
         number
         for number, line in enumerate(lines, 1)
@@ -72,6 +79,14 @@ def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
         or not _NOT_A_ROW.fullmatch(line)
     ]
     return numbers, [lines[number - 1] for number in numbers]
+
+
+def _join_wrapped_cells(lines: list[str]) -> None:
+    """A spreadsheet quotes a column name that has a line break in it. Put it on one line."""
+    odd = [n for n, line in enumerate(lines[:_HEAD]) if line.count('"') % 2]
+    for first, last in zip(odd[0::2], odd[1::2]):
+        if re.search(r'(^|[,;\t])"[^"]*$', lines[first][-1000:]):
+            lines[first : last + 1] = [""] * (last - first) + [" ".join(lines[first : last + 1])]
 
 
 def _is_underlined(text: str, number: int) -> bool:
