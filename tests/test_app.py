@@ -130,7 +130,8 @@ async def test_open_by_path_and_export(brain):
     async with opened() as user:
         await user.press("4", "Nothing is saved")
         await user.type("/elsewhere.json", "elsewhere · 5-10-1", "learned")
-        await user.press("ctrl+p e x p o r t", "Write this brain")
+        await user.press("ctrl+p", "Type to search")
+        await user.press("e x p o r t", "▸ Export")
         await user.press("enter", "brain.py")
         await user.press("enter", "Wrote")
         assert "def predict" in Path("brain.py").read_text()

@@ -4,15 +4,14 @@ import asyncio
 import gc
 import signal
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import Binding
-from textual.screen import Screen
 from textual.theme import Theme
 from textual.widget import AwaitMount
 
@@ -163,10 +162,8 @@ class Gatebrain(App[None]):
             await opening
 
     def action_command_palette(self) -> None:
-        from gatebrain.tui.dialogs import Commands
-
         if isinstance(self.screen, Page):  # not over a question, which must be answered first
-            self.push_screen(Commands(id="--command-palette"))
+            self.attempt(self._choose_command, self.screen)
 
     def action_switch_theme(self) -> None:
         self.theme = "gatebrain-light" if self.current_theme.dark else "gatebrain-dark"
@@ -187,16 +184,18 @@ class Gatebrain(App[None]):
             self.exit()
         self._quitting = False
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
-        if not isinstance(screen, Page):
-            return
-        for binding, run in screen.commands():
-            yield SystemCommand(
-                binding.description, binding.tooltip or f"Key: {self.get_key_display(binding)}", run
-            )
-        yield SystemCommand(
-            "Export", "Write this brain as Python or ONNX", partial(self.attempt, self._export)
-        )
+    async def _choose_command(self, page: Page) -> None:
+        from gatebrain.tui.dialogs import Commands
+
+        commands = {
+            binding.description: (f"{self.get_key_display(binding):6}{binding.tooltip}", run)
+            for binding, run in page.commands()
+        }
+        commands["Export"] = f"{'':6}Write this brain as Python or ONNX", self._export
+        if self.screen is page:
+            name = await self.push_screen_wait(Commands({k: v[0] for k, v in commands.items()}))
+            if name:
+                await commands[name][1]()
 
     async def _export(self) -> None:
         from gatebrain.brains.export_onnx import to_onnx

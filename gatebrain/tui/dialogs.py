@@ -6,9 +6,7 @@ from typing import Any, TypeVar
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
-from textual.await_complete import AwaitComplete
 from textual.binding import Binding
-from textual.command import CommandPalette
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
@@ -45,12 +43,6 @@ class Dialog(ModalScreen[Answer | None]):
 
     def complain(self, problem: object) -> None:
         self.query_one(".problem", Static).update(Text(str(problem)))
-
-
-class Commands(CommandPalette):
-    def dismiss(self, result: None = None) -> AwaitComplete:
-        """Two quick presses of Enter would otherwise close it twice, and crash."""
-        return super().dismiss(result) if self.app.screen is self else AwaitComplete()
 
 
 class Confirm(Dialog[bool]):
@@ -91,7 +83,7 @@ class Ask(Dialog[Any]):
         super().__init__()
         self.question, self.accept, self.choices = question, accept, list((choices or {}).items())
         self.field = None if placeholder is None else Field(placeholder, "answer", value, paths)
-        self.rows = Rows(self._choice_line, "choices")
+        self.rows = Rows(lambda index: _choice_line(self.choices, index), "choices")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
@@ -104,12 +96,6 @@ class Ask(Dialog[Any]):
                 yield self.field
             yield Static(classes="problem")
             yield buttons(accept="Enter OK", cancel="Esc Cancel")
-
-    def _choice_line(self, index: int) -> Text:
-        key, meaning = self.choices[index]
-        return Text.assemble(
-            (key.ljust(max(len(key) for key, _ in self.choices) + 2), "bold"), meaning
-        )
 
     @on(Field.Submitted)
     @on(Rows.Clicked)
@@ -125,6 +111,47 @@ class Ask(Dialog[Any]):
             self.answer(await in_background(self.accept, typed))
         except GatebrainError as error:
             self.complain(error)
+
+
+class Commands(Dialog[str]):
+    """The command palette: type to narrow the list."""
+
+    AUTO_FOCUS = "#search"
+    BINDINGS = [Binding("up", "move(-1)", "Up"), Binding("down", "move(1)", "Down")]
+
+    def __init__(self, commands: Mapping[str, str]) -> None:
+        super().__init__()
+        self.commands = self.matches = list(commands.items())
+        self.rows = Rows(lambda index: _choice_line(self.matches, index), "commands")
+
+    def compose(self) -> ComposeResult:
+        self.rows.show(len(self.matches))
+        with Vertical(classes="dialog") as box:
+            box.border_title = "Commands"
+            yield Field("Type to search", "search")
+            yield self.rows
+
+    @on(Field.Changed)
+    def _narrow(self, event: Field.Changed) -> None:
+        typed = event.value.strip().lower()
+        found = [item for item in self.commands if typed in " ".join(item).lower()]
+        self.matches = sorted(found, key=lambda item: not item[0].lower().startswith(typed))
+        self.rows.show(len(self.matches), empty="Nothing matches.")
+        self.rows.move_to(0)
+
+    def action_move(self, by: int) -> None:
+        self.rows.action_move(by)
+
+    @on(Field.Submitted)
+    @on(Rows.Clicked)
+    def _choose(self) -> None:
+        if self.matches:
+            self.answer(self.matches[self.rows.cursor][0])
+
+
+def _choice_line(choices: list[tuple[str, str]], index: int) -> Text:
+    name, meaning = choices[index]
+    return Text.assemble((name.ljust(max(len(name) for name, _ in choices) + 2), "bold"), meaning)
 
 
 class Help(Dialog[None]):
