@@ -41,8 +41,9 @@ class Dialog(ModalScreen[Answer | None]):
         event.stop()
         await self.run_action(str(event.button.id))
 
-    def complain(self, problem: object) -> None:
-        self.query_one(".problem", Static).update(Text(str(problem)))
+    def write(self, selector: str, text: object) -> None:
+        for line in self.query(selector).results(Static):  # none, if it has closed meanwhile
+            line.update(Text(str(text)))
 
 
 class Confirm(Dialog[bool]):
@@ -110,7 +111,7 @@ class Ask(Dialog[Any]):
         try:
             self.answer(await in_background(self.accept, typed))
         except GatebrainError as error:
-            self.complain(error)
+            self.write(".problem", error)
 
 
 class Commands(Dialog[str]):

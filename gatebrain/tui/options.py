@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -75,7 +74,7 @@ class Options(Dialog[Chosen]):
             meaning = f"{setting.meaning} It takes {setting.kind.wanted}."
             if setting.name in self.automatic:
                 meaning += f" Here, auto is {self.automatic[setting.name]}."
-        self.query_one("#meaning", Static).update(Text(meaning))
+        self.write("#meaning", meaning)
 
     @on(Field.Changed)
     def checked_recipe(self) -> Recipe | None:
@@ -103,7 +102,7 @@ class Options(Dialog[Chosen]):
             }
         except GatebrainError as error:
             problems.append(error)
-        self.complain(f"✗ {problems[0]}" if problems else "")
+        self.write(".problem", f"✗ {problems[0]}" if problems else "")
         return None if problems else recipe
 
     def _finish(self, action: str) -> None:
