@@ -68,7 +68,7 @@ class SweepResult:
     def outcome(self, index: int) -> tuple[Ending | None, int, bool]:
         """One seed's ending, epochs and whether it was rescued, counting from the recipe's seed."""
         ending, rescued, epochs, *_ = self._runs[index].item()
-        return ENDINGS[ending] if ending >= 0 else None, epochs, rescued
+        return ENDINGS[ending] if ending >= 0 else None, int(epochs), bool(rescued)
 
     @property
     def epochs(self) -> Array:

@@ -66,4 +66,4 @@ class AnalogGates:
                 outputs = outputs.clip(-LIMIT, LIMIT)
             values[first + start : first + start + gates] += outputs
             start += gates
-        return values[self.wanted]
+        return np.asarray(values[self.wanted])

@@ -31,7 +31,7 @@ def _outline(name: str, length: int, height: int) -> Array:
     if name in ("NOR", "NAND", "XNOR"):
         x = np.append(x, length + 3 + 2 * np.cos(2 * np.pi * t))
         y = np.append(y, 2 * np.sin(2 * np.pi * t) / half)
-    return np.rint([x, half * (1 + y)]).astype(int)
+    return np.array(np.rint([x, half * (1 + y)]), int)
 
 
 def gate_picture(answer: Answer, width: int, height: int, palette: Palette) -> Canvas:

@@ -52,7 +52,7 @@ class Trace(NamedTuple):
 
 def product(left: Array, right: Array, out: Array | None = None) -> Array:
     """left @ right. A column times a row has nothing to add up, and there * is much quicker."""
-    result: Array = (np.multiply if left.shape[-1] == 1 else np.matmul)(left, right, out)
+    result: Array = (np.multiply if left.shape[-1] == 1 else np.matmul)(left, right, out=out)
     return result
 
 

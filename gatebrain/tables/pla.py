@@ -112,7 +112,7 @@ def _planes(parts: _Parts, inputs: int, outputs: int, source: str) -> tuple[Arra
         cause = f"a cube needs {inputs} input and {outputs} output characters."
         raise error_at(source, lines[ragged.argmax()], cause)
     if invalid.any():
-        line = numbers[np.searchsorted(ends, first_invalid, side="right")]
+        line = parts.lines[np.searchsorted(ends, first_invalid, side="right")]
         raise error_at(
             source, line, f"{quoted(stream[first_invalid])} cannot stand in a cube here."
         )
