@@ -13,7 +13,7 @@ from statistics import median
 import pexpect
 import psutil
 from handling import fill_folder
-from measuring import SAMPLES, Row, sample
+from measuring import SAMPLES, Row, python, sample
 
 EMPTY_APP = """
 from textual.app import App
@@ -130,6 +130,24 @@ def other_screens():
             yield Row(
                 f"Open Load on {count:,} brains", "app", app.press("4", "24/24"), app.megabytes
             )
+    with App() as app:
+        app.child.send("4")
+        app.child.expect_exact("Reading the folder")
+        yield Row(
+            "A key on Load, reading 1,000 brains",
+            "app",
+            app.press("?", "Help: Load"),
+            app.megabytes,
+        )
+    for inputs in (12, 16):
+        python(
+            "-m", "gatebrain", "table", f"random:{inputs}", "--to", "csv", "-o", "t.csv", "--force"
+        )
+        with App() as app:
+            app.press("7", "Built in")
+            app.press("/t.csv", "Done")
+            seconds = app.press("\r", f"{2**inputs:,} rows")
+            yield Row(f"Open {2**inputs:,} rows in Tables", "app", seconds, app.megabytes)
     with App("--brain", "b") as app:
         app.press("9", "Press space")
         app.press("/\t", "Done")

@@ -295,6 +295,7 @@ class CircuitsPage(Page):
         ):
             self.laid, self.problem, self.is_draft, self.search.value = laid, "", False, ""
             self.remove_class("editing")
+            self.inputs.move_to(0)
             self.inputs.focus()
 
     def action_edit(self) -> None:

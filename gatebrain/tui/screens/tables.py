@@ -17,6 +17,7 @@ from gatebrain.display.sentences import table_summary
 from gatebrain.errors import AmbiguousTable, GatebrainError, shortened
 from gatebrain.recipe import Recipe, TableSource
 from gatebrain.tables.builtin import BUILTINS, builtin_table
+from gatebrain.tables.gates import six_gates
 from gatebrain.tables.reading import read_table
 from gatebrain.tables.table import Table
 from gatebrain.tables.writing import WRITERS
@@ -55,7 +56,7 @@ class TablesPage(Page):
     is_draft = False
 
     def body(self) -> ComposeResult:
-        self.table = self.brain.table
+        self.table = six_gates()  # the first in the list
         self.builtins = Rows(lambda n: Text(NAMES[n]), "builtins", "Built in")
         self.builtins.show(len(NAMES))
         self.rows = Rows(self._row, "preview", "Table")
@@ -107,14 +108,16 @@ class TablesPage(Page):
             (first, "bold"), (about, ink(self.palette.muted)), "\n", "\n".join(lines)
         )
 
+    def _chosen_builtin(self) -> Table:
+        return builtin_table(NAMES[self.builtins.cursor]) or self.table
+
     @on(Rows.Moved, "#builtins")
     @on(Rows.Clicked, "#builtins")
     def _choose(self, event: Rows.Moved | Rows.Clicked) -> None:
-        name = NAMES[self.builtins.cursor]
         if not self.is_draft:
-            self._show(builtin_table(name) or self.table)
+            self._show(self._chosen_builtin())
         elif isinstance(event, Rows.Moved) or event.again:
-            self.host.attempt(self._replace, builtin_table(name))
+            self.host.attempt(self._replace, self._chosen_builtin())
 
     @on(CommandField.Submitted)
     def _typed(self) -> None:
@@ -152,7 +155,9 @@ class TablesPage(Page):
         self.rows.move_to(0)
 
     def action_enter(self) -> None:
-        self.rows.focus()
+        if not self.is_draft:
+            self._show(self._chosen_builtin())
+        self.set_focus(self.rows)
 
     def action_column(self, by: int) -> None:
         if self.column + by < 0:

@@ -43,7 +43,7 @@ class InspectPage(Page):
     Surfaces: the output for every A and B between 0 and 1. One neuron can only cut this square with
     a straight line, and XOR needs two cuts.
 
-    Step: one step of backpropagation, page by page. Margins: how far the inputs may stray."""
+    Backprop: one step of learning, page by page. Margins: how far the inputs may stray."""
     AUTO_FOCUS = "NetworkView"
     BINDINGS = [
         Binding("tab", "view(1)", "View", tooltip="The next view", priority=True),

@@ -18,7 +18,7 @@ from gatebrain.tui.widgets.picture import Picture
 
 
 class StepView(View):
-    NAME = "Step"
+    NAME = "Backprop"
     BINDINGS = [
         Binding("enter", "turn(1)", "Next page"),
         Binding("backspace", "turn(-1)", "Back"),
@@ -30,7 +30,7 @@ class StepView(View):
     number = 0
 
     def compose(self) -> ComposeResult:
-        self.text = Picture(self._draw, "working", "Step", scrolls=True)
+        self.text = Picture(self._draw, "working", "Backprop", scrolls=True)
         self.worked: Latest[Text] = Latest(self, self.page.host.redraw, rest=0)
         yield Horizontal(self.text, Picture(self._route, "route", "The network on this row"))
 
