@@ -158,7 +158,7 @@ def other_screens():
         with App("--brain", "b") as app:
             app.press("6", "full-adder")
             app.press("c", "Which circuit")
-            app.press("\t", "or Tab")
+            app.press("\t", "an expression")
             app.press(f"{name}\r", "digital")
             yield app.row(
                 f"Flip an input of `{Path(name).stem}`", [("\x1b[C", "● 1"), ("\x1b[D", "○ 0")]

@@ -111,6 +111,16 @@ def test_numbers_and_classes(read):
     assert rows(read("kind,len,wet\nCat,1.5,0\ndog,-2.25,1\ncat,3,1")) == rows(table)
 
 
+@pytest.mark.parametrize("separator", [",", "\t", " ", " , ", " | ", '","'])
+def test_measurements_are_read_exactly_however_they_are_parted(read, separator):
+    numbers = np.random.default_rng(0).normal(size=(30, 2)) * 10.0 ** np.arange(-15, 15)[:, None]
+    lines = [
+        separator.join([*map(repr, row), "pq"[n % 2]]) for n, row in enumerate(numbers.tolist())
+    ]
+    table = read("\n".join(f'"{line}"' if '"' in line else line for line in lines))
+    assert np.array_equal(table.inputs, numbers) and table.output_names == ("p", "q")
+
+
 def test_where_the_outputs_start_is_asked_not_guessed(read):
     text = "A,B,S,C\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
     with pytest.raises(AmbiguousTable, match="--outputs 2  A B → S C"):

@@ -118,8 +118,8 @@ class Plot:
             styles = [ink(one.colour) for one in reversed(self.series)]
             x, y = np.hstack(dots)
             canvas.dots(x + 2 * AXIS_WIDTH, y, owner, styles)
-        for column in {self.column_of(epoch) for epoch in rescues}:
-            canvas.write(column, self.rows, "▲", ink(palette.unsure))
+        for column in set(((self._dot_columns(np.array(rescues)) + 0.5) // 2).tolist()):
+            canvas.write(AXIS_WIDTH + int(column), self.rows, "▲", ink(palette.unsure))
         legend = [(f"{s.sample} {s.label}", s.colour) for s in self.series if s.label]
         legend = legend * (len(legend) > 1) + [("▲ rescue", palette.unsure)] * bool(rescues)
         left = self.width - 1 - max((len(text) for text, _ in legend), default=0)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from gatebrain.errors import GatebrainError, counted, error_at, quoted
 from gatebrain.tables.cubes import DASH
 from gatebrain.tables.layout import VECTOR, Layout, is_value
+from gatebrain.tables.splitting import Decimals
 from gatebrain.tables.table import MAX_NUMBER, Array
 
 _WORDS = {"true": "1", "t": "1", "false": "0", "f": "0", "–": "-", "—": "-", "−": "-"}
@@ -22,7 +24,7 @@ FORMULA_START = tuple("=+-@'")
 class Column(NamedTuple):
     kind: Literal["bits", "numbers", "words", "bar", "gap"]
     title: str  # as in the header, or empty
-    cells: list[str]
+    cells: Sequence[str]
     values: Array  # bits: (rows, width) of 0, 1 and DASH; numbers: (rows, 1)
 
     @property
@@ -46,7 +48,7 @@ class ColumnReader:
     def columns(self) -> list[Column]:
         return [self._column(*pair) for pair in zip(self._titles(), self.layout.columns)]
 
-    def error(self, column: list[str], cell: str, cause: str) -> GatebrainError:
+    def error(self, column: Sequence[str], cell: str, cause: str) -> GatebrainError:
         """An error at the first row in which `column` holds `cell`."""
         shown = quoted(cell.strip()) if cell.strip() else "an empty cell"
         number = next(n for n, other in enumerate(self.layout.columns, 1) if other is column)
@@ -72,11 +74,11 @@ class ColumnReader:
                     titles[index : index + len(names)] = names
         return titles
 
-    def _column(self, title: str, cells: list[str]) -> Column:
+    def _column(self, title: str, cells: Sequence[str]) -> Column:
         nothing = np.empty((len(cells), 0))
         vector = VECTOR.fullmatch(title)
-        if not vector and (numbers := _plain_decimals(cells)) is not None:
-            return Column("numbers", title, cells, numbers)
+        if not vector and isinstance(cells, Decimals):
+            return Column("numbers", title, cells, cells.numbers[:, None])
         tidy = {cell: unicodedata.normalize("NFKC", cell).strip().lower() for cell in set(cells)}
         distinct = set(tidy.values())
         if distinct in ({"|"}, {"->"}, {"→"}) or (title == "|" and distinct <= {"|", ""}):
@@ -106,13 +108,15 @@ class ColumnReader:
             raise self.error(cells, _first(cells, words or strays), "is not a bit or a number.")
         return Column("numbers", title, cells, self._numbers(cells, tidy, spelt))
 
-    def _bits(self, title: str, cells: list[str], strings: dict[str, str]) -> Column:
+    def _bits(self, title: str, cells: Sequence[str], strings: dict[str, str]) -> Column:
         as_typed = all(cell == bits for cell, bits in strings.items())
         text = "".join(cells if as_typed else map(strings.__getitem__, cells))
         codes = np.frombuffer(text.encode().translate(_CODES), np.uint8)
         return Column("bits", title, cells, codes.reshape(len(cells), -1))
 
-    def _even_bits(self, cells: list[str], spelt: dict[str, str | None]) -> dict[str, str] | None:
+    def _even_bits(
+        self, cells: Sequence[str], spelt: dict[str, str | None]
+    ) -> dict[str, str] | None:
         """The bit strings if they are equally long, or None if they are numbers like 1 and 10."""
         strings = {cell: bits for cell, bits in spelt.items() if bits}
         if len(set(map(len, strings.values()))) == 1:
@@ -127,7 +131,7 @@ class ColumnReader:
             "dropped leading zeros, format the column as text. For a number, add a decimal point.",
         )
 
-    def _vector(self, cells: list[str], cell: str, text: str, width: int) -> str:
+    def _vector(self, cells: Sequence[str], cell: str, text: str, width: int) -> str:
         """A Logisim value: binary if as long as its vector, hex if a quarter as long."""
         if len(text) == width and _BITS.fullmatch(text):
             return text
@@ -138,7 +142,7 @@ class ColumnReader:
         raise self.error(cells, cell, f"is not {counted(width, 'bit')} in binary or hex.")
 
     def _numbers(
-        self, cells: list[str], tidy: dict[str, str], spelt: dict[str, str | None]
+        self, cells: Sequence[str], tidy: dict[str, str], spelt: dict[str, str | None]
     ) -> Array:
         with_commas = [cell for cell, text in tidy.items() if "," in text]
         if with_commas and all(_THOUSANDS.fullmatch(tidy[cell]) for cell in with_commas):
@@ -155,18 +159,6 @@ class ColumnReader:
         return np.array([numbers[cell] for cell in cells])[:, None]
 
 
-def _plain_decimals(cells: list[str]) -> Array | None:
-    """The quick way through a long column of measurements."""
-    if "." not in cells[0]:
-        return None
-    try:
-        numbers = np.fromiter(map(float, cells), float, len(cells))
-    except ValueError:
-        return None
-    are_bits = ((numbers == 0) | (numbers == 1)).all()
-    return numbers[:, None] if np.abs(numbers).max() <= MAX_NUMBER and not are_bits else None
-
-
 def _spelt_as_bits(text: str) -> str | None:
     """`text` as a string of 0, 1 and x, if it is one or more bits in any spelling."""
     text = _WORDS.get(text, text)
@@ -177,5 +169,5 @@ def _spelt_as_bits(text: str) -> str | None:
     return None
 
 
-def _first(cells: list[str], among: set[str]) -> str:
+def _first(cells: Sequence[str], among: set[str]) -> str:
     return next(cell for cell in cells if cell in among)

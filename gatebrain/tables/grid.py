@@ -75,7 +75,7 @@ class _Grid:
     def _refuse_slips(self) -> None:
         """A lone 2 in a table of bits is a slip of the finger, not a column of measurements."""
         numeric = [column for column in self.columns if column.kind == "numbers"]
-        if len(numeric) == 1 and len(self.columns) > 1:
+        if len(numeric) == 1 and len(self.columns) > 1 and "." not in numeric[0].cells[0]:
             cells = numeric[0].cells
             strays = [cell for cell in cells if not re.fullmatch(r"\s*[01]+\s*", cell)]
             if 0 < len(strays) <= max(1, len(cells) // 20) < len(cells):

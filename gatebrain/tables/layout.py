@@ -1,21 +1,20 @@
-"""Finding the cells in a table as people type or save it: separator, title, header, rows."""
+"""Finding the parts of a table as people type or save it: separator, title, header, rows."""
 
-import csv
 import re
 import unicodedata
 from collections import Counter
-from itertools import chain
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gatebrain.errors import GatebrainError, counted, error_at
-from gatebrain.tables.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, check_size
+from gatebrain.tables.splitting import split_columns, split_line
+from gatebrain.tables.table import MAX_ROWS, check_size
 
 _HEAD = 200  # lines enough to find the separator and the header in
 _LONGEST_LINE = 100_000
-_MOST_CELLS = 2 * (MAX_INPUTS + MAX_OUTPUTS)
 _FILLER = ' \t,;|\xa0"~=-:+'
 _NOT_A_ROW = re.compile(
-    r"[\s,;|\"]*|[\s|:+]*[-~=]{2}[-~=|:+\s]*|[\s|]*:-[-|:\s]*|(\|\s*-\s*)+\|\s*"
+    r"(?:[\s,;|]|\"\")*+|[\s|:+]*[-~=]{2}[-~=|:+\s]*|[\s|]*:-[-|:\s]*|(\|\s*-\s*)+\|\s*"
 )
 _VALUE = re.compile(
     r"[01x-]+|true|false|[tf]|[-+−]?(\d[\d,]*\.?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE
@@ -27,7 +26,7 @@ VECTOR = re.compile(r"(.+)\[([0-9]{1,3})\.\.([0-9]{1,3})\]")
 
 class Layout(NamedTuple):
     header: list[str] | None
-    columns: list[list[str]]  # the cells as typed, spaces included
+    columns: list[Sequence[str]]  # the cells as typed, spaces included
     lines: list[int]  # each row's line in the file
     separator: str
 
@@ -46,7 +45,7 @@ def find_layout(text: str, source: str, has_outputs: bool = True) -> Layout:
                 source, number, f"longer than the limit of {_LONGEST_LINE:,} characters."
             )
     separator = _separator(lines)
-    head = [_cells(line, separator, source, n) for n, line in zip(numbers, lines[:_HEAD])]
+    head = [split_line(line, separator, source, n) for n, line in zip(numbers, lines[:_HEAD])]
     start = _first_data_row(
         head, has_outputs, skip=bool(lines) and _is_underlined(text, numbers[0])
     )
@@ -54,7 +53,7 @@ def find_layout(text: str, source: str, has_outputs: bool = True) -> Layout:
         raise GatebrainError(f"{source}: found no rows of numbers or bits (0/1, true/false, T/F).")
     check_size(source, rows=len(lines) - start)
     header = _header(head[:start], head[start], numbers, separator, source)
-    columns = _columns(lines[start:], numbers[start:], separator, source)
+    columns = split_columns(lines[start:], numbers[start:], separator, source)
     if header and any(header[len(columns) :]):
         cause = f"there are {len(header)} column names, but the rows have {len(columns)} cells."
         raise error_at(source, numbers[start - 1], cause)
@@ -65,12 +64,12 @@ def find_layout(text: str, source: str, has_outputs: bool = True) -> Layout:
 
 def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
     """The lines that are not blank, comments or rules, with their numbers."""
-    if "#" in text or "%" in text or "//" in text or "`" in text:
+    if any(mark in text for mark in "#%/`"):
         # "#," begins a header whose first column numbers the rows.
         text = re.sub(rf"(?m)^[ \t]*(?!{_CELL_ERROR})(#(?![,;\t]\S)|%|//|```).*", "", text)
         text = re.sub(r"(?m)(?<=[-01xX \t])[#%][^\n\"]{0,1000}$", _without_comment, text)
     lines = text.split("\n")
-    _join_wrapped_cells(lines)
+    _join_wrappedsplit_line(lines)
     numbers = [
         number
         for number, line in enumerate(lines, 1)
@@ -81,7 +80,7 @@ def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
     return numbers, [lines[number - 1] for number in numbers]
 
 
-def _join_wrapped_cells(lines: list[str]) -> None:
+def _join_wrappedsplit_line(lines: list[str]) -> None:
     """A spreadsheet quotes a column name that has a line break in it. Put it on one line."""
     odd = [n for n, line in enumerate(lines[:_HEAD]) if line.count('"') % 2]
     for first, last in zip(odd[0::2], odd[1::2]):
@@ -111,18 +110,6 @@ def _separator(lines: list[str]) -> str:
                 break  # tabs that only line up typed text
             return separator
     return " "
-
-
-def _cells(line: str, separator: str, source: str, number: int) -> list[str]:
-    if separator == " ":
-        return line.replace("|", " | ").split()
-    if separator == "|":
-        return [cell.strip(" \t*`") for cell in line.strip().removeprefix("|").split("|")]
-    try:
-        row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise error_at(source, number, f"{error}.") from None
-    return [cell.strip() for cell in row]
 
 
 def _filled(row: list[str]) -> list[str]:
@@ -208,39 +195,3 @@ def _header(
             f"{source}, lines {line - 1} and {line}: both look like column names. Keep one of them."
         )
     return names
-
-
-def _columns(lines: list[str], numbers: list[int], separator: str, source: str) -> list[list[str]]:
-    """The cells, column by column. A row may lack or add empty cells at its end, but no others."""
-    width = len(_cells(lines[0], separator, source, numbers[0]))
-    if width > _MOST_CELLS:
-        check_size(f"{source}, line {numbers[0]}", inputs=width - 1)
-    if (columns := _split_evenly(lines, separator, width)) is not None:
-        return columns
-    rows = [_cells(line, separator, source, number) for number, line in zip(numbers, lines)]
-    for row in rows:
-        while row and not row[-1]:
-            row.pop()
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    for number, row in zip(numbers, rows):
-        if len(row) != width:
-            cause = f"this row has {counted(len(row), 'cell')}, but others have {width}."
-            raise error_at(source, number, cause)
-    cells = list(chain.from_iterable(rows))
-    return [cells[column::width] for column in range(width)]
-
-
-def _split_evenly(lines: list[str], separator: str, width: int) -> list[list[str]] | None:
-    """The columns from one split of the whole text, which is many times quicker than row by row.
-
-    Line ends become cells of their own, and must come round after every `width` others.
-    """
-    if separator == "|":
-        lines = [line.strip().removeprefix("|") for line in lines]
-    body = f"{separator}\0{separator}".join(lines)
-    if any(mark in body for mark in '"*`'):
-        return None
-    cells = body.replace("|", " | ").split() if separator == " " else body.split(separator)
-    if len(cells) + 1 != len(lines) * (width + 1) or set(cells[width :: width + 1]) - {"\0"}:
-        return None
-    return [cells[column :: width + 1] for column in range(width)]

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 from textual.dom import DOMNode
@@ -24,6 +25,16 @@ async def in_background(function: Callable[..., Result], *arguments: Any) -> Res
 
     threading.Thread(target=call, daemon=True).start()
     return await asyncio.wrap_future(future)
+
+
+async def give_way(seconds: float) -> None:
+    """Sleep, and again while waking late shows that the screen has work of its own."""
+    for _ in range(10):
+        due = perf_counter() + seconds
+        await asyncio.sleep(seconds)
+        if perf_counter() < due + 0.0015:
+            return
+        seconds = 0.001
 
 
 class Latest(Generic[Result]):

@@ -8,7 +8,7 @@ from time import perf_counter
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.run import Run
 from gatebrain.errors import GatebrainError
-from gatebrain.tui.background import in_background
+from gatebrain.tui.background import give_way, in_background
 from gatebrain.tui.session import Session, Work, scored
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000, inf)  # epochs a second
@@ -94,7 +94,7 @@ class Pacer:
             if perf_counter() >= next_frame or not self.playing:
                 next_frame = perf_counter() + FRAME
                 self._publish(work, run)
-            await _give_way(0.001 if owed >= 1 else 0.01)
+            await give_way(0.001 if owed >= 1 else 0.01)
             if run.ending:
                 break
         if self._playing is work and not self.playing:  # so that an undo does not seem to resume it
@@ -127,13 +127,3 @@ def _advance(run: Run, epochs: float, seconds: float) -> int:
 
 def _advance_and_score(run: Run, epochs: float) -> tuple[int, Brain]:
     return _advance(run, epochs, BACKGROUND_SLICE), scored(run.brain())
-
-
-async def _give_way(seconds: float) -> None:
-    """Sleep, and again while waking late shows that the screen has work of its own."""
-    for _ in range(10):
-        due = perf_counter() + seconds
-        await asyncio.sleep(seconds)
-        if perf_counter() < due + 0.0015:
-            return
-        seconds = 0.001

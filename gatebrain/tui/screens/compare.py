@@ -23,13 +23,13 @@ from gatebrain.display.palette import ink
 from gatebrain.errors import GatebrainError, counted
 from gatebrain.lessons import Lesson
 from gatebrain.tables.reading import read_table
-from gatebrain.tui.background import in_background
+from gatebrain.tui.background import give_way, in_background
 from gatebrain.tui.page import TYPE_KEY, Page
 from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 
-SLICE = 0.2
+SLICE, FRAME = 0.015, 0.2  # seconds
 SETTINGS_SHOWN = 6
 
 
@@ -153,8 +153,12 @@ class ComparePage(Page):
             return
         self.results, self.chosen, self.seed, self.problem = results, 0, 0, ""
         self.job = job = chain.from_iterable(result.train() for result in results)
+        next_frame = 0.0
         while self.job is job:
-            self.host.redraw()
+            if perf_counter() > next_frame:
+                next_frame = perf_counter() + FRAME
+                self.host.redraw()
+            await give_way(0.001)
             if await in_background(_advance, job) and self.job is job:
                 self.job = None
 
