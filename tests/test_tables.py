@@ -121,6 +121,19 @@ def test_measurements_are_read_exactly_however_they_are_parted(read, separator):
     assert np.array_equal(table.inputs, numbers) and table.output_names == ("p", "q")
 
 
+def test_a_hash_inside_a_name_is_no_comment(read):
+    table = read("pin #1,gain % max,kind\n1.5,2,type #1\n2.5,3,type #2\n3.5,4,type #1")
+    assert (table.input_names, table.output_names) == (
+        ("pin #1", "gain % max"),
+        ("type #1", "type #2"),
+    )
+    assert rows(read("A B | Y # a, b\n0 0 | 0 # no, none\n0 1 | 1\n1 0 | 1\n1 1 | 0")) == XOR
+
+
+def test_a_class_that_may_be_a_slip_is_pointed_out(read):
+    assert "'cta' has only one row" in read("1.5,cat\n2.5,dog\n" * 4 + "3.5,cta").notes[0]
+
+
 def test_where_the_outputs_start_is_asked_not_guessed(read):
     text = "A,B,S,C\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
     with pytest.raises(AmbiguousTable, match="--outputs 2  A B → S C"):
@@ -192,6 +205,7 @@ def test_pla_types(read, kind, expected):
         ("t.csv", CLEAN.replace("1,0,1", "1, 0, #N/A"), "line 4: '#N/A'"),
         ("t.csv", "a,b,c,y\n,2.5,1,p\n1.5,2,3,q\n2,3,4,p", "line 2: an empty cell"),
         ("t.csv", " \n", "empty"),
+        ("t.csv", CLEAN.replace("0,0,0", "0"), "line 2: this row has 1 cell"),
         pytest.param("t.csv", "1," * 10**6, "line 1: longer than the limit", id="long"),
         ("t.csv", "in,y\n" + "x" * 40 + ",1", "line 2: .* limit of 1,048,576 rows"),
         ("t.txt", "K[4..0] | y\n3F | 1", "line 2: '3F' .* 5 bits"),

@@ -73,9 +73,8 @@ def make_plan(table: Table, recipe: Recipe, rows: int, built: Architecture | Non
     epochs = 5000 if recipe.optimizer in ("adam", "lm") else 20_000
     if rows > FULL_BATCH_ROWS:
         epochs = max(100, epochs * 4 * FULL_BATCH_ROWS // max(rows, 4 * FULL_BATCH_ROWS))
-        patience = (
-            max(3, round(patience * sqrt(4 * batch_size / rows))) if batch_size < rows else patience
-        )
+        if batch_size < rows:  # an epoch is then many steps
+            patience = max(3, round(patience * sqrt(4 * batch_size / rows)))
 
     rescue = recipe.rescue and table.is_logic
     depth = len(architecture.sizes) - 2

@@ -63,10 +63,6 @@ class Run:
     def epoch(self) -> int:
         return self.history.error.last_epoch
 
-    @property
-    def past_learned(self) -> bool:
-        return not self.cohort.stop_when_done
-
     def step(self) -> None:
         self.cohort.advance()
         for _, event in self.cohort.events:

@@ -264,6 +264,10 @@ class _Grid:
         order = list(labels)
         number = {cell: order.index(fold(cell)) for cell in set(column.cells)}
         one_hot = np.eye(len(labels), dtype=np.uint8)[[number[cell] for cell in column.cells]]
+        counts = one_hot.sum(axis=0)
+        if counts.min() == 1 and counts.max() > 3:
+            lone = quoted(list(labels.values())[counts.argmin()])
+            self.notes.append(f"The class {lone} has only one row. Is it misspelt?")
         return tuple(labels.values()), one_hot
 
 

@@ -69,7 +69,7 @@ def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
         text = re.sub(rf"(?m)^[ \t]*(?!{_CELL_ERROR})(#(?![,;\t]\S)|%|//|```).*", "", text)
         text = re.sub(r"(?m)(?<=[-01xX \t])[#%][^\n\"]{0,1000}$", _without_comment, text)
     lines = text.split("\n")
-    _join_wrappedsplit_line(lines)
+    _join_wrapped_cells(lines)
     numbers = [
         number
         for number, line in enumerate(lines, 1)
@@ -80,7 +80,7 @@ def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:
     return numbers, [lines[number - 1] for number in numbers]
 
 
-def _join_wrappedsplit_line(lines: list[str]) -> None:
+def _join_wrapped_cells(lines: list[str]) -> None:
     """A spreadsheet quotes a column name that has a line break in it. Put it on one line."""
     odd = [n for n, line in enumerate(lines[:_HEAD]) if line.count('"') % 2]
     for first, last in zip(odd[0::2], odd[1::2]):
@@ -95,10 +95,14 @@ def _is_underlined(text: str, number: int) -> bool:
 
 
 def _without_comment(match: re.Match[str]) -> str:
-    """Nothing, unless the # or % belongs to a cell, as in "50%,1" or "Gain %,Out"."""
-    text = match[0]
-    in_cell = re.match(rf"[#%]\s*[,;|)\t]|{_CELL_ERROR}", text) or text.strip() == "%"
-    return text if in_cell else ""
+    """Nothing, unless the # or % belongs to a cell, as in "50%,1" or "pin #2,out"."""
+    text, start = match[0], match.start()
+    if re.match(rf"[#%]\s*[,;|)\t]|%\s*$|{_CELL_ERROR}", text):
+        return text
+    before = match.string[match.string.rfind("\n", 0, start) + 1 : start].strip()
+    has_cells = re.search(r"^\||[,;]", before) or ("|" not in before and re.search("[,;]", text))
+    last = re.split(r"[,;|\s]", before.rstrip("| "))[-1]
+    return text if has_cells and not is_value(last) else ""
 
 
 def _separator(lines: list[str]) -> str:
@@ -122,9 +126,8 @@ def _first_data_row(head: list[list[str]], has_outputs: bool, skip: int) -> int 
         return None
     usual = Counter(map(len, rows[::-1])).most_common(1)[0][0]
     last_cells = Counter(row[-1] for row in rows if row)
-    has_classes = has_outputs and 2 * sum(n for c, n in last_cells.items() if is_value(c)) < len(
-        rows
-    )
+    last_values = sum(count for cell, count in last_cells.items() if is_value(cell))
+    has_classes = has_outputs and 2 * last_values < len(rows)
     for index, row in enumerate(rows):
         if not row or index < skip:
             continue
@@ -133,11 +136,9 @@ def _first_data_row(head: list[list[str]], has_outputs: bool, skip: int) -> int 
         if after_vectors and all(map(_HEX.fullmatch, row)):
             return index
         if all(map(is_value, row)):
-            if _are_letter_names(row, rows[index + 1 :]) and not (
-                index and len(rows[index - 1]) == usual
-            ):
-                continue
-            if len(row) > 1 or usual == 1:  # a lone number above the table is a title
+            below_header = index > 0 and len(rows[index - 1]) == usual
+            is_title = len(row) == 1 < usual  # a lone number above the table
+            if below_header or not (is_title or _are_letter_names(row, rows[index + 1 :])):
                 return index
         elif len(row) == usual or (len(row) == usual - 1 and numbers > 1):
             labelled = has_classes and len(row) > 1 and all(map(is_value, row[:-1]))
