@@ -60,7 +60,7 @@ def app(brain: str | None, table: str | None, recipe: str | None, **reading: Any
     from gatebrain.tui.app import run_app
     from gatebrain.tui.session import Session
 
-    sys.exit(run_app(Session.opening(brain, table, recipe, **reading)))
+    run_app(Session.opening(brain, table, recipe, **reading))
 
 
 for _command in (

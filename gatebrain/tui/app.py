@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable
@@ -225,8 +226,8 @@ def _theme(name: str, palette: Palette) -> Theme:
     )
 
 
-def run_app(session: Session) -> int:
-    """Run until the user quits, and return the exit status."""
+def run_app(session: Session) -> None:
+    """Run until the user quits, then end the process."""
     app = Gatebrain(session)
     sys.setswitchinterval(0.0005)  # so that background work hands the interpreter back promptly
 
@@ -239,6 +240,9 @@ def run_app(session: Session) -> int:
         for number in (signal.SIGTERM, signal.SIGINT):  # exiting in order restores the terminal
             signal.signal(number, leave)
         await app.run_async()
+        # Python's own exit shuts down BLAS's threads, and hangs if background work is using them.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(app.return_code or 0)
 
     asyncio.run(main())
-    return app.return_code or 0
