@@ -207,7 +207,17 @@ def test_commands_import_only_what_they_need(arguments, absent):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-def test_ctrl_c_keeps_the_progress_under_an_unused_name(brain, folder):
+def test_a_closed_pipe_loses_nothing(folder):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "gatebrain", "train", "--save=b", "--history=h.csv"]
+    subprocess.run(command, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert gatebrain.load("b").learned and Path("h.csv").exists()
+
+
+@pytest.mark.parametrize("read_to_the_end", [True, False])
+def test_ctrl_c_keeps_the_progress_under_an_unused_name(brain, folder, read_to_the_end):
     brain.save("b")
     brain.save("b-interrupted")
     command = [
@@ -224,7 +234,11 @@ def test_ctrl_c_keeps_the_progress_under_an_unused_name(brain, folder):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as training:
         training.stderr.readline()
         time.sleep(0.5)
+        if not read_to_the_end:  # Ctrl+C also ends whatever the output is piped to
+            training.stderr.close()
         training.send_signal(signal.SIGINT)
-        assert str(folder / "b-interrupted-2.json") in training.stderr.read()
-    assert training.returncode == 130 and gatebrain.load("b-interrupted-2").epochs > 0
+        if read_to_the_end:
+            assert str(folder / "b-interrupted-2.json") in training.stderr.read()
+            assert training.wait() == 130
+    assert gatebrain.load("b-interrupted-2").epochs > 0
     assert gatebrain.load("b").learned and gatebrain.load("b-interrupted").learned

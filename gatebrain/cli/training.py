@@ -69,20 +69,23 @@ def train(
         note_table(run.table)
     _train_until_interrupted(run)
     brain = run.brain()
+    # Files are written before anything is printed: printing to a closed pipe ends the program.
     if not run.ending:
+        saved = save_path and folder.save_beside(brain, save_path, "interrupted")
         note(f"Interrupted after {counted(brain.epochs, 'epoch')}.")
-        if save_path:
-            note(f"Progress saved as {folder.save_beside(brain, save_path, 'interrupted')}")
+        if saved:
+            note(f"Progress saved as {saved}")
         sys.exit(INTERRUPTED)
 
+    saved = save_path and _save(brain, save_path, force)
+    wrote = history is not None and files.write(files.expand(history), _history_csv(brain), force)
     if not as_json:
         _print_curve(brain)
         say(sentences.ending(run, brain))
     elif run.ending == "diverged":
         note(sentences.ending(run, brain))
-    saved = save_path and _save(brain, save_path, force)
-    if history is not None:
-        note(f"Wrote {files.write(files.expand(history), _history_csv(brain), force)}")
+    if wrote:
+        note(f"Wrote {wrote}")
     if as_json:
         say_json(_facts(run, brain) | {"saved": saved and str(saved)})
     if saved:
