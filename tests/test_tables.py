@@ -346,6 +346,13 @@ def test_any_name_survives_csv_and_none_is_a_formula(table):
     assert_same(read_grid(text, "t", "t"), table)
 
 
+@pytest.mark.parametrize("labels", [("-ve", "+ve"), ("-1", "1"), ("'a", "=b"), ("@x", "y")])
+def test_class_labels_survive_csv(labels):
+    table = read_grid("a,b,kind\n0.5,1.5,{}\n1.5,2.5,{}\n".format(*labels), "t", "t")
+    again = read_grid(to_csv(table), "t", "t")
+    assert again.classes and again.output_names == labels
+
+
 PIECES = [
     *'01x-,;|\t \n\n\n"#%~a2²٣.\0',
     "1.5",

@@ -21,6 +21,11 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 FORMULA_START = tuple("=+-@'")
 
 
+def unmarked(cell: str) -> str:
+    """`cell` without the ' that stops a spreadsheet from running it as a formula."""
+    return cell[1:] if cell.startswith("'") and cell.startswith(FORMULA_START, 1) else cell
+
+
 class Column(NamedTuple):
     kind: Literal["bits", "numbers", "words", "bar", "gap"]
     title: str  # as in the header, or empty
@@ -60,9 +65,7 @@ class ColumnReader:
         header = self.layout.header or [""] * len(self.layout.columns)
         titles = [unicodedata.normalize("NFC", title) for title in header]
         for index, title in enumerate(titles):
-            if title.startswith("'") and (
-                title[1:].startswith(FORMULA_START) or is_value(title[1:])
-            ):
+            if unmarked(title) != title or (title.startswith("'") and is_value(title[1:])):
                 titles[index] = title[1:]  # a spreadsheet's mark for "this is text"
             elif bit := re.fullmatch(r"(\w+):(\d+)", title):
                 titles[index] = f"{bit[1]}[{bit[2]}]"
@@ -79,7 +82,7 @@ class ColumnReader:
         vector = VECTOR.fullmatch(title)
         if not vector and isinstance(cells, Decimals):
             return Column("numbers", title, cells, cells.numbers[:, None])
-        tidy = {cell: unicodedata.normalize("NFKC", cell).strip().lower() for cell in set(cells)}
+        tidy = {c: unmarked(unicodedata.normalize("NFKC", c).strip()).lower() for c in set(cells)}
         distinct = set(tidy.values())
         if distinct in ({"|"}, {"->"}, {"→"}) or (title == "|" and distinct <= {"|", ""}):
             return Column("bar", title, cells, nothing)

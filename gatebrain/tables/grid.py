@@ -9,7 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from gatebrain.errors import AmbiguousTable, GatebrainError, error_at, quoted, shortened, unknown
-from gatebrain.tables.columns import Column, ColumnReader
+from gatebrain.tables.columns import Column, ColumnReader, unmarked
 from gatebrain.tables.cubes import DASH, Contradiction, Coverage, Cubes, with_dont_cares
 from gatebrain.tables.layout import find_layout
 from gatebrain.tables.table import MAX_OUTPUTS, Array, Table, check_size, fold, numbered
@@ -255,14 +255,15 @@ class _Grid:
         if column.kind == "numbers" and (fractional := column.values[:, 0] % 1 != 0).any():
             cause = "is an output, so it must be a bit or the name of a class."
             raise self.reader.error(column.cells, column.cells[fractional.argmax()], cause)
+        label_of = {cell: unmarked(cell.strip()) for cell in dict.fromkeys(column.cells)}
         labels: dict[str, str] = {}
-        for cell in dict.fromkeys(column.cells):
-            labels.setdefault(fold(cell), unicodedata.normalize("NFC", cell.strip()))
+        for label in label_of.values():
+            labels.setdefault(fold(label), unicodedata.normalize("NFC", label))
         if not 2 <= len(labels) <= MAX_OUTPUTS:
             cause = f"the outputs name {len(labels):,} classes; there must be 2 to {MAX_OUTPUTS}."
             raise error_at(self.source, self.layout.lines[0], cause)
         order = list(labels)
-        number = {cell: order.index(fold(cell)) for cell in set(column.cells)}
+        number = {cell: order.index(fold(label)) for cell, label in label_of.items()}
         one_hot = np.eye(len(labels), dtype=np.uint8)[[number[cell] for cell in column.cells]]
         counts = one_hot.sum(axis=0)
         if counts.min() == 1 and counts.max() > 3:
