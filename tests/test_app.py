@@ -276,3 +276,13 @@ async def test_help_the_theme_and_the_mouse_on_every_screen():
 @pytest.mark.parametrize("key", ["escape", "1", "2"])
 def test_snapshots(snap_compare, key):
     assert snap_compare(Gatebrain(Session.opening()), press=[key])
+
+
+async def test_enter_flips_an_input_while_the_schematic_has_focus():
+    async with opened() as user:
+        await user.press("6", "full-adder")
+        page = user.app.screen
+        page.set_focus(page.drawing)
+        await user.until(lambda: page.drawing.has_focus)
+        await user.press("right enter")
+        await user.until(lambda: list(page.probe.inputs.values()) == [1, 0, 0])

@@ -213,7 +213,10 @@ class CircuitsPage(Page):
     def action_count(self, by: int) -> None:
         if self.drawing.has_focus:
             self.drawing.scroll_relative(x=8 * by, animate=False)
-            return
+        else:
+            self._add_to_input(by)
+
+    def _add_to_input(self, by: int) -> None:
         name, nets = self.groups[self.inputs.cursor]
         self._set(f"{name}={(self._input_value(self.inputs.cursor) + by) % 2 ** len(nets)}")
 
@@ -221,7 +224,7 @@ class CircuitsPage(Page):
     def action_flip(self) -> None:
         name, nets = self.groups[self.inputs.cursor]
         if len(nets) == 1:
-            self.action_count(1)
+            self._add_to_input(1)
         else:
             self.field.begin(f"{name}=")
 
