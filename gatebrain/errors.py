@@ -11,7 +11,7 @@ class GatebrainError(Exception):
     """Bad input. The message names the cause and the place."""
 
     def __str__(self) -> str:
-        return "\n".join(map(printable, super().__str__().split("\n")))
+        return printable_lines(super().__str__())
 
 
 class AlreadyExists(GatebrainError):
@@ -49,6 +49,10 @@ def unknown(kind: str, word: object, known: Iterable[str]) -> GatebrainError:
 def printable(text: str) -> str:
     """`text` with whatever a terminal would obey replaced by a visible mark."""
     return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def shortened(text: str, width: int = 40) -> str:

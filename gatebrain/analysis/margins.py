@@ -93,7 +93,7 @@ def _worst_miss(
         output_range(network, centres[:, block], radius) for block in network.blocks(len(corner))
     ]
     low, high = np.hstack(parts)
-    target = np.array([gate.rule(a, b) for a, b in CORNERS])[corner]
+    target = np.array(gate.truth)[corner]
     if network.layers[-1].activation.name == "linear":  # overshooting is a miss, but not wrong
         return np.stack([np.where(target, 1 - low, high), np.maximum(target - low, high - target)])
     return np.stack([np.where(target, 1 - low, high)] * 2)
@@ -102,7 +102,7 @@ def _worst_miss(
 def noise_margin(brain: Brain, gate: Gate) -> Margin:
     """Keep cutting up the boxes that are neither proven right nor beyond a known wrong answer."""
     network = brain.gate_network(gate)
-    wanted = np.array([gate.rule(a, b) for a, b in CORNERS])
+    wanted = np.array(gate.truth)
     corner, offsets, radius = np.arange(4), np.zeros((2, 4)), WIDEST
     refuted = WIDEST
     while True:

@@ -14,7 +14,7 @@ from gatebrain.nn import Array
 from gatebrain.tables.gates import GATE_NAMES, gate_named
 from gatebrain.tables.grid import read_rows
 from gatebrain.tables.table import bit_text, is_bit, to_numbers
-from gatebrain.tables.writing import csv_text
+from gatebrain.tables.writing import class_cells, csv_text
 
 
 def read_questions(brain: Brain, path: Path) -> Array:
@@ -42,8 +42,7 @@ def untaught_count(brain: Brain, rows: Array) -> int:
 def answers_csv(brain: Brain, rows: Array, outputs: Array) -> str:
     table = brain.table
     if table.classes:
-        labels = csv_text([name] for name in table.output_names).splitlines()
-        answers = [labels[number] for number in outputs.argmax(axis=1).tolist()]
+        answers = class_cells(table, outputs)
     else:
         answers = bit_text(to_answers(outputs, classes=False), separator=",")
     inputs = bit_text(rows, separator=",") if is_bit(rows).all() else _number_text(rows)

@@ -100,9 +100,7 @@ class Brain:
     @cached_property
     def taught(self) -> Array:
         """For each row of its table, whether it was trained on."""
-        taught = self.table.specified.copy()
-        taught[self.held_out] = False
-        return taught
+        return self.table.taught(self.held_out)
 
     @cached_property
     def score(self) -> Score:

@@ -33,8 +33,7 @@ class Syllabus(NamedTuple):
     ) -> "Syllabus":
         if held_out is None:
             held_out = _held_out(table, recipe)
-        taught = table.specified.copy()
-        taught[held_out] = False
+        taught = table.taught(held_out)
         if not taught.any():
             raise GatebrainError(f"{table.name} has no rows left to learn from.")
         encoding = encoding or Encoding.fit(table, taught, recipe.levels)

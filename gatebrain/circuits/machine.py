@@ -12,9 +12,9 @@ from gatebrain.circuits.wiring import Wiring
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.nn import Array
 from gatebrain.recipe import SETTINGS
-from gatebrain.tables.gates import CORNERS, GATES
+from gatebrain.tables.gates import GATES
 
-IDEAL: tuple[Truth, ...] = tuple(tuple(gate.rule(a, b) for a, b in CORNERS) for gate in GATES)
+IDEAL: tuple[Truth, ...] = tuple(gate.truth for gate in GATES)
 SETTLED = 1e-4
 SPARE_PASSES = 200
 

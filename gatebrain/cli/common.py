@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from gatebrain.errors import GatebrainError, printable
+from gatebrain.errors import GatebrainError, printable, printable_lines
 from gatebrain.recipe import SETTINGS
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ def say(*lines: str) -> None:
 
 
 def note(text: str) -> None:
-    click.echo("\n".join(map(printable, text.split("\n"))), err=True)
+    click.echo(printable_lines(text), err=True)
 
 
 def say_json(document: Any) -> None:

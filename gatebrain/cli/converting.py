@@ -63,10 +63,11 @@ def table(
         found = answered(answering, found)
     if to is not None:
         note_table(found)
-    if to is not None and output is not None:
-        note(f"Wrote {files.write(files.expand(output), WRITERS[to](found), force)}")
-    elif to is not None:
-        click.echo(WRITERS[to](found), nl=False)
+        text = WRITERS[to](found)
+        if output is None:
+            click.echo(text, nl=False)
+        else:
+            note(f"Wrote {files.write(files.expand(output), text, force)}")
     elif as_json:
         columns = {"inputs": found.input_names, "outputs": found.output_names}
         say_json({"table": found.name, **columns, "rows": len(found), "classes": found.classes})

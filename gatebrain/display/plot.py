@@ -44,6 +44,12 @@ def brain_series(brain: Brain, palette: Palette) -> list[Series]:
     return series
 
 
+def invite(canvas: Canvas, text: str, palette: Palette) -> None:
+    """Say how to begin, in the middle of an empty plot."""
+    x, y = canvas.width // 2 + 3, canvas.height // 2
+    canvas.centre(x, y, f" {text} ", ink(palette.high, bold=True))
+
+
 def round_step(least: float) -> float:
     """The smallest of 1, 2, 5, 10, 20, ... times a power of ten that is at least `least`."""
     power = 10.0 ** floor(log10(least))

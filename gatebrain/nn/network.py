@@ -22,7 +22,7 @@ class Layer(NamedTuple):
 
     @property
     def with_biases(self) -> Array:
-        """A copy of the weights, with any biases as a last column."""
+        """The weights, with any biases as a last column."""
         return np.concatenate([self.weights, self.biases], -1) if self.biases.size else self.weights
 
 

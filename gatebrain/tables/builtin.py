@@ -11,7 +11,7 @@ import numpy as np
 
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.recipe import TableSource
-from gatebrain.tables.gates import CORNERS, GATES, Gate, six_gates
+from gatebrain.tables.gates import GATES, Gate, six_gates
 from gatebrain.tables.table import Array, Table, check_size, every_row, numbered, to_bits
 
 _SEGMENTS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split()  # noqa: SIM905
@@ -34,7 +34,7 @@ def _ones(inputs: int) -> Array:
 
 
 def _gate(gate: Gate) -> Table:
-    return _logic(gate.name, "AB", ["out"], np.array([gate.rule(a, b) for a, b in CORNERS]))
+    return _logic(gate.name, "AB", ["out"], np.array(gate.truth))
 
 
 def _adder(name: str, inputs: Sequence[str], outputs: Sequence[str]) -> Table:

@@ -100,8 +100,8 @@ class ColumnReader:
 
         spelt = {cell: _spelt_as_bits(text) for cell, text in tidy.items()}
         odd = {cell for cell, bits in spelt.items() if bits is None}
-        if not odd and (strings := self._even_bits(cells, spelt)) is not None:
-            return self._bits(title, cells, strings)
+        if not odd:
+            return self._bits(title, cells, self._even_bits(cells, spelt))
         words = {cell for cell in odd if not is_value(tidy[cell])}
         if words and 2 * sum(map(words.__contains__, cells)) > len(cells):
             return Column("words", title, cells, nothing)
@@ -117,10 +117,8 @@ class ColumnReader:
         codes = np.frombuffer(text.encode().translate(_CODES), np.uint8)
         return Column("bits", title, cells, codes.reshape(len(cells), -1))
 
-    def _even_bits(
-        self, cells: Sequence[str], spelt: dict[str, str | None]
-    ) -> dict[str, str] | None:
-        """The bit strings if they are equally long, or None if they are numbers like 1 and 10."""
+    def _even_bits(self, cells: Sequence[str], spelt: dict[str, str | None]) -> dict[str, str]:
+        """The bit strings, which must be equally long."""
         strings = {cell: bits for cell, bits in spelt.items() if bits}
         if len(set(map(len, strings.values()))) == 1:
             return strings

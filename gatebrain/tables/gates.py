@@ -27,6 +27,11 @@ class Gate(NamedTuple):
     def bits(self) -> tuple[int, ...]:
         return tuple(map(int, f"{self.opcode:03b}"))
 
+    @property
+    def truth(self) -> tuple[int, ...]:
+        """Its output at each of the `CORNERS`."""
+        return tuple(self.rule(a, b) for a, b in CORNERS)
+
 
 GATES = (
     Gate("or", 0b000, lambda a, b: a | b),

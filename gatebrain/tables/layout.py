@@ -28,7 +28,6 @@ class Layout(NamedTuple):
     header: list[str] | None
     columns: list[Sequence[str]]  # the cells as typed, spaces included
     lines: list[int]  # each row's line in the file
-    separator: str
 
 
 def is_value(cell: str) -> bool:
@@ -59,7 +58,7 @@ def find_layout(text: str, source: str, has_outputs: bool = True) -> Layout:
         raise error_at(source, numbers[start - 1], cause)
     if header:
         header = (header + [""] * len(columns))[: len(columns)]
-    return Layout(header, columns, numbers[start:], separator)
+    return Layout(header, columns, numbers[start:])
 
 
 def _meaningful_lines(text: str) -> tuple[list[int], list[str]]:

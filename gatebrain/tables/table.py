@@ -95,6 +95,12 @@ class Table:
         """For each row, whether it asks for anything: some output is not a don't-care."""
         return np.asarray(~np.isnan(self.targets).all(axis=1))
 
+    def taught(self, held_out: Array) -> Array:
+        """For each row, whether it is trained on when the rows `held_out` are not."""
+        taught = self.specified.copy()
+        taught[held_out] = False
+        return taught
+
     def find(self, row: Sequence[float] | Array) -> int | None:
         """The index of the row with these inputs."""
         matches = np.flatnonzero(self.inputs[:, 0] == row[0])

@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from gatebrain.errors import GatebrainError
+from gatebrain.tables.columns import FORMULA_START
 from gatebrain.tables.layout import is_value
-from gatebrain.tables.table import Table, bit_text
+from gatebrain.tables.table import Array, Table, bit_text
 
 LOGISIM_INPUTS = 20
 
 
 def as_text(cell: str) -> str:
     """`cell`, marked as text if a spreadsheet would otherwise run it as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@'")) else cell
+    return f"'{cell}" if cell.lstrip().startswith(FORMULA_START) else cell
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
@@ -25,6 +26,12 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
     writer = csv.writer(buffer, lineterminator="\n")
     writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
     return buffer.getvalue()
+
+
+def class_cells(table: Table, outputs: Array) -> list[str]:
+    """For each row of `outputs`, the name of its strongest class as a CSV cell."""
+    labels = csv_text([name] for name in table.output_names).splitlines()
+    return [labels[number] for number in outputs.argmax(axis=1).tolist()]
 
 
 def to_csv(table: Table) -> str:
@@ -45,8 +52,7 @@ def to_csv(table: Table) -> str:
     else:
         left = [",".join(map(repr, row)) for row in table.inputs.tolist()]
     if table.classes:
-        labels = csv_text([name] for name in table.output_names).splitlines()
-        right = [labels[number] for number in table.targets.argmax(axis=1)]
+        right = class_cells(table, table.targets)
     else:
         right = bit_text(table.targets, "x", ",")
     return header + _joined(left, ",|,", right)

@@ -1,6 +1,7 @@
 """What every screen has: the header, the footer, help, and the keys that mean the same on all."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
@@ -38,10 +39,7 @@ TYPE_KEY = Binding("slash", "type", "Type", tooltip="Type in the box")
 
 def hidden(*bindings: Binding) -> list[Binding]:
     """Keys that work and are in the help, but do not crowd the footer."""
-    return [
-        Binding(b.key, b.action, b.description, False, b.key_display, tooltip=b.tooltip)
-        for b in bindings
-    ]
+    return [replace(binding, show=False) for binding in bindings]
 
 
 class Page(Screen[None]):

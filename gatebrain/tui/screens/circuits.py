@@ -20,7 +20,7 @@ from gatebrain.circuits.probe import Probe
 from gatebrain.circuits.reading import read_circuit
 from gatebrain.display import circuits as show
 from gatebrain.display.palette import ink
-from gatebrain.errors import GatebrainError, printable, shortened
+from gatebrain.errors import GatebrainError, printable_lines, shortened
 from gatebrain.tui.background import Latest, in_background
 from gatebrain.tui.page import (
     RESTART_KEY,
@@ -308,9 +308,7 @@ class CircuitsPage(Page):
         self.toggle_class("editing")
         if self.has_class("editing") and not self.is_draft:
             with self.prevent(TextArea.Changed):
-                self.editor.text = "\n".join(
-                    map(printable, self.circuit.text.expandtabs().split("\n"))
-                )
+                self.editor.text = printable_lines(self.circuit.text.expandtabs())
         self.set_focus(self.editor if self.has_class("editing") else self.inputs)
 
     @on(TextArea.Changed)

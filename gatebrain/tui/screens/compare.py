@@ -20,6 +20,7 @@ from gatebrain.display import sweeps as show
 from gatebrain.display.answers import bar
 from gatebrain.display.diagram import window
 from gatebrain.display.palette import ink
+from gatebrain.display.plot import invite
 from gatebrain.errors import GatebrainError, counted
 from gatebrain.lessons import Lesson
 from gatebrain.tables.reading import read_table
@@ -89,12 +90,7 @@ class ComparePage(Page):
     def _plot(self, width: int, height: int) -> RenderableType:
         canvas = show.sweep_plot(self.results, width, height, self.palette)
         if not self.results:
-            canvas.centre(
-                width // 2 + 3,
-                height // 2,
-                " Press space to compare ",
-                ink(self.palette.high, bold=True),
-            )
+            invite(canvas, "Press space to compare", self.palette)
         return canvas
 
     def _table(self, width: int, height: int) -> RenderableType:

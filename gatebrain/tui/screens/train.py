@@ -14,7 +14,7 @@ from textual.containers import Horizontal, Vertical
 from gatebrain.display import sentences
 from gatebrain.display.answers import RowFormat, gate_grid
 from gatebrain.display.palette import ink
-from gatebrain.display.plot import Plot, Series, brain_series
+from gatebrain.display.plot import Plot, Series, brain_series, invite
 from gatebrain.display.surfaces import gate_surfaces
 from gatebrain.recipe import Recipe
 from gatebrain.tui.background import in_background
@@ -119,12 +119,7 @@ class TrainPage(Page):
             self.palette, [event.epoch for event in self.brain.history.events], self.cursor
         )
         if not self.brain.epochs and not self.host.pacer.playing:
-            canvas.centre(
-                width // 2 + 3,
-                height // 2,
-                " Press space to train ",
-                ink(self.palette.high, bold=True),
-            )
+            invite(canvas, "Press space to train", self.palette)
         return canvas
 
     def _lesson(self, width: int, height: int) -> Text:
