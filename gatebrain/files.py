@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,13 @@ from gatebrain.errors import AlreadyExists, GatebrainError, shortened
 PathLike = str | os.PathLike[str]
 MEGABYTE = 2**20
 MAX_TEXT_BYTES = 128 * MEGABYTE
+
+# Endings that promise a format. A file that has one, and holds something else, will not open.
+_FORMAT_ENDINGS = """
+    .bench .blif .circ .csv .dig .doc .docx .gif .gz .h5 .htm .html .ipynb .jpeg .jpg .json .md
+    .npy .npz .ods .odt .onnx .pdf .pkl .pla .png .pptx .pt .py .rtf .svg .tex .toml .tsv .v .xls
+    .xlsx .xml .yaml .yml .zip
+""".split()  # noqa: SIM905
 
 
 @contextmanager
@@ -28,6 +36,24 @@ def expand(path: PathLike) -> Path:
     """`path` with ~ spelt out. Unlike Path.expanduser, this leaves an unknown ~name alone."""
     with reporting("use", path):
         return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def destination(path: PathLike, *endings: str) -> Path:
+    """Where to write a file whose usual endings are `endings`, from the path as it was typed."""
+    typed = os.fspath(path)
+    if os.path.basename(typed) in ("", ".", ".."):  # noqa: PTH119  (Path would drop a final /)
+        raise GatebrainError(
+            f"Cannot write {shortened(typed, 200)}: that names a folder. Add a file's name."
+        )
+    if "\n" in typed:
+        raise GatebrainError("A file's name must be one line.")
+    ending = Path(typed).suffix.lower()
+    if ending in _FORMAT_ENDINGS and ending not in endings:
+        raise GatebrainError(
+            f"Cannot write {shortened(typed, 200)}: this is not a {ending} file. "
+            f"End its name in {' or '.join(endings)}."
+        )
+    return expand(typed)
 
 
 def is_file(path: PathLike) -> bool:
@@ -94,20 +120,47 @@ def write(path: Path, content: str | bytes, overwrite: bool = False) -> Path:
 
 def move(source: Path, target: Path, overwrite: bool) -> None:
     """Rename in one step. Of two writers that may not overwrite, only one succeeds."""
-    if overwrite:
-        source.replace(target)
-        return
     try:
-        try:
-            os.link(source, target)
-        except FileExistsError:
-            raise
-        except OSError:  # FAT memory sticks have no hard links: claim the name, then fill it
-            target.touch(exist_ok=False)
+        if overwrite:
             source.replace(target)
+        else:
+            _move_to_unused(source, target)
     except FileExistsError:
         raise _already_exists(target) from None
-    source.unlink(missing_ok=True)
+
+
+def _move_to_unused(source: Path, target: Path) -> None:
+    if sys.platform == "win32":
+        source.rename(target)  # on Windows, this never replaces a file
+        return
+    try:
+        os.link(source, target, follow_symlinks=False)
+    except FileExistsError:
+        raise
+    except OSError:  # FAT memory sticks have no hard links, so writers take turns instead
+        import fcntl
+
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            if os.path.lexists(target):
+                raise FileExistsError from None
+            source.rename(target)
+        finally:
+            os.close(folder)
+    else:
+        source.unlink()
+
+
+def write_beside(path: Path, label: str, content: str | bytes) -> Path:
+    """Write under the first unused name like NAME-label.ext or NAME-label-2.ext."""
+    name, number = f"{path.stem}-{label}", 1
+    while True:
+        try:
+            return write(path.with_stem(name), content)
+        except AlreadyExists:
+            number += 1
+            name = f"{path.stem}-{label}-{number}"
 
 
 def _already_exists(path: Path) -> AlreadyExists:

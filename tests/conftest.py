@@ -1,5 +1,6 @@
 import os
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import gatebrain
 from gatebrain.cli import commands
+from gatebrain.recipe import HIDDEN_UNITS, LOSSES, OUTPUT_UNITS
 
 settings.register_profile(
     "quick",
@@ -18,6 +20,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+PAIRINGS = [
+    p for p in product(HIDDEN_UNITS, OUTPUT_UNITS, LOSSES) if p[1:] != ("linear", "cross-entropy")
+]
+
+
+def flower_brain(unit, output, loss):
+    return gatebrain.train(
+        "iris", hidden="5,4", activation=unit, output_activation=output, loss=loss, epochs=15,
+        hold_out=0.1, bias=loss != "absolute",
+    )  # fmt: skip
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ from math import log
 
 import numpy as np
 import pytest
-from test_nn import PAIRINGS
+from conftest import PAIRINGS
 
 import gatebrain
 from gatebrain.analysis.neurons import Anatomy, Neuron, hidden_neurons, with_weight

@@ -106,8 +106,8 @@ async def test_nothing_is_dropped_or_replaced_without_a_yes(half_trained, folder
         await user.train()
         await user.press("q", "Not saved")
         await user.press("n 4", "broken ✗", "old")
-        await user.press("down enter", "will be lost")
-        await user.press("escape 3")
+        await user.press("down enter", "old · 5-10-1", "Press u")
+        await user.press("u 4 3", "learned 24/24")
         await user.type("old", "already exists")
         await user.press("n")
         await user.type("/no/such/x", "no folder", "still here")
@@ -179,8 +179,7 @@ async def test_a_lesson_runs_in_train_or_in_compare():
         await user.press("8 down", "One neuron cannot learn XOR")
         await user.press("enter", "Stuck", "a hidden layer")
         await user.press("8 down enter", "› Compare", "8,8 linear 0/100", "Seed 0 of")
-        await user.press("down down right right enter", "will be lost")
-        await user.press("y", "2-8-8-1", "seed 2", "Learned in")
+        await user.press("down down right right enter", "2-8-8-1", "seed 2", "Learned in")
 
 
 async def test_compare_exports_cancels_and_opens_a_seed():
@@ -208,13 +207,14 @@ async def test_inspect_edits_can_be_undone_and_leave_the_file_alone(brain):
         await user.press("x", "h2 off", "unsaved")
         assert not user.session.brain.network.layers[1].weights[0, 1]
         await user.press("x tab", "fires on")
+        await user.until(lambda: not user.session.work.switched_off)
         assert same_weights(user.session.brain, brain)
         await user.press("tab up left e", "Weight from h1 to out")
         await user.type("nan", "must be a number")
         await user.press("ctrl+u")
         await user.type("-90", "to out = -90", "edited")
         await user.press("u u u", "learned 24/24")
-        assert not user.session.work.unsaved
+        assert "unsaved" not in user.text
         await user.press("tab", "XNOR", "█")
         await user.press(
             "tab enter enter enter", "4/9 The error", f"{brain.query('xor', 1, 0).value:.6g}"

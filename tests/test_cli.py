@@ -106,6 +106,52 @@ def test_grading_a_class(run):
     assert len(as_json(run("check", *files[:3], "--table", "y = a & !b", "--json", status=1))) == 3
 
 
+def test_a_brain_cannot_set_its_own_pass_mark(run):
+    gatebrain.train(tolerance=0.45).save("lax")
+
+    def learned(*options, status=0):
+        return as_json(run("check", "lax", "--json", *options, status=status))[0]["learned"]
+
+    assert learned() and not learned("--table", "gates")
+    assert learned("--table", "gates", "--tolerance", 0.45)
+    assert not learned("--tolerance", 0.1, status=1)
+    assert "below 0.5" in run("check", "lax", "--tolerance", 2, status=2).stderr
+
+
+def test_the_csv_of_a_check_has_the_held_out_rows(run):
+    brain = gatebrain.train(hold_out="xnor")
+    right = np.count_nonzero((brain.outputs > 0.5)[20:, 0] == [1, 0, 0, 1])
+    (row,) = as_csv(run("check", brain.save("b"), "--csv").stdout)
+    assert (row["rows"], row["held_out_rows"], row["held_out_right"]) == ("20", "4", str(right))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train --save",
+        "train --history",
+        "explain xor 1 0 --worksheet",
+        "table xor --to csv -o",
+        "export b --to python -o",
+    ],
+)
+@pytest.mark.parametrize(("name", "cause"), [("./nodir/", "a folder"), ("./w.pdf", "not a .pdf")])
+def test_a_name_that_promises_something_else_is_not_written(run, brain, command, name, cause):
+    brain.save("b")
+    assert cause in run(*command.split(), name, status=2).stderr and not Path(name).exists()
+
+
+@pytest.mark.skipif(not Path("/dev/full").is_char_device(), reason="needs /dev/full")
+@pytest.mark.parametrize("command", ["check b --csv", "train", "--help"])
+def test_a_full_output_gets_a_message(brain, command):
+    brain.save("b")
+    with Path("/dev/full").open("w") as full:
+        arguments = [sys.executable, "-m", "gatebrain", *command.split()]
+        result = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 2
+    assert result.stderr.endswith("Error: Cannot write the output: No space left on device.\n")
+
+
 def test_tables_out(run, half_trained):
     assert "Inputs: A, B, Cin" in run("table", "full-adder").stdout
     half_trained.save("h")
@@ -216,8 +262,14 @@ def test_a_closed_pipe_loses_nothing(folder):
     assert gatebrain.load("b").learned and Path("h.csv").exists()
 
 
-@pytest.mark.parametrize("read_to_the_end", [True, False])
-def test_ctrl_c_keeps_the_progress_under_an_unused_name(brain, folder, read_to_the_end):
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize(
+    ("name", "read_to_the_end"),
+    [("SIGINT", True), ("SIGINT", False), ("SIGTERM", True), ("SIGHUP", False)],
+)
+def test_an_interruption_keeps_the_progress_under_an_unused_name(
+    brain, folder, name, read_to_the_end
+):
     brain.save("b")
     brain.save("b-interrupted")
     command = [
@@ -236,9 +288,9 @@ def test_ctrl_c_keeps_the_progress_under_an_unused_name(brain, folder, read_to_t
         time.sleep(0.5)
         if not read_to_the_end:  # Ctrl+C also ends whatever the output is piped to
             training.stderr.close()
-        training.send_signal(signal.SIGINT)
+        training.send_signal(getattr(signal, name))
         if read_to_the_end:
             assert str(folder / "b-interrupted-2.json") in training.stderr.read()
-            assert training.wait() == 130
+            assert training.wait() == 128 + getattr(signal, name)
     assert gatebrain.load("b-interrupted-2").epochs > 0
     assert gatebrain.load("b").learned and gatebrain.load("b-interrupted").learned

@@ -1,8 +1,8 @@
-from itertools import product
 from math import exp, log
 
 import numpy as np
 import pytest
+from conftest import PAIRINGS
 
 from gatebrain.nn.examples import Examples, measure
 from gatebrain.nn.initializers import draw
@@ -12,11 +12,7 @@ from gatebrain.nn.network import Architecture, Network
 from gatebrain.nn.optimizers import Adam, Descent, Momentum
 from gatebrain.nn.surgery import redraw_least_useful, widened
 from gatebrain.nn.training import batches
-from gatebrain.recipe import HIDDEN_UNITS, OUTPUT_UNITS
-
-PAIRINGS = [
-    p for p in product(HIDDEN_UNITS, OUTPUT_UNITS, LOSSES) if p[1:] != ("linear", "cross-entropy")
-]
+from gatebrain.recipe import HIDDEN_UNITS
 
 
 def problem(unit, output, bias=True, hidden=(4, 3)):
@@ -94,6 +90,47 @@ def test_batches_cover_each_row_once_and_average_to_the_whole_gradient():
     assert sorted(x for part in parts for x in part.inputs[0, 0]) == sorted(examples.inputs[0, 0])
     gradients = [gradient_of(network, e, LOSSES["squared"]).parameters for e in (examples, *parts)]
     np.testing.assert_allclose(np.mean(gradients[1:], axis=0), gradients[0], atol=1e-7)
+
+
+def test_each_epoch_takes_the_rows_in_a_new_order():
+    _, examples = problem("tanh", "sigmoid")
+    rngs = [np.random.default_rng(0)]
+    first, second = (
+        [x for part in batches(examples, 2, rngs) for x in part.inputs[0, 0]] for _ in range(2)
+    )
+    assert len({tuple(first), tuple(second), tuple(examples.inputs[0, 0])}) == 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        (Descent, [1, -2]),
+        (Momentum, [1, 0.9 - 2]),
+        # After two steps, m = 0.8·0.2·1 - 0.2·2 and v = 0.95·0.05·1 + 0.05·4.
+        (Adam, [1, -0.24 / (1 - 0.8**2) / (0.2475 / (1 - 0.95**2)) ** 0.5]),
+    ],
+)
+def test_directions_worked_by_hand_and_forgotten(kind, expected):
+    network = Network.zeros(Architecture((1, 1), ("linear",)), 1)
+    kept, cleared, fed = (kind(network, LOSSES["squared"], 1) for _ in range(3))
+    for optimizer, first in ((kept, [1, 1]), (cleared, [1, 1]), (fed, [1, 0])):
+        optimizer.steps = 1
+        direction = optimizer.direction(np.array([first], float))
+        assert direction[0, 0] == pytest.approx(expected[0])
+        optimizer.steps = 2
+    cleared.forget(0, np.array([False, True]))
+    second = np.full((1, 2), -2.0)
+    assert kept.direction(second)[0] == pytest.approx([expected[1]] * 2)
+    assert cleared.direction(second) == pytest.approx(fed.direction(second))
+
+
+def test_a_redrawn_unit_leaves_its_mean_in_the_next_bias():
+    stack, examples = problem("relu", "sigmoid", hidden=(4,))
+    hidden = stack[0].layers[0]
+    hidden.weights[2], hidden.biases[:, 0] = 0, [0, 0, 3, 0]  # always 3, so the least useful
+    before = stack.outputs(examples.inputs)
+    assert redraw_least_useful(stack[0], examples.inputs[0], np.random.default_rng(1)) == (0, 2)
+    np.testing.assert_allclose(stack.outputs(examples.inputs), before)
 
 
 @pytest.mark.parametrize(

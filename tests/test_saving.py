@@ -1,7 +1,6 @@
 import errno
 import json
 import os
-import runpy
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,15 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import PAIRINGS, flower_brain
 from hypothesis import given
 from hypothesis import strategies as st
-from test_nn import PAIRINGS
 
 import gatebrain
 from gatebrain import GatebrainError
 from gatebrain.brains import storage
-from gatebrain.brains.export_onnx import to_onnx
-from gatebrain.brains.export_python import to_python
 from gatebrain.brains.folder import brain_folder, entries
 from gatebrain.errors import AlreadyExists
 
@@ -25,42 +22,13 @@ ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 
 
-def flower_brain(unit, output, loss):
-    return gatebrain.train(
-        "iris", hidden="5,4", activation=unit, output_activation=output, loss=loss, epochs=15,
-        hold_out=0.1, bias=loss != "absolute",
-    )  # fmt: skip
-
-
-def exported(brain):
-    Path("exported.py").write_text(to_python(brain), encoding="utf-8")
-    return runpy.run_path("exported.py")
-
-
 @pytest.mark.parametrize("pairing", PAIRINGS, ids="-".join)
-def test_every_pairing_is_saved_loaded_and_exported(pairing):
+def test_every_pairing_is_saved_and_loaded(pairing):
     brain = flower_brain(*pairing)
     loaded = gatebrain.load(brain.save("b"))
     rows = np.random.default_rng(0).uniform(0, 8, (50, 4))
     assert np.array_equal(loaded.predict(rows), brain.predict(rows))
     assert storage.dumps(loaded) == storage.dumps(brain) and loaded.recipe == brain.recipe
-    np.testing.assert_allclose(exported(brain)["predict"](rows), brain.predict(rows), atol=1e-9)
-
-
-@pytest.mark.parametrize("pairing", PAIRINGS, ids="-".join)
-def test_every_pairing_runs_in_onnxruntime(pairing):
-    session = pytest.importorskip("onnxruntime").InferenceSession
-    brain = flower_brain(*pairing)
-    pytest.importorskip("onnx").checker.check_model(to_onnx(brain), full_check=True)
-    rows = np.random.default_rng(0).uniform(0, 8, (50, 4)).astype(np.float32)
-    (outputs,) = session(to_onnx(brain)).run(None, {"inputs": rows})
-    np.testing.assert_allclose(outputs, brain.predict(rows), atol=1e-5, rtol=0)
-
-
-def test_names_stay_text_in_exported_code():
-    names = ('"""; raise SystemExit #', "$layers {x} \\")
-    table = gatebrain.Table('"""', names, ("'",), np.eye(2), np.eye(2)[:, :1])
-    assert exported(gatebrain.train(table))["INPUTS"] == list(names)
 
 
 def test_another_language_can_run_the_file(brain):
@@ -183,7 +151,7 @@ def test_a_full_disk_leaves_the_old_brain(brain, half_trained, folder, monkeypat
 
 @pytest.mark.parametrize("has_links", [True, False])
 def test_of_many_writers_only_one_wins(monkeypatch, has_links):
-    def no_links(*paths):
+    def no_links(*paths, **options):
         raise PermissionError
 
     if not has_links:
@@ -193,6 +161,17 @@ def test_of_many_writers_only_one_wins(monkeypatch, has_links):
         saves = [pool.submit(brain.save, "b") for brain in brains]
     winners = [seed for seed, save in enumerate(saves) if not save.exception()]
     assert winners == [gatebrain.load("b").recipe.seed]
+
+
+def test_without_links_a_failed_move_leaves_no_empty_file(brain, folder, monkeypatch):
+    def refuse(*paths, **options):
+        raise PermissionError(errno.EPERM, "Not permitted")
+
+    for name in ("link", "rename", "replace"):
+        monkeypatch.setattr(os, name, refuse)
+    with pytest.raises(GatebrainError, match="Not permitted"):
+        brain.save("b")
+    assert not list(folder.iterdir())
 
 
 KILLED_SAVER = """

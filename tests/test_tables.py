@@ -326,14 +326,14 @@ def assert_same(table, other):
 
 
 @pytest.mark.parametrize("kind", WRITERS)
-@given(tables(st.from_regex(r"[xXtTFabY][a1_]?", fullmatch=True)))
+@given(tables(st.from_regex(r"[xTFabY][a1]?", fullmatch=True)))
 def test_write_then_read_is_the_identity(kind, table):
     assert_same((read_pla if kind == "pla" else read_grid)(WRITERS[kind](table), "t", "t"), table)
 
 
 @given(
     tables(
-        st.text("=+-@'\",;#%|a1é[/ ", min_size=1, max_size=4)
+        st.text("=+-@＝'\",;#%|a1é[/ ", min_size=1, max_size=4)
         .map(str.strip)
         .filter(lambda n: n.strip("|"))
     )
@@ -427,3 +427,9 @@ def test_every_small_sample_is_learned_on_twenty_seeds(samples):
 def test_the_large_samples_are_learned(samples, name):
     brain = gatebrain.train(samples / "pla" / f"{name}.pla")
     assert np.array_equal(brain.predict(brain.table.inputs) > 0.5, brain.table.targets)
+
+
+@pytest.mark.parametrize("name", ["random:20:256", "random:20:33", "random:18:129"])
+def test_too_many_rows_times_outputs_are_refused(name):
+    with pytest.raises(GatebrainError, match="outputs is past the limit of 33,554,432"):
+        read_table(name)

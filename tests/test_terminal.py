@@ -65,3 +65,25 @@ def test_leaving_mid_training_restores_the_terminal(by_signal):
         terminal.press("q", "Quit anyway")
         terminal.app.send("y")
     assert terminal.exit_status() == (128 + signal.SIGTERM if by_signal else 0)
+
+
+@pytest.mark.parametrize("ending", ["terminate", "close"])
+def test_training_that_no_recipe_remakes_survives_the_terminal(half_trained, folder, ending):
+    half_trained.save("h")
+    half_trained.save("h-interrupted")
+    terminal = Terminal("app", "--brain", "h")
+    terminal.press("1sss", "epoch 11 ")
+    if ending == "close":
+        terminal.app.ptyproc.fileobj.close()
+        assert terminal.app.wait() == 128 + signal.SIGHUP
+    else:
+        terminal.app.kill(signal.SIGTERM)
+        assert terminal.exit_status() == 128 + signal.SIGTERM
+    assert gatebrain.load("h-interrupted-2").epochs == 11 and len(list(folder.iterdir())) == 3
+
+
+def test_training_that_its_recipe_remakes_leaves_no_file(folder):
+    terminal = Terminal()
+    terminal.press("1sss", "epoch 3 ")
+    terminal.app.kill(signal.SIGHUP)
+    assert terminal.exit_status() == 128 + signal.SIGHUP and not folder.exists()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.score import UNDECIDED
 from gatebrain.nn import Array
 from gatebrain.nn.activations import ACTIVATIONS, Activation
 from gatebrain.nn.network import Network
@@ -108,15 +109,15 @@ def noise_margin(brain: Brain, gate: Gate) -> Margin:
     while True:
         outputs = network.outputs(_CORNERS[:, corner] + offsets)[0]
         distance = np.abs(offsets).max(axis=0)
-        wrong = np.where(wanted[corner], outputs <= 0.5, outputs >= 0.5)
+        wrong = np.where(wanted[corner], 1 - outputs, outputs) >= 0.5 - UNDECIDED
         refuted = float(distance[wrong].min(initial=refuted))
         nearest = np.maximum(distance - radius, 0)
-        proven = _worst_miss(network, gate, corner, offsets, radius)[0] < 0.5
+        proven = _worst_miss(network, gate, corner, offsets, radius)[0] < 0.5 - UNDECIDED
         open_ = ~proven & (nearest < refuted)
         work = 4 * np.count_nonzero(open_) * network.architecture.parameter_count
         if not open_.any() or radius < RESOLUTION or work > MAX_WORK:
             bound = float(nearest[open_].min(initial=refuted))
-            # Rounded down, and short of any boundary point, where the output may be just 0.5.
+            # Rounded down, and short of any boundary point, where the output may be undecided.
             return Margin(max(0, int(np.ceil(bound * 1000)) - 1) / 1000, refuted)
         radius /= 2
         corner = corner[open_].repeat(4)

@@ -44,9 +44,13 @@ def sum_names(brain: Brain, layer: int) -> list[str]:
 
 def switched_off(brain: Brain, neuron: Neuron) -> Brain:
     """The brain with the weights that leave `neuron` set to 0."""
-    edited = brain.with_parameters(brain.network.parameters.copy())
-    edited.network.layers[neuron.layer + 1].weights[:, neuron.unit] = 0
-    return edited
+    return with_outgoing(brain, neuron, 0)
+
+
+def with_outgoing(brain: Brain, neuron: Neuron, weights: Array | float) -> Brain:
+    network = brain.network.copy()
+    network.layers[neuron.layer + 1].weights[:, neuron.unit] = weights
+    return brain.with_network(network)
 
 
 def with_weight(brain: Brain, layer: int, row: int, column: int, typed: str) -> Brain:
@@ -59,13 +63,13 @@ def with_weight(brain: Brain, layer: int, row: int, column: int, typed: str) -> 
         raise GatebrainError(
             f"A weight must be a number within ±{MAX_EDIT:,}, not {quoted(typed)}."
         )
-    edited = brain.with_parameters(brain.network.parameters.copy())
-    _, weights, biases, _ = edited.network.layers[layer]
+    network = brain.network.copy()
+    _, weights, biases, _ = network.layers[layer]
     if column < weights.shape[1]:
         weights[row, column] = value
     else:
         biases[row] = value
-    return edited
+    return brain.with_network(network)
 
 
 class Anatomy:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.cohort import Cohort, Ending
-from gatebrain.brains.history import History
+from gatebrain.brains.cohort import Cohort
+from gatebrain.brains.history import Ending, History
 from gatebrain.brains.plan import Plan, make_plan
 from gatebrain.brains.syllabus import Syllabus
 from gatebrain.errors import GatebrainError, quoted

@@ -13,8 +13,9 @@ from gatebrain.errors import error_at
 from gatebrain.nn import Array
 from gatebrain.tables.gates import GATE_NAMES, gate_named
 from gatebrain.tables.grid import read_rows
+from gatebrain.tables.spreadsheet import csv_text
 from gatebrain.tables.table import bit_text, is_bit, to_numbers
-from gatebrain.tables.writing import class_cells, csv_text
+from gatebrain.tables.writing import class_cells
 
 
 def read_questions(brain: Brain, path: Path) -> Array:

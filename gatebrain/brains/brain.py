@@ -1,6 +1,6 @@
 """A brain: weights, with the table, recipe and error history that made them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,21 +9,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gatebrain.brains.encoding import Encoding
-from gatebrain.brains.history import History
+from gatebrain.brains.history import Ending, History
+from gatebrain.brains.noise import noisy_copies
 from gatebrain.brains.questions import parse_question
-from gatebrain.brains.score import Score, are_right, grade, to_answers
+from gatebrain.brains.score import Score, allowed_miss, are_right, grade, to_answers, undecided_rows
 from gatebrain.errors import GatebrainError, counted
 from gatebrain.nn import Array
 from gatebrain.nn.losses import LOSSES, Loss
 from gatebrain.nn.network import Network
 from gatebrain.recipe import Recipe
 from gatebrain.tables.gates import Gate, is_six_gates, six_gates
-from gatebrain.tables.table import MAX_NUMBER, Table, every_row, is_bit
+from gatebrain.tables.table import MAX_NUMBER, Table, every_row, frozen, is_bit, own_copy
 
 if TYPE_CHECKING:
     from gatebrain.files import PathLike
 
 FEW_ROWS = 256
+MAX_WEIGHT = 1e12  # below this, no forward pass can overflow
 
 
 class Answer(NamedTuple):
@@ -34,6 +36,7 @@ class Answer(NamedTuple):
     wanted: tuple[int | None, ...] | None  # what the table says, if it has this row
     right: bool | None  # None where the table does not say
     taught: bool
+    undecided: bool  # too close to 0.5 to call, so `bits` and `label` mean nothing
 
     @property
     def value(self) -> float:
@@ -46,7 +49,7 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Brain:
-    """A brain never changes: training and editing make new ones."""
+    """A brain never changes, and its arrays are read-only: training and editing make new ones."""
 
     network: Network  # float64
     encoding: Encoding
@@ -54,6 +57,20 @@ class Brain:
     recipe: Recipe
     history: History
     held_out: Array  # indices of the table's rows that were kept out of training
+    ending: Ending | None = None  # how the run that made these weights ended, if it did
+    # The inputs of rows that it was taught from other tables, before this one.
+    taught_before: Array = field(default_factory=lambda: np.empty((0, 0)))
+
+    def __post_init__(self) -> None:
+        parameters = own_copy(self.network.parameters, np.float64)
+        object.__setattr__(self, "network", Network(self.network.architecture, parameters))
+        object.__setattr__(self, "encoding", Encoding(*map(own_copy, self.encoding)))
+        object.__setattr__(self, "held_out", own_copy(self.held_out))
+        object.__setattr__(self, "taught_before", own_copy(self.taught_before))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickled or copied brain is built anew, so that its arrays are read-only too."""
+        return Brain, tuple(getattr(self, part.name) for part in fields(self))
 
     def __repr__(self) -> str:
         return f"Brain({self.table.name}, {self.shape_text}, {self.state})"
@@ -76,13 +93,29 @@ class Brain:
 
     @property
     def learned(self) -> bool:
-        """Whether every taught output is within the tolerance of its target."""
-        return self.score.worst_miss <= self.recipe.tolerance
+        """Whether every taught output is within the tolerance, on any noisy copies too."""
+        allowed = allowed_miss(self.recipe.tolerance)
+        return self.score.worst_miss <= allowed and self._worst_noisy_miss <= allowed
+
+    @cached_property
+    def _worst_noisy_miss(self) -> float:
+        if not self.recipe.train_noise:
+            return 0.0
+        inputs, targets = self.table.inputs[self.taught], self.table.targets[self.taught]
+        copies = noisy_copies(inputs, self.recipe.train_noise, self.knows_gates)
+        return max(float(np.nanmax(np.abs(self.predict(copy) - targets))) for copy in copies)
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether its training ended stuck or diverged, so that it is not just half-way there."""
+        return self.ending in (Ending.STUCK, Ending.DIVERGED) and not self.learned
 
     @property
     def state(self) -> str:
         if self.learned:
             return f"learned {self.score}"
+        if self.has_failed:
+            return f"{self.ending} {self.score}"
         if not self.epochs:
             return "untrained"
         return f"{'half-trained' if self.table.is_logic else 'trained'} {self.score}"
@@ -95,12 +128,12 @@ class Brain:
     @cached_property
     def outputs(self) -> Array:
         """What it answers to each row of its table."""
-        return self.predict(self.table.inputs)
+        return frozen(self.predict(self.table.inputs))
 
     @cached_property
     def taught(self) -> Array:
         """For each row of its table, whether it was trained on."""
-        return self.table.taught(self.held_out)
+        return frozen(self.table.taught(self.held_out))
 
     @cached_property
     def score(self) -> Score:
@@ -156,8 +189,9 @@ class Brain:
             wanted = tuple(None if t != t else int(t) for t in table.targets[index].tolist())
             right = bool(are_right(outputs, table.targets[[index]], table.classes)[0])
         taught = index is not None and bool(self.taught[index])
-        values = tuple(outputs[0].tolist())
-        return Answer(tuple(row.tolist()), values, tuple(bits), label, wanted, right, taught)
+        inputs, values = tuple(row.tolist()), tuple(outputs[0].tolist())
+        undecided = bool(undecided_rows(outputs, table.classes)[0])
+        return Answer(inputs, values, tuple(bits), label, wanted, right, taught, undecided)
 
     def require_gates(self) -> None:
         if not self.knows_gates:
@@ -177,8 +211,13 @@ class Brain:
         opcode = self.encoding(np.array([(*gate.bits, 0, 0)]))
         return self.network.after(self.encoding.matrix[:, 3:], opcode)
 
-    def with_parameters(self, parameters: Array) -> "Brain":
-        return replace(self, network=Network(self.network.architecture, parameters))
+    def with_network(self, network: Network) -> "Brain":
+        """A brain with other weights. Get them from `brain.network.copy()`, which is writable."""
+        if network.architecture != self.network.architecture:
+            raise GatebrainError(f"This brain needs a {self.network}, not a {network}.")
+        if not (np.abs(network.parameters) <= MAX_WEIGHT).all():
+            raise GatebrainError(f"Weights must be finite numbers within ±{MAX_WEIGHT:g}.")
+        return replace(self, network=network, ending=None)
 
     def save(self, where: "PathLike", overwrite: bool = False) -> Path:
         """Save to a path, or under a name in the folder of saved brains. Returns the full path."""

@@ -4,14 +4,15 @@ A single run is a cohort of one, so a seed fares exactly the same alone as in a 
 """
 
 from collections.abc import Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from gatebrain.brains.history import Event
+from gatebrain.brains.history import Ending, Event
 from gatebrain.brains.plan import Plan
 from gatebrain.brains.rescue import Rescuer
+from gatebrain.brains.restart import GentleRestart
+from gatebrain.brains.score import allowed_miss
 from gatebrain.brains.syllabus import Syllabus
 from gatebrain.nn import Array, training
 from gatebrain.nn.examples import Reading
@@ -21,14 +22,6 @@ from gatebrain.recipe import Recipe
 
 BLOWN_UP = 1e12  # for the error plus the squares of the weights
 COMPACT_AT = 0.8  # dropping members costs about an epoch, so wait until a fifth are done
-
-
-class Ending(StrEnum):
-    LEARNED = "learned"
-    CONVERGED = "converged"  # measurements, on which the error no longer falls
-    STOPPED = "stopped"  # out of epochs while still improving
-    STUCK = "stuck"
-    DIVERGED = "diverged"
 
 
 class Verdict(NamedTuple):
@@ -48,6 +41,7 @@ class Cohort:
     ) -> None:
         self.recipe, self.plan, self.syllabus = recipe, plan, syllabus
         self.stop_when_done = stop_when_done
+        self.gentle: GentleRestart | None = None
         self.seeds = np.array(seeds)
         self.retired = np.zeros(len(seeds), bool)
         self.any_retired = False
@@ -75,17 +69,34 @@ class Cohort:
         """Train for one epoch. Afterwards, `verdicts` holds the members that are done."""
         self.events = []
         if self.rescuer.is_due(self.epoch):
-            worst = np.where(self.retired, 0, self.reading.misses.max(axis=(1, 2)))
+            # A network that began the run learned needs no rescue, and a redraw could spoil it.
+            spared = self.retired | (not self.stop_when_done)
+            worst = np.where(spared, 0, self.reading.misses.max(axis=(1, 2)))
             self.events = self.rescuer.review(
                 self.epoch, worst, self.optimizer, self.syllabus.examples, self.rngs
             )
             if self.events:
+                self.gentle = None
                 self._restart_loop()
         before = self.network.parameters.copy()
-        self.reading = next(self.loop)
+        if self.gentle:
+            self._advance_gently(self.gentle, before)
+        else:
+            self.reading = next(self.loop)
         self.epoch += 1
         self.rescuer.watch(self.reading.error)
         self.verdicts = self._judge(before)
+
+    def _advance_gently(self, gentle: GentleRestart, before: Array) -> None:
+        full_rate = self.optimizer.rate
+        self.optimizer.rate = full_rate * gentle.share
+        self.reading = next(self.loop)
+        self.optimizer.rate = full_rate
+        if not gentle.accepts(self.reading.error.item(), self.reading.misses.max()):
+            self.network.parameters[:] = before
+            self._restart_loop()
+        if gentle.is_over:
+            self.gentle = None
 
     @np.errstate(all="ignore")
     def retire(self) -> bool:
@@ -102,7 +113,7 @@ class Cohort:
         return len(going) > 0
 
     def _judge(self, before: Array) -> list[Verdict]:
-        parameters, tolerance = self.network.parameters, self.recipe.tolerance
+        parameters, tolerance = self.network.parameters, allowed_miss(self.recipe.tolerance)
         size = self.reading.error + np.vecdot(parameters, parameters)
         worst = np.maximum.reduce(self.reading.misses, axis=(1, 2))
         if self.any_retired:

@@ -1,7 +1,7 @@
-"""A brain as an ONNX model: float32 in and out, float64 inside, as `predict` computes."""
+"""A brain as an ONNX model. It computes in float32, which every program that reads ONNX has."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,15 @@ from gatebrain.nn.activations import LEAK
 from gatebrain.nn.network import Layer
 
 OPSET, IR_VERSION = 17, 8
+SAMPLE_ROWS = 4096
+MOST_ROUNDING = 2e-5  # what float32 may do to an input, once it is scaled
 _OPERATORS = {"relu": "Relu", "abs": "Abs", "sigmoid": "Sigmoid", "tanh": "Tanh",
               "softmax": "Softmax", "linear": "Identity"}  # fmt: skip
+
+
+class Model(NamedTuple):
+    data: bytes
+    note: str  # what it takes, and how closely it agrees with the brain
 
 
 class _Graph:
@@ -40,40 +47,86 @@ class _Graph:
         return output
 
     def layer(self, layer: Layer, values: str) -> str:
-        z = self.add("MatMul", values, layer.weights.T)
-        if layer.biases.size:
-            z = self.add("Add", z, layer.biases.ravel())
         name = layer.activation.name
+        if name == "maxout":
+            return self.add("Max", *(self.sums(layer, values, slice(n, None, 2)) for n in (0, 1)))
+        z = self.sums(layer, values, slice(None))
         if name in _OPERATORS:
             return self.add(_OPERATORS[name], z)
-        if name == "maxout":
-            first = np.arange(0, len(layer.weights), 2, dtype=np.int64)
-            return self.add("Max", *(self.add("Gather", z, first + n, axis=1) for n in (0, 1)))
-        # Runtimes lack PRelu in float64, so spell it out: max(z, 0) + slope · min(z, 0).
-        slopes = layer.slopes.ravel() if name == "prelu" else np.array([LEAK])
-        below = self.add("Mul", self.add("Min", z, np.zeros(1)), slopes)
-        return self.add("Add", self.add("Relu", z), below)
+        if name == "leaky-relu":
+            return self.add("LeakyRelu", z, alpha=LEAK)
+        if name == "prelu":
+            return self.add("PRelu", z, layer.slopes.ravel())
+        raise GatebrainError(f"The activation {name} cannot be exported to ONNX.")
+
+    def sums(self, layer: Layer, values: str, which: slice) -> str:
+        weights = layer.weights[which]
+        biases = layer.biases[which, 0] if layer.biases.size else np.zeros(len(weights), np.float32)
+        return self.add("Gemm", values, weights, biases, transB=1)
 
 
-def to_onnx(brain: Brain) -> bytes:
+def to_onnx(brain: Brain) -> Model:
     graph = _Graph()
     helper, types = graph.onnx.helper, graph.onnx.TensorProto
-    values = graph.add("Cast", "inputs", to=types.DOUBLE)
-    values = graph.add("Mul", values, brain.encoding.scale.ravel())
-    values = graph.add("Add", values, brain.encoding.shift.ravel())
-    for layer in brain.network.layers:
+    rounded_columns = _columns_past_float32(brain)
+    precision = np.float64 if rounded_columns else np.float32
+    scale, shift = (array.ravel().astype(precision) for array in brain.encoding)
+    values = graph.add("Add", graph.add("Mul", "inputs", scale), shift)
+    if rounded_columns:
+        values = graph.add("Cast", values, to=types.FLOAT)
+    for layer in brain.network.copy(np.float32).layers:
         values = graph.layer(layer, values)
-    graph.add("Cast", values, output="outputs", to=types.FLOAT)
-    inputs, outputs = (
-        [helper.make_tensor_value_info(name, types.FLOAT, ["rows", width])]
-        for name, width in (("inputs", brain.shape[0]), ("outputs", brain.shape[-1]))
-    )
+    graph.add("Identity", values, output="outputs")
+
+    input_type = types.DOUBLE if rounded_columns else types.FLOAT
+    inputs = helper.make_tensor_value_info("inputs", input_type, ["rows", brain.shape[0]])
+    outputs = helper.make_tensor_value_info("outputs", types.FLOAT, ["rows", brain.shape[-1]])
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "brain", inputs, outputs, graph.constants),
+        helper.make_graph(graph.nodes, "brain", [inputs], [outputs], graph.constants),
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
         producer_name="gatebrain",
     )
     names = {"input_names": brain.table.input_names, "output_names": brain.table.output_names}
     helper.set_model_props(model, {key: json.dumps(value) for key, value in names.items()})
-    return bytes(model.SerializeToString())
+
+    note = "It takes float32 inputs."
+    if rounded_columns:
+        note = (
+            f"It takes float64 inputs, because float32 cannot hold {rounded_columns[0]} closely "
+            "enough. onnxruntime can run it; OpenCV cannot."
+        )
+    note += (
+        f" On its table's rows it agrees with the brain to {_agreement(model, brain, precision):g}."
+    )
+    model.doc_string = note
+    return Model(bytes(model.SerializeToString()), note)
+
+
+def _sample(brain: Brain) -> Array:
+    inputs = brain.table.inputs
+    return inputs[:: 1 + len(inputs) // SAMPLE_ROWS]
+
+
+def _columns_past_float32(brain: Brain) -> list[str]:
+    """The inputs, such as timestamps, whose differences are tiny beside their size."""
+    rows = _sample(brain)
+    scale, shift = (array.astype(np.float32) for array in brain.encoding)
+    with np.errstate(all="ignore"):
+        rounded = rows.T.astype(np.float32) * scale + shift
+    exact = brain.encoding(rows)
+    errors = (np.abs(rounded - exact) / np.maximum(np.abs(exact), 1)).max(axis=1)
+    names = brain.table.input_names
+    return [name for name, error in zip(names, errors) if not error <= MOST_ROUNDING]
+
+
+def _agreement(model: Any, brain: Brain, precision: type) -> float:
+    """Run the model, and round its worst difference from the brain up to a power of ten."""
+    from onnx.reference import ReferenceEvaluator
+
+    rows = _sample(brain)
+    with np.errstate(all="ignore"):
+        outputs: Any = ReferenceEvaluator(model).run(None, {"inputs": rows.astype(precision)})
+    worst = np.abs(outputs[0] - brain.predict(rows)).max()
+    # Each program rounds in its own way, so allow it three times as much.
+    return float(10 ** np.ceil(np.log10(max(3 * worst, 1e-6))))

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from gatebrain import files
 from gatebrain.brains import storage
 from gatebrain.brains.brain import Brain
-from gatebrain.errors import AlreadyExists, GatebrainError, printable, quoted, unknown
+from gatebrain.errors import GatebrainError, printable, quoted, unknown
 
 MAX_NAME_BYTES = 200
 
@@ -33,6 +33,14 @@ class Entry(NamedTuple):
         return printable(self.path.stem)
 
 
+class Stamp(NamedTuple):
+    """Enough to tell, without reading a file, whether it has changed."""
+
+    size: int = 0
+    modified: int = 0
+    inode: int = 0
+
+
 def brain_folder() -> Path:
     if chosen := os.environ.get("GATEBRAIN_DIR"):
         return files.expand(chosen).absolute()
@@ -43,6 +51,12 @@ def brain_folder() -> Path:
     return user_data_path("gatebrain", appauthor=False) / "saved_weights"
 
 
+def created_folder() -> Path:
+    with files.reporting("create", folder := brain_folder()):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 def is_path(where: files.PathLike) -> bool:
     if not isinstance(where, str):
         return True
@@ -51,6 +65,12 @@ def is_path(where: files.PathLike) -> bool:
 
 def locate(where: files.PathLike) -> Path:
     return files.expand(where) if is_path(where) else brain_folder() / f"{where}.json"
+
+
+def short_form(path: Path) -> str:
+    """What to type for the brain at `path`: its name if that leads there, else the whole path."""
+    is_in_folder = not is_path(path.stem) and os.path.realpath(locate(path.stem)) == str(path)
+    return path.stem if is_in_folder else str(path)
 
 
 def checked_name(name: str) -> str:
@@ -68,11 +88,11 @@ def checked_name(name: str) -> str:
 
 def prepare(where: files.PathLike, overwrite: bool) -> Path:
     """The path that a save would write, once it is known that it could."""
-    path = locate(where)
-    if not is_path(where):
+    if is_path(where):
+        path = files.destination(where, ".json")
+    else:
         checked_name(str(where))
-        with files.reporting("create", path.parent):
-            path.parent.mkdir(parents=True, exist_ok=True)
+        path = created_folder() / f"{where}.json"
     files.check_writable(path, overwrite)
     return path
 
@@ -83,13 +103,7 @@ def save(brain: Brain, where: files.PathLike, overwrite: bool = False) -> Path:
 
 def save_beside(brain: Brain, path: Path, label: str) -> Path:
     """Save under the first unused name like NAME-label.json."""
-    data, numbers = storage.dumps(brain), count(1)
-    while True:
-        suffix = label if (number := next(numbers)) == 1 else f"{label}-{number}"
-        try:
-            return files.write(path.with_name(f"{path.stem}-{suffix}.json"), data)
-        except AlreadyExists:
-            continue
+    return files.write_beside(path.with_suffix(".json"), label, storage.dumps(brain))
 
 
 def load(where: files.PathLike) -> Brain:
@@ -106,25 +120,43 @@ def saved_paths() -> list[Path]:
         return sorted(brain_folder().glob("*.json"), key=lambda path: path.name.casefold())
 
 
+def stamps() -> dict[Path, Stamp]:
+    found = dict.fromkeys(saved_paths(), Stamp())
+    for path in found:
+        with suppress(OSError):
+            status = path.stat()
+            found[path] = Stamp(status.st_size, status.st_mtime_ns, status.st_ino)
+    return found
+
+
+def entry(path: Path) -> Entry:
+    try:
+        with files.reporting("read", path):
+            if not path.is_file():
+                raise GatebrainError(f"{path} is not a file.")
+            saved = datetime.fromtimestamp(path.stat().st_mtime)
+        brain = storage.read(path)
+    except GatebrainError as error:
+        return Entry(path, str(error))
+    facts = brain.score.rows, brain.score.rows_right, brain.learned, brain.epochs
+    return Entry(path, None, saved, brain.table.name, brain.shape, *facts)
+
+
 def entries() -> Iterator[Entry]:
-    for path in saved_paths():
-        try:
-            with files.reporting("read", path):
-                if not path.is_file():
-                    raise GatebrainError(f"{path} is not a file.")
-                saved = datetime.fromtimestamp(path.stat().st_mtime)
-            brain = storage.read(path)
-        except GatebrainError as error:
-            yield Entry(path, str(error))
-        else:
-            facts = brain.score.rows, brain.score.rows_right, brain.learned, brain.epochs
-            yield Entry(path, None, saved, brain.table.name, brain.shape, *facts)
+    return map(entry, saved_paths())
 
 
 def rename(path: Path, target: Path, overwrite: bool = False) -> Path:
     with files.reporting("rename", path):
-        # Where letter case is ignored, a new spelling of the name is the same file.
-        files.move(path, target, overwrite or (target.exists() and target.samefile(path)))
+        if os.path.lexists(target) and path.name.casefold() == target.name.casefold():
+            # Where letter case is ignored, a new spelling of the name is the same file.
+            overwrite = overwrite or os.path.samestat(path.lstat(), target.lstat())
+        if path.is_symlink() and path != target and target.exists() and target.samefile(path):
+            raise GatebrainError(
+                f"{path.name} is only a link to the brain in {target.name}, and would destroy it "
+                "by taking its name. Delete the link instead."
+            )
+        files.move(path, target, overwrite)
     return target
 
 

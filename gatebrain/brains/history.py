@@ -2,11 +2,13 @@
 
 from array import array
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from gatebrain.nn import Array
+from gatebrain.tables.table import frozen
 
 EXACT_EPOCHS = 10_000
 THINNED_STRETCHES = 1_000
@@ -14,6 +16,14 @@ MAX_POINTS = EXACT_EPOCHS + 8 * THINNED_STRETCHES
 MAX_EVENTS = 1_000
 
 EventKind = Literal["redrew", "slowed", "widened"]
+
+
+class Ending(StrEnum):
+    LEARNED = "learned"
+    CONVERGED = "converged"  # measurements, on which the error no longer falls
+    STOPPED = "stopped"  # out of epochs while still improving
+    STUCK = "stuck"
+    DIVERGED = "diverged"
 
 
 class Curve:
@@ -28,11 +38,11 @@ class Curve:
 
     @property
     def epochs(self) -> Array:
-        return np.array(self._epochs)
+        return frozen(np.array(self._epochs))
 
     @property
     def errors(self) -> Array:
-        return np.array(self._errors)
+        return frozen(np.array(self._errors))
 
     @property
     def last_epoch(self) -> int:

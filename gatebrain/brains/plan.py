@@ -56,6 +56,8 @@ def make_plan(table: Table, recipe: Recipe, rows: int, built: Architecture | Non
     """The plan for training on `rows` examples, from new weights or an already `built` network."""
     gates = is_six_gates(table)
     architecture = built or _architecture(table, recipe, gates)
+    if architecture.activations[-1] == "softmax":
+        _require_classes(table)
     batch_size = recipe.batch_size
     if batch_size is None:
         batch_size = 0 if rows <= FULL_BATCH_ROWS or recipe.optimizer == "lm" else BATCH_ROWS
@@ -110,19 +112,19 @@ def too_large(architecture: Architecture, batch_size: int, recipe: Recipe) -> st
     return None
 
 
+def _require_classes(table: Table) -> None:
+    if len(table.output_names) == 1 or not (table.targets.sum(axis=1) == 1).all():
+        raise GatebrainError(
+            f"A softmax output picks one of several classes, and the outputs of {table.name} are "
+            "not classes. Use a sigmoid output."
+        )
+
+
 def _architecture(table: Table, recipe: Recipe, gates: bool) -> Architecture:
     hidden = recipe.hidden
     if hidden is None:
         hidden = (GATES_WIDTH if gates else _width(table, recipe),)
     output = recipe.output_activation or ("softmax" if table.classes else "sigmoid")
-    one_hot = (
-        len(table.output_names) > 1 and output == "softmax" and (table.targets.sum(1) == 1).all()
-    )
-    if output == "softmax" and not one_hot:
-        raise GatebrainError(
-            f"A softmax output picks one of several classes, and the outputs of {table.name} are "
-            "not classes. Use a sigmoid output."
-        )
     units = recipe.activation * len(hidden) if len(recipe.activation) == 1 else recipe.activation
     sizes = (len(table.input_names), *hidden, len(table.output_names))
     return Architecture(sizes, (*units, output), recipe.bias)

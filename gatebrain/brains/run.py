@@ -3,9 +3,12 @@
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.cohort import Cohort, Ending
-from gatebrain.brains.history import History
+from gatebrain.brains.cohort import Cohort
+from gatebrain.brains.grading import for_further_training
+from gatebrain.brains.history import Ending, History
+from gatebrain.brains.holding_out import rows_to_hold_out, taught_elsewhere
 from gatebrain.brains.plan import make_plan
+from gatebrain.brains.restart import GentleRestart
 from gatebrain.brains.syllabus import Syllabus
 from gatebrain.errors import GatebrainError
 from gatebrain.nn.examples import measure
@@ -18,13 +21,14 @@ BUILT_IN_SETTINGS = ("hidden", "activation", "output_activation", "init", "level
 class Run:
     """Call `step` until `ending` is set. `brain()` is the brain as it is now.
 
-    With `start`, training goes on from that brain's weights and history with a fresh optimiser.
+    With `start`, training goes on from that brain's weights and history with a gentle restart.
     If that brain has already learned, the run lasts all its epochs.
     """
 
     def __init__(self, table: Table, recipe: Recipe, start: Brain | None = None) -> None:
         self.table, self.recipe = table, recipe
         self.ending: Ending | None = None
+        self.taught_before = np.empty((0, 0))
         if start is None:
             self.history = History()
             self.syllabus = Syllabus.of(table, recipe)
@@ -36,11 +40,8 @@ class Run:
         self._record()
 
     def _resume(self, start: Brain) -> None:
-        table, recipe, network = self.table, self.recipe, start.network
-        if (len(table.input_names), len(table.output_names)) != (start.shape[0], start.shape[-1]):
-            raise GatebrainError(
-                f"A {start.shape_text} brain cannot learn {table.name} ({table.size})."
-            )
+        recipe, network = self.recipe, start.network
+        table = self.table = for_further_training(start, self.table)
         for name in BUILT_IN_SETTINGS:
             value = getattr(recipe, name)
             if value != getattr(start.recipe, name) and value != start.shape[1:-1]:
@@ -48,20 +49,33 @@ class Run:
                     f"{SETTINGS[name].flag} cannot change in a brain that is already built. "
                     "Train a new one instead."
                 )
-        same_rows = table is start.table and recipe.hold_out == start.recipe.hold_out
+        held_out = rows_to_hold_out(table, recipe, start)
+        self.taught_before = taught_elsewhere(start, table, held_out)
         self.history = start.history.copy()
-        self.syllabus = Syllabus.of(
-            table, recipe, start.encoding, start.held_out if same_rows else None
-        )
+        self.syllabus = Syllabus.of(table, recipe, start.encoding, held_out)
         self.plan = make_plan(table, recipe, self.syllabus.examples.rows, network.architecture)
         weights = network.copy(np.float32)[np.newaxis]
-        self.cohort = Cohort(recipe, self.plan, self.syllabus, [recipe.seed], weights)
-        if any(verdict.ending == Ending.LEARNED for verdict in self.cohort.verdicts):
-            self.cohort = Cohort(recipe, self.plan, self.syllabus, [recipe.seed], weights, False)
+        cohort = Cohort(recipe, self.plan, self.syllabus, [recipe.seed], weights)
+        if any(verdict.ending == Ending.LEARNED for verdict in cohort.verdicts):
+            cohort = Cohort(recipe, self.plan, self.syllabus, [recipe.seed], weights, False)
+        self.cohort = cohort
+        error, misses = cohort.reading
+        gentle = GentleRestart(error.item(), misses.max(), cohort.optimizer.memories > 0)
+        has_learning_to_lose = start.epochs > 0 or gentle.all_right
+        if has_learning_to_lose and recipe.optimizer != "lm":  # lm takes back its own bad steps
+            cohort.gentle = gentle
 
     @property
     def epoch(self) -> int:
         return self.history.error.last_epoch
+
+    @property
+    def cost(self) -> int:
+        """About how many multiplications an epoch takes. A step's overhead is worth 100,000."""
+        rows, architecture = self.syllabus.examples.rows, self.cohort.network.architecture
+        solving = rows * architecture.sizes[-1] if self.recipe.optimizer == "lm" else 1
+        steps = rows // self.plan.batch_size
+        return rows * solving * architecture.parameter_count + 100_000 * steps
 
     def step(self) -> None:
         self.cohort.advance()
@@ -88,8 +102,13 @@ class Run:
                 self.history.held_out.add(epoch, error.item())
 
     def brain(self) -> Brain:
-        network, syllabus = self.cohort.network[0].copy(), self.syllabus
-        history = self.history.copy()
         return Brain(
-            network, syllabus.encoding, self.table, self.recipe, history, syllabus.held_out
+            self.cohort.network[0],
+            self.syllabus.encoding,
+            self.table,
+            self.recipe,
+            self.history.copy(),
+            self.syllabus.held_out,
+            self.ending,
+            self.taught_before,
         )

@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.nn import Array
+from gatebrain.tables.table import frozen
+
+UNDECIDED = 0.001  # an output this close to 0.5 says neither 0 nor 1
 
 
 class Score(NamedTuple):
     rows: int  # rows that ask for something; a row of don't-cares does not count
     wrong: Array  # indices into the table
     worst_miss: float
-    worst_row: int
+    worst_row: int  # the furthest from its target of the wrong rows, or of all if none is wrong
 
     @property
     def rows_right(self) -> int:
@@ -32,20 +35,43 @@ def to_answers(outputs: Array, classes: bool) -> Array:
     return outputs > 0.5
 
 
+def allowed_miss(tolerance: float) -> float:
+    """How far from its target a learned output may be. No tolerance admits an undecided one."""
+    return min(tolerance, 0.5 - 2 * UNDECIDED)
+
+
+def is_undecided(outputs: Array | float) -> Array:
+    return np.asarray(np.abs(outputs - 0.5) <= UNDECIDED)
+
+
+def undecided_rows(outputs: Array, classes: bool) -> Array:
+    """For each row, whether an output is undecided, or the two likeliest classes are level."""
+    if not classes:
+        return np.asarray(is_undecided(outputs).any(axis=1))
+    if outputs.shape[1] == 1:
+        return np.zeros(len(outputs), bool)
+    runner_up, winner = np.sort(outputs, axis=1)[:, -2:].T
+    return np.asarray(winner - runner_up <= 2 * UNDECIDED)
+
+
 def are_right(outputs: Array, targets: Array, classes: bool) -> Array:
-    """For each row, whether every output is on the correct side of 0.5, and not at it."""
+    """For each row, whether every output is clearly on the correct side of 0.5."""
     if classes:
-        correct = np.where(targets == 1, outputs, -np.inf).max(axis=1)
-        return np.asarray(correct > np.where(targets == 1, -np.inf, outputs).max(axis=1))
-    sided = np.where(targets == 1, outputs > 0.5, outputs < 0.5)
+        correct = outputs.argmax(axis=1) == targets.argmax(axis=1)
+        return np.asarray(correct & ~undecided_rows(outputs, classes))
+    sided = np.where(targets == 1, outputs > 0.5 + UNDECIDED, outputs < 0.5 - UNDECIDED)
     return np.asarray((sided | np.isnan(targets)).all(axis=1))
 
 
 def grade(outputs: Array, targets: Array, classes: bool, rows: Array) -> Score:
     """The score on some `rows` of a table, given the outputs and targets of all its rows."""
-    outputs, targets = outputs[rows], targets[rows]
-    misses = np.where(np.isnan(targets), 0, np.abs(outputs - targets)).max(axis=1)
-    wrong = rows[~are_right(outputs, targets, classes)]
     if not len(rows):
-        return Score(0, wrong, 0.0, 0)
-    return Score(len(rows), wrong, float(misses.max()), int(rows[misses.argmax()]))
+        return Score(0, rows, 0.0, 0)
+    if len(rows) < len(outputs):
+        outputs, targets = outputs[rows], targets[rows]
+    right = are_right(outputs, targets, classes)
+    errors = outputs - targets
+    misses = np.fmax.reduce(np.abs(errors, out=errors), axis=1, initial=0)  # fmax skips NaN
+    candidates = misses if right.all() else np.where(right, -1, misses)
+    wrong = frozen(rows[~right])
+    return Score(len(rows), wrong, float(misses.max()), int(rows[candidates.argmax()]))

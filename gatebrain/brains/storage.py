@@ -9,19 +9,18 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from gatebrain import files
-from gatebrain.brains.brain import Brain
+from gatebrain.brains.brain import MAX_WEIGHT, Brain
 from gatebrain.brains.encoding import Encoding
-from gatebrain.brains.history import MAX_EVENTS, MAX_POINTS, Curve, Event, History
+from gatebrain.brains.history import MAX_EVENTS, MAX_POINTS, Curve, Ending, Event, History
 from gatebrain.errors import GatebrainError, printable, unknown
 from gatebrain.nn import Array
 from gatebrain.nn.activations import ACTIVATIONS
 from gatebrain.nn.network import Architecture, Network
 from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, MAX_PARAMETERS, OUTPUT_UNITS, Recipe
-from gatebrain.tables.table import Table, bit_text
+from gatebrain.tables.table import Table, bit_text, is_bit
 
 FORMAT = 1
 MAX_BYTES = 512 * files.MEGABYTE
-MAX_WEIGHT = 1e12  # below this, no forward pass can overflow
 MAX_SCALE = 1e31
 
 _Index = Annotated[int, Meta(ge=0, le=2**53)]
@@ -34,11 +33,12 @@ class _Layer(Struct, omit_defaults=True):
     slopes: list[float] = []
 
 
-class _Table(Struct):
+class _Table(Struct, omit_defaults=True):
     name: str
     inputs: list[str | list[float]]
     targets: list[str]
     held_out: list[_Index]
+    taught_before: list[str | list[float]] = []
 
 
 class _Curve(Struct):
@@ -46,10 +46,11 @@ class _Curve(Struct):
     errors: list[float]
 
 
-class _History(Struct):
+class _History(Struct, omit_defaults=True):
     error: _Curve
     held_out: _Curve
     events: Annotated[list[Event], Meta(max_length=MAX_EVENTS)]
+    failure: Literal["stuck", "diverged"] | None = None
 
 
 class _File(Struct):
@@ -78,7 +79,14 @@ def dumps(brain: Brain) -> bytes:
         )
         for layer in brain.network.layers
     ]
-    inputs: Any = bit_text(table.inputs) if table.is_logic else table.inputs.tolist()
+    rows = _Table(
+        table.name,
+        _written_rows(table.inputs),
+        bit_text(table.targets),
+        brain.held_out.tolist(),
+        _written_rows(brain.taught_before),
+    )
+    failure: Any = brain.ending if brain.has_failed else None
     error, held_out = (
         _Curve(curve.epochs.tolist(), curve.errors.tolist())
         for curve in (history.error, history.held_out)
@@ -93,13 +101,25 @@ def dumps(brain: Brain) -> bytes:
         brain.encoding.shift.ravel().tolist(),
         layers,
         dict(vars(brain.recipe)),
-        _Table(table.name, inputs, bit_text(table.targets), brain.held_out.tolist()),
-        _History(error, held_out, history.events),
+        rows,
+        _History(error, held_out, history.events, failure),
     )
     data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
     if len(data) > MAX_BYTES:
         raise GatebrainError(f"This brain is past the limit of {MAX_BYTES // files.MEGABYTE} MB.")
     return data
+
+
+def _written_rows(inputs: Array) -> list[Any]:
+    return bit_text(inputs) if is_bit(inputs).all() else list(inputs.tolist())
+
+
+def _read_rows(rows: list[Any], width: int, place: str) -> Array:
+    if not rows:
+        return np.empty((0, width))
+    if all(isinstance(row, str) for row in rows):
+        return _bits(rows, width, place)
+    return _numbers(rows, place, MAX_SCALE, (len(rows), width))
 
 
 def _laid_out(value: Any, newline: bytes) -> bytes:
@@ -118,7 +138,7 @@ def _laid_out(value: Any, newline: bytes) -> bytes:
 def read(path: Path) -> Brain:
     data = files.read_bytes(path, MAX_BYTES)
     try:
-        document = json.loads(data)
+        document = json.loads(data, parse_float=_number)
         if not isinstance(document, dict) or not {"format", "layers"} & document.keys():
             raise GatebrainError('it has no "format" or "layers".')
         if isinstance(document.get("format"), int) and document["format"] != FORMAT:
@@ -136,17 +156,19 @@ def read(path: Path) -> Brain:
     raise GatebrainError(f"{path} is not a usable brain: {cause}")
 
 
+def _number(text: str) -> float:
+    """Calling back into Python lets other threads run, so a huge file does not freeze the app."""
+    return float(text)
+
+
 def _brain(file: _File) -> Brain:
     recipe = Recipe().but(file.recipe)
     inputs, outputs = len(file.input_names), len(file.output_names)
-    rows: Any = file.table.inputs
     table = Table(
         file.table.name,
         tuple(file.input_names),
         tuple(file.output_names),
-        _bits(rows, inputs, "table.inputs")
-        if all(isinstance(row, str) for row in rows)
-        else _numbers(rows, "table.inputs", MAX_SCALE, (len(rows), inputs)),
+        _read_rows(file.table.inputs, inputs, "table.inputs"),
         _bits(file.table.targets, outputs, "table.targets"),
         file.classes,
     )
@@ -160,7 +182,9 @@ def _brain(file: _File) -> Brain:
     events = [event._replace(detail=printable(event.detail)) for event in file.history.events]
     history = History(_curve(file.history.error), _curve(file.history.held_out), events)
     network = _network(file.layers, inputs, outputs, recipe.bias)
-    return Brain(network, encoding, table, recipe, history, held_out)
+    ending = Ending(file.history.failure) if file.history.failure else None
+    taught_before = _read_rows(file.table.taught_before, inputs, "table.taught_before")
+    return Brain(network, encoding, table, recipe, history, held_out, ending, taught_before)
 
 
 def _network(layers: list[_Layer], inputs: int, outputs: int, bias: bool) -> Network:

@@ -1,19 +1,18 @@
 """Which rows are taught, which are held out, and the examples that the network sees."""
 
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from gatebrain.brains.encoding import Encoding
+from gatebrain.brains.holding_out import rows_to_hold_out
+from gatebrain.brains.noise import NOISY_COPIES, noisy_copies
 from gatebrain.errors import GatebrainError
 from gatebrain.nn import Array
 from gatebrain.nn.examples import Examples
 from gatebrain.recipe import Recipe
-from gatebrain.tables.gates import gate_named, is_six_gates
-from gatebrain.tables.table import MAX_ROWS, Table
-
-NOISY_COPIES = 25
+from gatebrain.tables.gates import is_six_gates
+from gatebrain.tables.table import MAX_ROWS, MAX_TARGETS, Table
 
 
 class Syllabus(NamedTuple):
@@ -32,7 +31,7 @@ class Syllabus(NamedTuple):
         held_out: Array | None = None,
     ) -> "Syllabus":
         if held_out is None:
-            held_out = _held_out(table, recipe)
+            held_out = rows_to_hold_out(table, recipe)
         taught = table.taught(held_out)
         if not taught.any():
             raise GatebrainError(f"{table.name} has no rows left to learn from.")
@@ -54,29 +53,9 @@ class Syllabus(NamedTuple):
         )
 
 
-def _held_out(table: Table, recipe: Recipe) -> Array:
-    if recipe.hold_out is None:
-        return np.empty(0, np.intp)
-    if isinstance(recipe.hold_out, str):
-        if not is_six_gates(table):
-            raise GatebrainError(
-                f"{table.name} has no gates to hold out. Give a fraction, like 0.2."
-            )
-        return np.flatnonzero((table.inputs[:, :3] == gate_named(recipe.hold_out).bits).all(axis=1))
-    rows = np.flatnonzero(table.specified)
-    count = max(1, round(recipe.hold_out * len(rows)))
-    # A stream of its own, so that holding rows out does not change a seed's first weights.
-    return np.sort(np.random.default_rng([recipe.seed, 1]).permutation(rows)[:count])
-
-
 def _with_noise(table: Table, inputs: Array, targets: Array, noise: float) -> tuple[Array, Array]:
-    """Shifted copies of each row. The shifts are the same for every seed."""
-    if len(inputs) * NOISY_COPIES > MAX_ROWS:
-        raise GatebrainError(f"train-noise takes at most {MAX_ROWS // NOISY_COPIES:,} rows.")
-    if is_six_gates(table):  # a 5 x 5 grid around A and B; an opcode is not a wire
-        grid = product(np.linspace(-noise, noise, 5), repeat=2)
-        shifts = np.array([[(0, 0, 0, a, b)] for a, b in grid])
-    else:
-        shifts = np.random.default_rng(0).uniform(-noise, noise, (NOISY_COPIES, *inputs.shape))
-        shifts[0] = 0
-    return (inputs + shifts).reshape(-1, inputs.shape[1]), np.tile(targets, (NOISY_COPIES, 1))
+    most = min(MAX_ROWS, MAX_TARGETS // targets.shape[1]) // NOISY_COPIES
+    if len(inputs) > most:
+        raise GatebrainError(f"train-noise takes at most {most:,} rows of this table.")
+    copies = list(noisy_copies(inputs, noise, is_six_gates(table)))
+    return np.vstack(copies), np.tile(targets, (NOISY_COPIES, 1))

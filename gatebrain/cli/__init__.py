@@ -6,6 +6,7 @@ Each command imports what it needs when it runs, so that --help loads neither Nu
 import gc
 import io
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -57,7 +58,7 @@ def app(brain: str | None, table: str | None, recipe: str | None, **reading: Any
             "or `gatebrain query xor 1 0`. `gatebrain --help` lists them."
         )
     gc.disable()  # until the first frame is drawn
-    from gatebrain.tui.app import run_app
+    from gatebrain.tui.running import run_app
     from gatebrain.tui.session import Session
 
     run_app(Session.opening(brain, table, recipe, **reading))
@@ -76,4 +77,18 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # an ASCII locale or a Windows pipe has no ✓
             stream.reconfigure(encoding="utf-8", errors="replace")
     gc.set_threshold(20_000)  # imports make many objects and no garbage
-    commands(prog_name="gatebrain")
+    try:
+        commands(prog_name="gatebrain")
+    except OSError as error:  # files report their own faults, so this is stdout or stderr
+        _give_up(f"Cannot write the output: {error.strerror or error}.")
+    except MemoryError:
+        _give_up("There is not enough memory for this. Use a smaller table or network.")
+
+
+def _give_up(cause: str) -> None:
+    with suppress(OSError):
+        note(f"Error: {cause}")
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.close()  # or Python would try the same write again as it exits
+    sys.exit(BAD_INPUT)

@@ -53,12 +53,14 @@ def _query_file(brain: "Brain", file: str, as_json: bool) -> None:
 
     from gatebrain import files
     from gatebrain.brains.batch import answers_csv, read_questions, untaught_count
-    from gatebrain.brains.score import to_answers
+    from gatebrain.brains.score import to_answers, undecided_rows
 
     rows = read_questions(brain, files.expand(file))
     outputs = brain.predict(rows)
     if untaught := untaught_count(brain, rows):
         note(f"Never taught: {untaught:,} of these {counted(len(rows), 'row')}.")
+    if undecided := int(undecided_rows(outputs, brain.table.classes).sum()):
+        note(f"Undecided, and so only rounded by chance: {counted(undecided, 'row')}.")
     if as_json:
         bits = to_answers(outputs, brain.table.classes).view("u1")
         click.echo(msgspec.json.encode({"bits": bits.tolist(), "values": outputs.tolist()}))
@@ -77,21 +79,31 @@ def score_facts(brain: "Brain") -> dict[str, Any]:
 @click.command()
 @click.argument("brains", nargs=-1, required=True)
 @click.option("--table", metavar="TABLE", help="Score on this table, matching columns by name.")
+@click.option(
+    "--tolerance",
+    metavar="X",
+    help="The pass mark: how close every output must be. With --table, 0.1 unless given.",
+)
 @table_options
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each brain.")
 def check(
-    brains: tuple[str, ...], table: str | None, as_json: bool, as_csv: bool, **reading: Any
+    brains: tuple[str, ...],
+    table: str | None,
+    tolerance: str | None,
+    as_json: bool,
+    as_csv: bool,
+    **reading: Any,
 ) -> None:
     """Score saved brains on their own table, or on another."""
     from gatebrain.api import resolve
-    from gatebrain.tables.writing import csv_text
 
-    common, _ = resolve(table, **reading)
+    common, marking = resolve(table, tolerance=tolerance, **reading)
+    pass_mark = None if tolerance is None else marking.tolerance
     note_table(common)
     reports = []
     for name in brains:
-        reports.append(report := _grade(name, None if table is None else common))
+        reports.append(report := _grade(name, None if table is None else common, pass_mark))
         if report["error"]:
             note(f"Error: {report['error']}")
         elif not (as_json or as_csv):
@@ -99,15 +111,29 @@ def check(
     if as_json:
         say_json(reports)
     elif as_csv:
-        keys = ["brain", "table", "rows", "rows_right", "learned", "wrong_rows", "error"]
-        lines = [report | {"wrong_rows": "; ".join(report["wrong_rows"])} for report in reports]
-        click.echo(csv_text([keys, *([line[key] for key in keys] for line in lines)]), nl=False)
+        click.echo(_reports_csv(reports), nl=False)
     if any(report["error"] for report in reports):
         sys.exit(BAD_INPUT)
-    sys.exit(FAILED if any(report["rows_right"] < report["rows"] for report in reports) else 0)
+    wrong = any(report["rows_right"] < report["rows"] for report in reports)
+    below_mark = pass_mark is not None and not all(report["learned"] for report in reports)
+    sys.exit(FAILED if wrong or below_mark else 0)
 
 
-def _grade(name: str, table: "Table | None") -> dict[str, Any]:
+def _reports_csv(reports: list[dict[str, Any]]) -> str:
+    from gatebrain.tables.spreadsheet import csv_text
+
+    keys = ["brain", "table", "rows", "rows_right", "learned", "wrong_rows", "error"]
+    lines: list[list[Any]] = [[*keys, "held_out_rows", "held_out_right"]]
+    for report in reports:
+        cells = report | {"wrong_rows": "; ".join(report["wrong_rows"])}
+        held_out = report.get("held_out", {})
+        lines.append([*map(cells.get, keys), held_out.get("rows"), held_out.get("rows_right")])
+    return csv_text(lines)
+
+
+def _grade(name: str, table: "Table | None", tolerance: float | None) -> dict[str, Any]:
+    from dataclasses import replace
+
     from gatebrain.brains.folder import load
     from gatebrain.brains.grading import facing
     from gatebrain.brains.questions import row_text
@@ -125,6 +151,8 @@ def _grade(name: str, table: "Table | None") -> dict[str, Any]:
         brain = brain if table is None else facing(brain, table)
     except GatebrainError as error:
         return report | {"error": f"{report['brain']}: {error}"}
+    if tolerance is not None:
+        brain = replace(brain, recipe=brain.recipe.but({"tolerance": tolerance}))
     wrong = [
         row_text(brain.table, brain.table.inputs[row])
         for row in brain.score.wrong[:WRONG_ROWS_SHOWN]

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -143,5 +143,9 @@ def progress(total: int) -> Iterator[Callable[[Callable[[], tuple[int, str]]], N
             done, caption = state()
             bar.update(bar.task_ids[0], completed=done, description=caption)
 
-    with ExitStack() as stack:
+    stack = ExitStack()
+    try:
         yield report
+    finally:
+        with suppress(OSError):  # the terminal may have closed, and there is still work to save
+            stack.close()

@@ -46,8 +46,9 @@ def table(
     from gatebrain.display.palette import TERMINAL
     from gatebrain.display.sentences import table_summary
     from gatebrain.tables.builtin import BUILTINS
+    from gatebrain.tables.logisim import csv_notes
     from gatebrain.tables.reading import read_table
-    from gatebrain.tables.writing import WRITERS
+    from gatebrain.tables.writing import ENDINGS, WRITERS
 
     if output is not None and to is None:
         raise GatebrainError("--output needs --to, to say which format to write.")
@@ -64,10 +65,12 @@ def table(
     if to is not None:
         note_table(found)
         text = WRITERS[to](found)
+        if to == "csv" and (remarks := csv_notes(found)):
+            note("\n".join(remarks))
         if output is None:
             click.echo(text, nl=False)
         else:
-            note(f"Wrote {files.write(files.expand(output), text, force)}")
+            note(f"Wrote {files.write(files.destination(output, ENDINGS[to]), text, force)}")
     elif as_json:
         columns = {"inputs": found.input_names, "outputs": found.output_names}
         say_json({"table": found.name, **columns, "rows": len(found), "classes": found.classes})
@@ -92,7 +95,11 @@ def export(brain: str, to: str, output: str, force: bool) -> None:
     from gatebrain.brains.export_onnx import to_onnx
     from gatebrain.brains.export_python import to_python
 
-    path = files.expand(output)
+    path = files.destination(output, ".py" if to == "python" else ".onnx")
     files.check_writable(path, force)
     found = get_brain(brain)
-    say(f"Wrote {files.write(path, to_python(found) if to == 'python' else to_onnx(found), force)}")
+    if to == "python":
+        say(f"Wrote {files.write(path, to_python(found), force)}")
+    else:
+        model = to_onnx(found)
+        say(f"Wrote {files.write(path, model.data, force)}", model.note)

@@ -48,7 +48,7 @@ def explain(
     )
     if worksheet is not None:
         text = worksheets.worksheet(explanation, answers)
-        say(f"Wrote {files.write(files.expand(worksheet), text, force)}")
+        say(f"Wrote {files.write(files.destination(worksheet, '.md'), text, force)}")
     elif as_json:
         say_json(
             {

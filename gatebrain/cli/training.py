@@ -1,6 +1,5 @@
 """train, sweep and lessons."""
 
-import signal
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +7,6 @@ import click
 
 from gatebrain.cli.common import (
     FAILED,
-    INTERRUPTED,
     console,
     force_option,
     given,
@@ -22,6 +20,7 @@ from gatebrain.cli.common import (
     table_options,
 )
 from gatebrain.errors import GatebrainError, counted, unknown
+from gatebrain.interruption import on_interruption
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -55,19 +54,21 @@ def train(
     from gatebrain import files
     from gatebrain.api import resolve
     from gatebrain.brains import folder
+    from gatebrain.brains.advice import find_advice
     from gatebrain.brains.run import Run
     from gatebrain.display import sentences
 
     save_path = None if save is None else folder.prepare(save, force)
-    if history is not None:
-        files.check_writable(files.expand(history), force)
-        if save_path and save_path.resolve() == files.expand(history).resolve():
+    history_path = None if history is None else files.destination(history, ".csv")
+    if history_path:
+        files.check_writable(history_path, force)
+        if save_path and save_path.resolve() == history_path.resolve():
             raise GatebrainError("--save and --history name the same file.")
     first = None if start is None else folder.load(start)
     run = Run(*resolve(table, start=first, **given(options)), first)
     if first is None or run.table is not first.table:
         note_table(run.table)
-    _train_until_interrupted(run)
+    interruption = _train_until_interrupted(run)
     brain = run.brain()
     # Files are written before anything is printed: printing to a closed pipe ends the program.
     if not run.ending:
@@ -75,15 +76,15 @@ def train(
         note(f"Interrupted after {counted(brain.epochs, 'epoch')}.")
         if saved:
             note(f"Progress saved as {saved}")
-        sys.exit(INTERRUPTED)
+        sys.exit(128 + interruption)
 
     saved = save_path and _save(brain, save_path, force)
-    wrote = history is not None and files.write(files.expand(history), _history_csv(brain), force)
+    wrote = history_path and files.write(history_path, _history_csv(brain), force)
     if not as_json:
         _print_curve(brain)
-        say(sentences.ending(run, brain))
+        say(sentences.ending(run, brain, find_advice(run)))
     elif run.ending == "diverged":
-        note(sentences.ending(run, brain))
+        note(sentences.ending(run, brain, find_advice(run)))
     if wrote:
         note(f"Wrote {wrote}")
     if as_json:
@@ -93,21 +94,18 @@ def train(
     sys.exit(0 if brain.learned or run.ending == "converged" else FAILED)
 
 
-def _train_until_interrupted(run: "Run") -> None:
-    """Ctrl+C takes effect between two epochs, when the weights are whole."""
-    interrupts = []
-    previous = signal.signal(signal.SIGINT, lambda *_: interrupts.append(1))
+def _train_until_interrupted(run: "Run") -> int:
+    """Returns the signal that ended it, or 0. One takes effect between two epochs."""
+    interrupts: list[int] = []
 
     def state() -> tuple[int, str]:
         return run.cohort.epoch, f"epoch {run.epoch:,}, error {run.history.error.last_error:.3g}"
 
-    try:
-        with progress(run.plan.epochs) as report:
-            while not run.ending and not interrupts:
-                run.step()
-                report(state)
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    with on_interruption(interrupts.append), progress(run.plan.epochs) as report:
+        while not run.ending and not interrupts:
+            run.step()
+            report(state)
+    return interrupts[0] if interrupts else 0
 
 
 def _save(brain: "Brain", path: "Path", force: bool) -> "Path":
@@ -135,7 +133,7 @@ def _print_curve(brain: "Brain") -> None:
 
 
 def _history_csv(brain: "Brain") -> str:
-    from gatebrain.tables.writing import csv_text
+    from gatebrain.tables.spreadsheet import csv_text
 
     error, unseen = brain.history.error, brain.history.held_out
     rows: list[list[Any]] = [
@@ -157,6 +155,7 @@ def _facts(run: "Run", brain: "Brain") -> dict[str, Any]:
         "ending": run.ending,
         "epochs": brain.epochs,
         **score_facts(brain),
+        "accuracy_on": "taught rows",
         "shape": brain.shape,
         "table": brain.table.name,
         "seed": brain.recipe.seed,

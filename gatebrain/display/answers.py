@@ -5,9 +5,10 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.score import are_right
+from gatebrain.brains.score import are_right, is_undecided, undecided_rows
 from gatebrain.display.canvas import Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink
+from gatebrain.display.sentences import bit_mark
 from gatebrain.errors import shortened
 from gatebrain.nn import Array
 from gatebrain.tables.gates import CORNERS, GATES
@@ -22,6 +23,8 @@ def mark(right: bool, miss: float, tolerance: float, palette: Palette) -> tuple[
 
 
 def output_mark(value: float, target: float, tolerance: float, palette: Palette) -> tuple[str, str]:
+    if is_undecided(value):
+        return "?", palette.muted
     return mark(value > 0.5 if target else value < 0.5, abs(value - target), tolerance, palette)
 
 
@@ -65,8 +68,10 @@ def gate_grid(brain: Brain, width: int, height: int, palette: Palette) -> Canvas
         ("✗ wrong", palette.bad),
     ):
         x = canvas.write(x, y, text, ink(colour)) + 2
-    if held_out:
-        canvas.write(1, y + 1, "* has held-out rows", muted)
+    notes = ["* has held-out rows"] if held_out else []
+    if is_undecided(brain.outputs).any():
+        notes.append("? undecided")
+    canvas.write(1, y + 1, "  ".join(notes), muted)
     return canvas
 
 
@@ -165,12 +170,14 @@ class RowFormat:
         if table.specified[row]:
             right = are_right(outputs, targets, table.classes)[0]
             sign, colour = mark(right, np.nanmax(np.abs(outputs - targets)), tolerance, palette)
+            if not right and undecided_rows(outputs, table.classes)[0]:
+                sign, colour = "?", palette.muted
         prefix = sign + (" " if brain.taught[row] or sign == " " else "*"), colour
         if table.classes:
-            return prefix, [(self._class(outputs), colour)]
+            return prefix, [("undecided" if sign == "?" else self._class(outputs), colour)]
         return prefix, [
             (
-                str(int(value > 0.5)) if self.tight_right else output_text(value),
+                bit_mark(value) if self.tight_right else output_text(value),
                 palette.muted
                 if target != target
                 else output_mark(value, target, tolerance, palette)[1],

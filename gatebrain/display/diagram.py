@@ -7,8 +7,11 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
 from gatebrain.analysis.neurons import Anatomy, Neuron, value_names
+from gatebrain.brains.brain import Brain
 from gatebrain.display.canvas import Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink, pickable
+from gatebrain.display.query import LAMPS
+from gatebrain.display.sentences import bit_mark
 from gatebrain.nn import Array
 
 MOST_UNITS = 16
@@ -66,10 +69,7 @@ def diagram(
         brightest = max(np.abs(values[c]).max(), 1)
         for unit, label, y in zip(shown[c], labels[c], rows[c]):
             neuron, value = Neuron(c - 1, unit), float(values[c][unit])
-            glyph, number = (
-                "●" if value > (0.5 if c == len(values) - 1 else 0) else "○",
-                _number(value),
-            )
+            glyph, number = _lamp(brain, c, unit, value), _number(value)
             if 0 < c < len(values) - 1 and (anatomy.is_off(neuron) or anatomy.is_dead(neuron)):
                 glyph, number, value = "✗", "  off" if anatomy.is_off(neuron) else " dead", 0
             style: Style = palette.chip(
@@ -83,6 +83,20 @@ def diagram(
             text = f"{ends[0]}{glyph}{label} {number}{ends[1]}"
             canvas.write(lefts[c], y, text, pickable(style, "neuron", *neuron))
     return canvas
+
+
+def _lamp(brain: Brain, column: int, unit: int, value: float) -> str:
+    """Lit for an output above 0.5, and for any other value above what a sum of 0 would give."""
+    layers = brain.network.layers
+    if column == len(layers):
+        return LAMPS[bit_mark(value)]
+    if column == 0:
+        resting = brain.encoding(np.full((1, brain.shape[0]), 0.5))[unit, 0]
+        resting = resting if brain.table.bit_columns[unit] else 0
+    else:
+        activation, weights, _, slopes = layers[column - 1]
+        resting = activation.forward(np.zeros((len(weights), 1)), slopes)[unit, 0]
+    return "●" if value > resting else "○"
 
 
 def _number(value: float) -> str:

@@ -86,9 +86,8 @@ def limits_note(anatomy: Anatomy) -> str:
 def activity_strip(anatomy: Anatomy, neuron: Neuron, palette: Palette) -> Text:
     """Its value on the first rows of the table, as little bars in fours. Minus marks a negative."""
     values = anatomy.values(neuron)
-    heights = np.ceil(np.abs(values) / (np.abs(values).max() or 1) * (len(_HEIGHTS) - 1)).astype(
-        int
-    )
+    tallest = max(np.abs(values).max(), 1)  # a neuron that never gets far from 0 keeps low bars
+    heights = np.ceil(np.abs(values) / tallest * (len(_HEIGHTS) - 1)).astype(int)
     text = Text()
     for row, (value, height) in enumerate(zip(values[:STRIP_ROWS].tolist(), heights.tolist())):
         colour = palette.high if value > 0 else palette.low if value < 0 else palette.muted

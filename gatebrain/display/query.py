@@ -8,10 +8,12 @@ from gatebrain.brains.questions import gate_of
 from gatebrain.display.answers import bar, output_mark, output_text
 from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink, pickable
-from gatebrain.display.sentences import verdict
+from gatebrain.display.sentences import bit_mark, verdict
 from gatebrain.errors import shortened
 from gatebrain.nn import Array
 from gatebrain.tables.gates import CORNERS
+
+LAMPS = {"0": "○", "1": "●", "?": "◐"}
 
 
 def _outline(name: str, length: int, height: int) -> Array:
@@ -42,6 +44,7 @@ def gate_picture(answer: Answer, width: int, height: int, palette: Palette) -> C
     lead = min(max((width - body - 13) // 2, 1), 10)
     left, top = max(0, (width - body - 13 - 2 * lead) // 2), max(0, (height - rows) // 2)
     start, middle = left + 7 + lead, top + rows // 2
+    bit = bit_mark(answer.value)
     x, y = _outline(name, 2 * body - 7, 4 * rows)
 
     def wire(first: int, last: int, row: int, value: float) -> None:
@@ -54,11 +57,11 @@ def gate_picture(answer: Answer, width: int, height: int, palette: Palette) -> C
         style = pickable(palette.chip(max(value, 0.12)), "input", column)
         end = canvas.write(left + 2, top + row, f"[{round(value, 1):^3g}]", style)
         wire(end, start + int(x[y // 4 == row].min()) // 2, top + row, value)
-    wire(start + int(x.max()) // 2, start + body + lead, middle, answer.bit)
+    wire(start + int(x.max()) // 2, start + body + lead, middle, bit == "1")
     canvas.dots(x + 2 * start, y + 4 * top, np.zeros_like(x), [ink(palette.accent)])
     canvas.centre(start + body // 2 - ("AND" in name), middle, name, ink(palette.text, bold=True))
-    lamp = f" {'○●'[answer.bit]} {answer.bit} "
-    canvas.write(start + body + lead, middle, lamp, palette.chip(1 if answer.bit else 0.12))
+    lamp = f" {LAMPS[bit]} {bit} "
+    canvas.write(start + body + lead, middle, lamp, palette.chip(1 if bit == "1" else 0.12))
     return canvas
 
 
@@ -67,7 +70,7 @@ def verdict_text(brain: Brain, answer: Answer, palette: Palette) -> Text:
         True: ("✓", palette.good),
         False: ("✗", palette.bad),
         None: ("?", palette.unsure),
-    }[answer.right]
+    }[None if answer.undecided else answer.right]
     return Text(f"{sign} {verdict(brain, answer)}", ink(colour, bold=True))
 
 
@@ -87,7 +90,7 @@ def gate_facts(brain: Brain, row: Array, palette: Palette) -> Text:
         ("\n\nraw output ", muted),
         (f"{answer.value:.4f}", ink(palette.text, bold=True)),
         (", so the bit is ", muted),
-        (f"{answer.bit}\n", ink(palette.text, bold=True)),
+        (f"{bit_mark(answer.value)}\n", ink(palette.text, bold=True)),
         verdict_text(brain, answer, palette),
     )
 
@@ -116,10 +119,13 @@ def table_answer(brain: Brain, row: Array, width: int, palette: Palette) -> Text
     text = verdict_text(brain, answer, palette) + Text("\n")
     for index, (name, value, bit) in enumerate(zip(names, answer.values, answer.bits)):
         filled, rest = bar(value, min(max(width - name_width - 24, 4), 30))
-        colour = palette.high if bit else palette.muted
-        text.append(f"\n{name:{name_width}} ", ink(palette.text, bold=bool(bit)))
-        text.append(f"{'○●'[bit]} {bit}  {filled}", ink(colour))
+        said = bit_mark(value)
+        if brain.table.classes:
+            said = "?" if answer.undecided else str(bit)
+        colour = palette.high if said == "1" else palette.muted
+        text.append(f"\n{name:{name_width}} ", ink(palette.text, bold=said == "1"))
+        text.append(f"{LAMPS[said]} {said}  {filled}", ink(colour))
         text.append(f"{rest} {value:.4f}", ink(palette.muted))
-        if answer.wanted and answer.wanted[index] not in (None, bit):
+        if answer.wanted and answer.wanted[index] is not None and str(answer.wanted[index]) != said:
             text.append(f" ✗ want {answer.wanted[index]}", ink(palette.bad))
     return text

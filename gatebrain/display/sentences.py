@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from gatebrain.brains.brain import Answer, Brain
 from gatebrain.brains.questions import gate_of, row_text
+from gatebrain.brains.score import is_undecided, undecided_rows
 from gatebrain.errors import counted, shortened
 from gatebrain.tables.table import Table
 
 if TYPE_CHECKING:
+    from gatebrain.brains.advice import Advice
     from gatebrain.brains.run import Run
 
 
@@ -27,6 +29,8 @@ def table_summary(table: Table) -> list[str]:
 
 def readiness(brain: Brain) -> str | None:
     """A warning about a brain whose answers cannot be trusted yet."""
+    if brain.has_failed:
+        return f"This brain's training ended {brain.ending}: {brain.score} rows are right."
     if brain.learned or (brain.epochs and not brain.table.is_logic):
         return None
     if not brain.epochs:
@@ -36,6 +40,8 @@ def readiness(brain: Brain) -> str | None:
 
 def verdict(brain: Brain, answer: Answer) -> str:
     """Whether an answer is right, and whether the row was ever taught."""
+    if answer.undecided and answer.wanted is None:
+        return f"undecided; {verdict(brain, answer._replace(undecided=False))}"
     if answer.wanted is None:
         if brain.knows_gates and gate_of(answer.inputs) is None:
             return "never taught: no gate has this opcode"
@@ -47,17 +53,23 @@ def verdict(brain: Brain, answer: Answer) -> str:
         wanted = "".join("-" if bit is None else str(bit) for bit in answer.wanted)
         if answer.label:
             wanted = brain.table.output_names[wanted.find("1")]
-        text = f"wrong, should be {wanted}"
+        text = f"{'undecided' if answer.undecided else 'wrong'}, should be {wanted}"
     return text if answer.taught else f"{text}; never taught: this row was held out"
+
+
+def bit_mark(value: float) -> str:
+    """The bit that an output stands for, or ? if it is undecided."""
+    return "?" if is_undecided(value) else str(int(value > 0.5))
 
 
 def answer_line(brain: Brain, answer: Answer) -> str:
     if answer.label:
-        said, raw = answer.label, f"{max(answer.values):.4f}"
+        said, raw = "?" if answer.undecided else answer.label, f"{max(answer.values):.4f}"
     else:
         names = brain.table.output_names
-        pairs = [f"{name}={bit}" for name, bit in zip(names, answer.bits)]
-        said = " ".join(pairs) if len(names) > 1 else str(answer.bit)
+        bits = list(map(bit_mark, answer.values))
+        pairs = [f"{name}={bit}" for name, bit in zip(names, bits)]
+        said = " ".join(pairs) if len(names) > 1 else bits[0]
         raw = " ".join(f"{value:.4f}" for value in answer.values)
     return (
         f"{row_text(brain.table, answer.inputs)} -> {said}  (raw {raw}; {verdict(brain, answer)})"
@@ -65,8 +77,18 @@ def answer_line(brain: Brain, answer: Answer) -> str:
 
 
 def weakest(brain: Brain) -> str:
-    row = row_text(brain.table, brain.table.inputs[brain.score.worst_row])
-    return f"{'wrong' if len(brain.score.wrong) else 'unsure'} about {shortened(row, 24)}"
+    """What a brain that has not learned still gets wrong, or is unsure about."""
+    score = brain.score
+    row = shortened(row_text(brain.table, brain.table.inputs[score.worst_row]), 24)
+    if len(score.wrong):
+        wrong = brain.outputs[score.wrong[:1000]]
+        word = "undecided" if undecided_rows(wrong, brain.table.classes).all() else "wrong"
+        if len(score.wrong) == 1:
+            return f"{word} about {row}"
+        return f"{word} about {len(score.wrong):,} rows, such as {row}"
+    if score.worst_miss <= brain.recipe.tolerance and brain.recipe.train_noise:
+        return "unsure about the noisy copies of its rows"
+    return f"unsure, most of all about {row}"
 
 
 def rescue_note(brain: Brain, since: int = 0) -> str:
@@ -86,40 +108,39 @@ def held_out_note(brain: Brain) -> str:
     return f"Held out: {score} right ({score.accuracy:.1%})." if score else ""
 
 
-def ending(run: "Run", brain: Brain) -> str:
-    """How a run ended, and what to try."""
+def ending(run: "Run", brain: Brain, advice: "Advice | None" = None) -> str:
+    """How a run ended, and any advice that was found for it."""
     epochs, score, recipe = counted(brain.epochs, "epoch"), brain.score, brain.recipe
+    standing = f"{score} rows right"
+    if recipe.train_noise and score.worst_miss <= recipe.tolerance:
+        standing += ", but not all of their noisy copies learned"
     if run.ending == "learned":
         text = (
             f"Learned in {epochs}: {score} rows right, "
             f"each output within {recipe.tolerance:g} of its target."
         )
     elif run.ending == "converged":
-        text = f"Converged after {epochs}: {score} rows right, an accuracy of {score.accuracy:.1%}."
+        text = (
+            f"Converged after {epochs}: {score} right ({score.accuracy:.1%}) "
+            "of the rows it was taught."
+        )
     elif run.ending == "diverged":
         text = (
             f"Diverged after {epochs}: at a learning rate of {run.plan.rate:g} the weights "
-            "blew up. The last finite ones are kept. Try a lower learning rate."
+            "blew up. The last finite ones are kept."
         )
     elif run.ending == "stuck":
-        text = f"Stuck after {epochs} with {score} rows right. Try {_remedy(run, brain)}."
+        text = f"Stuck after {epochs} with {standing}."
     else:
-        crawling = run.plan.rate < run.plan.usual_rate / 10
-        advice = "Try a higher learning rate" if crawling else "Train further, or allow more epochs"
-        text = f"Stopped after {epochs} with {score} rows right. {advice}."
-    return " ".join(filter(None, [text, rescue_note(brain, run.first_epoch), held_out_note(brain)]))
+        text = f"Stopped after {epochs} with {standing}: it has used all the epochs allowed."
+    parts = [text, _advice_note(advice), rescue_note(brain, run.first_epoch), held_out_note(brain)]
+    if run.ending in ("learned", "converged") and not (brain.table.is_logic or recipe.hold_out):
+        parts.append("To test it on rows that it was not taught, train with hold-out 0.2.")
+    return " ".join(filter(None, parts))
 
 
-def _remedy(run: "Run", brain: Brain) -> str:
-    *hidden, output = brain.network.architecture.activations
-    if set(hidden) <= {"linear"}:
-        return "a hidden layer that bends, such as ReLU: this network can only draw a straight line"
-    if brain.recipe.init == "zeros" and not brain.recipe.rescue:
-        return "random first weights"
-    if run.plan.rate > 2 * run.plan.usual_rate:
-        return "a lower learning rate"
-    if output != "linear" and run.plan.loss != "cross-entropy":
-        return "the cross-entropy loss, which keeps learning when an output is confidently wrong"
-    return (
-        "a new seed, or more hidden units" if brain.recipe.rescue else "a new seed, or the rescue"
-    )
+def _advice_note(advice: "Advice | None") -> str:
+    if advice is None:
+        return ""
+    outcome = f"{advice.ending} in {counted(advice.epochs, 'epoch')}"
+    return f"Try {advice.change}: with that, a trial run {outcome}."

@@ -10,6 +10,7 @@ from rich.style import Style
 
 from gatebrain.analysis.surfaces import Plane
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.score import UNDECIDED, is_undecided
 from gatebrain.display.answers import output_mark
 from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink
@@ -17,7 +18,7 @@ from gatebrain.errors import shortened
 from gatebrain.tables.gates import CORNERS, GATES
 
 LEVELS = 6  # shades on each side of 0.5
-KEY = "Filled: above 0.5. A runs right, B runs up. Corners show the target."
+KEY = "Filled: above 0.5. ░: undecided. A runs right, B up. Corners: the target."
 
 
 def draw_surface(
@@ -25,7 +26,7 @@ def draw_surface(
 ) -> None:
     left, top, width, height = box
     outputs = plane.sample(brain, width, 2 * height)
-    high = outputs > 0.5
+    high, undecided = outputs > 0.5 + UNDECIDED, is_undecided(outputs)
     level = np.minimum(np.abs(outputs - 0.5) * 2 * LEVELS, LEVELS - 1).astype(int)
     highs = [palette.faded(palette.high, 0.5 + 0.5 * n / (LEVELS - 1)) for n in range(LEVELS)]
     lows = [palette.faded(palette.low, 0.12 + 0.33 * n / (LEVELS - 1)) for n in range(LEVELS)]
@@ -35,6 +36,8 @@ def draw_surface(
         kinds = [(" ", ink(lows[n], lows[n])), ("▄", edge), ("▀", edge), ("█", ink(highs[n]))]
         cells |= {4 * n + kind: cell for kind, cell in enumerate(kinds)}
     codes = 4 * ((level[0::2] + level[1::2]) // 2) + 2 * high[0::2] + high[1::2]
+    codes[undecided[0::2] & undecided[1::2]] = -1
+    cells[-1] = "░", ink(palette.muted)
     for y, row in enumerate(codes.tolist(), top):
         canvas.paste(left, y, [cells[code] for code in row])
     if brain.table.is_logic:

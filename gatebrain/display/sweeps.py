@@ -11,7 +11,7 @@ from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink, pickable
 from gatebrain.display.plot import Plot, Series
 from gatebrain.errors import shortened
-from gatebrain.tables.writing import csv_text
+from gatebrain.tables.spreadsheet import csv_text
 
 ERROR_TITLE = "Mean absolute error, averaged over the seeds (log scales)"
 
@@ -34,7 +34,7 @@ def sweep_table(
     grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
     grid.add_column("setting", no_wrap=True, max_width=26)
     accuracy = any(result.median_accuracy is not None for result in results)
-    tested = "held out" if results[0].recipe.hold_out else "accuracy"
+    tested = "held out" if results[0].recipe.hold_out else "taught rows"
     for title in ["learned", "rescued", "median", "95%", "error", *[tested] * accuracy]:
         grid.add_column(title, justify="right", no_wrap=True)
     for index in shown or range(len(results)):

@@ -67,7 +67,7 @@ def _all_functions() -> Table:
 
 
 def _random(inputs: int, outputs: int, seed: int) -> Table:
-    check_size("random", outputs=outputs)
+    check_size("random", 2**inputs, inputs, outputs)
     targets = np.random.default_rng(seed).integers(0, 2, (2**inputs, outputs), np.uint8)
     name = f"random:{inputs}:{outputs}:{seed}"
     return _logic(name, numbered("in", inputs), numbered("out", outputs), targets)

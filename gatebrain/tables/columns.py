@@ -12,18 +12,13 @@ from gatebrain.errors import GatebrainError, counted, error_at, quoted
 from gatebrain.tables.cubes import DASH
 from gatebrain.tables.layout import VECTOR, Layout, is_value
 from gatebrain.tables.splitting import Decimals
+from gatebrain.tables.spreadsheet import unmarked
 from gatebrain.tables.table import MAX_NUMBER, Array
 
 _WORDS = {"true": "1", "t": "1", "false": "0", "f": "0", "–": "-", "—": "-", "−": "-"}
 _BITS = re.compile("[01x-]+")
 _CODES = bytes.maketrans(b"01x-", bytes([0, 1, DASH, DASH]))
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
-FORMULA_START = tuple("=+-@'")
-
-
-def unmarked(cell: str) -> str:
-    """`cell` without the ' that stops a spreadsheet from running it as a formula."""
-    return cell[1:] if cell.startswith("'") and cell.startswith(FORMULA_START, 1) else cell
 
 
 class Column(NamedTuple):
@@ -65,7 +60,9 @@ class ColumnReader:
         header = self.layout.header or [""] * len(self.layout.columns)
         titles = [unicodedata.normalize("NFC", title) for title in header]
         for index, title in enumerate(titles):
-            if unmarked(title) != title or (title.startswith("'") and is_value(title[1:])):
+            if unmarked(title) != title:
+                titles[index] = unmarked(title)
+            elif title.startswith("'") and is_value(title[1:]):
                 titles[index] = title[1:]  # a spreadsheet's mark for "this is text"
             elif bit := re.fullmatch(r"(\w+):(\d+)", title):
                 titles[index] = f"{bit[1]}[{bit[2]}]"

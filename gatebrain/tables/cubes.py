@@ -46,7 +46,7 @@ class Coverage:
             for _, keys in self._expansions():
                 merged = np.sort(np.concatenate([self.keys, keys.ravel()]))
                 self.keys = merged[np.append(True, merged[1:] != merged[:-1])]
-                check_size(cubes.source, rows=len(self.keys))
+                check_size(cubes.source, len(self.keys), outputs=len(cubes.output_names))
         self._keeps_order = not complete and not self.dashes.any()
 
     @cached_property
@@ -69,7 +69,7 @@ class Coverage:
             place = f"{source}, line {self.cubes.lines[widest]}"
             check_size(place, rows=2 ** int(self.dash_counts[widest]))
         if complete:
-            check_size(source, rows=2**self.width)
+            check_size(source, 2**self.width, outputs=len(self.cubes.output_names))
         if np.exp2(self.dash_counts, dtype=float).sum() > MAX_COVERED:
             raise GatebrainError(
                 f"{source}: counting overlaps, its don't-cares cover more than the limit of "

@@ -9,9 +9,11 @@ from contextlib import suppress
 import numpy as np
 
 from gatebrain.errors import AmbiguousTable, GatebrainError, error_at, quoted, shortened, unknown
-from gatebrain.tables.columns import Column, ColumnReader, unmarked
+from gatebrain.tables.columns import Column, ColumnReader
 from gatebrain.tables.cubes import DASH, Contradiction, Coverage, Cubes, with_dont_cares
 from gatebrain.tables.layout import find_layout
+from gatebrain.tables.logisim import without_unlisted
+from gatebrain.tables.spreadsheet import unmarked
 from gatebrain.tables.table import MAX_OUTPUTS, Array, Table, check_size, fold, numbered
 
 UNLISTED = {
@@ -35,7 +37,7 @@ def read_rows(text: str, source: str, input_names: Sequence[str]) -> Array:
 class _Grid:
     def __init__(self, text: str, source: str, has_outputs: bool) -> None:
         self.source = source
-        self.layout = find_layout(text, source, has_outputs)
+        self.layout = find_layout(without_unlisted(text), source, has_outputs)
         self.reader = ColumnReader(self.layout, source)
         self.notes: list[str] = []
         self.columns: list[Column] = []
@@ -262,6 +264,7 @@ class _Grid:
         if not 2 <= len(labels) <= MAX_OUTPUTS:
             cause = f"the outputs name {len(labels):,} classes; there must be 2 to {MAX_OUTPUTS}."
             raise error_at(self.source, self.layout.lines[0], cause)
+        check_size(self.source, len(column.cells), outputs=len(labels))
         order = list(labels)
         number = {cell: order.index(fold(label)) for cell, label in label_of.items()}
         one_hot = np.eye(len(labels), dtype=np.uint8)[[number[cell] for cell in column.cells]]

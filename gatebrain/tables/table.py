@@ -3,12 +3,12 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gatebrain.errors import GatebrainError, counted, printable, quoted
 from gatebrain.recipe import TableSource
@@ -18,6 +18,7 @@ Array = NDArray[Any]
 MAX_ROWS = 2**20
 MAX_INPUTS = 64
 MAX_OUTPUTS = 256
+MAX_TARGETS = 2**25  # rows × outputs: keeps training within 2 GB
 MAX_NUMBER = 1e30
 
 
@@ -42,11 +43,8 @@ class Table:
         object.__setattr__(self, "name", printable(self.name))
         for field in ("input_names", "output_names"):
             object.__setattr__(self, field, tuple(map(printable, getattr(self, field))))
-        targets = np.ascontiguousarray(self.targets, np.float32)
-        for field, array in (("inputs", np.asarray(self.inputs)), ("targets", targets)):
-            frozen = array.view()
-            frozen.flags.writeable = False  # what is cached below would go stale
-            object.__setattr__(self, field, frozen)
+        object.__setattr__(self, "inputs", own_copy(self.inputs))
+        object.__setattr__(self, "targets", own_copy(self.targets, np.float32))
         if problem := self._problem():
             raise GatebrainError(f"{self.name}: {problem}")
 
@@ -68,6 +66,10 @@ class Table:
             return "each row must have exactly one class."
         return None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickled or copied table is built anew, so that its arrays are read-only too."""
+        return Table, tuple(getattr(self, field.name) for field in fields(self))
+
     def __len__(self) -> int:
         return len(self.inputs)
 
@@ -83,7 +85,7 @@ class Table:
     @cached_property
     def bit_columns(self) -> Array:
         """For each input, whether it holds only bits."""
-        return np.asarray(is_bit(self.inputs).all(axis=0))
+        return frozen(is_bit(self.inputs).all(axis=0))
 
     @cached_property
     def is_logic(self) -> bool:
@@ -93,7 +95,7 @@ class Table:
     @cached_property
     def specified(self) -> Array:
         """For each row, whether it asks for anything: some output is not a don't-care."""
-        return np.asarray(~np.isnan(self.targets).all(axis=1))
+        return frozen(~np.isnan(self.targets).all(axis=1))
 
     def taught(self, held_out: Array) -> Array:
         """For each row, whether it is trained on when the rows `held_out` are not."""
@@ -108,6 +110,21 @@ class Table:
         return int(matches[0]) if len(matches) else None
 
 
+def frozen(array: Any) -> Array:
+    """Make a new array read-only, so that whatever is worked out from it cannot go stale."""
+    result = np.asarray(array)
+    result.flags.writeable = False
+    return result
+
+
+def own_copy(values: ArrayLike, dtype: DTypeLike | None = None) -> Array:
+    """A read-only array that the caller cannot change through its own. One that is, is shared."""
+    array = np.asarray(values, dtype)
+    if array.flags.owndata and not array.flags.writeable:
+        return array
+    return frozen(array.copy())
+
+
 def is_bit(values: Array) -> Array:
     return np.asarray((values == 0) | (values == 1))
 
@@ -120,6 +137,10 @@ def check_size(name: str, rows: int = 0, inputs: int = 0, outputs: int = 0) -> N
     ):
         if count > limit:
             raise GatebrainError(f"{name}: {count:,} {noun} is past the limit of {limit:,} {noun}.")
+    if rows * outputs > MAX_TARGETS:
+        raise GatebrainError(
+            f"{name}: {rows:,} rows × {outputs} outputs is past the limit of {MAX_TARGETS:,}."
+        )
 
 
 def _bytes_for(bits: int) -> int:
@@ -157,6 +178,8 @@ def numbered(prefix: str, count: int) -> tuple[str, ...]:
 
 def bit_text(rows: Array, dont_care: str = "-", separator: str = "") -> list[str]:
     """Rows of 0, 1 and NaN as strings such as "01-"."""
+    if not len(rows):
+        return []
     step = 1 + len(separator)
     width = rows.shape[1] * step - len(separator)
     characters = np.full((len(rows), width + 1), ord(separator or " "), np.uint8)

@@ -1,50 +1,37 @@
 """Tables as text for other tools: CSV, Logisim and PLA."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from gatebrain.errors import GatebrainError
-from gatebrain.tables.columns import FORMULA_START
+from gatebrain.tables import logisim
 from gatebrain.tables.layout import is_value
+from gatebrain.tables.spreadsheet import as_text, csv_cell, in_quotes
 from gatebrain.tables.table import Array, Table, bit_text
-
-LOGISIM_INPUTS = 20
-
-
-def as_text(cell: str) -> str:
-    """`cell`, marked as text if a spreadsheet would otherwise run it as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(FORMULA_START) else cell
-
-
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """Rows as CSV in which no string can become a formula."""
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
-    return buffer.getvalue()
 
 
 def class_cells(table: Table, outputs: Array) -> list[str]:
     """For each row of `outputs`, the name of its strongest class as a CSV cell."""
-    labels = csv_text([name] for name in table.output_names).splitlines()
+    labels = list(map(csv_cell, table.output_names))
     return [labels[number] for number in outputs.argmax(axis=1).tolist()]
 
 
 def to_csv(table: Table) -> str:
     """A | column parts inputs from outputs, as in Logisim's CSV, so that nothing is ambiguous."""
     outputs = ["class"] if table.classes else list(table.output_names)
-    names = [*table.input_names, "|", *outputs]
+    names = (logisim.fits(table) and logisim.csv_names(table)) or [*table.input_names, *outputs]
+    names.insert(len(table.input_names), "|")
     only_values = all(name == "|" or is_value(name) for name in names)
     names = [
         f"'{name}" if is_value(name) and (only_values or not name.isalpha()) else as_text(name)
         for name in names
     ]  # marked as text, so that the header cannot pass for a row
     header = (
-        ",".join(name if re.fullmatch(r"[\w\[\]]+|\|", name) else _quoted(name) for name in names)
+        ",".join(
+            name if re.fullmatch(r"[\w\[\]:]+|\|", name) else in_quotes(name) for name in names
+        )
         + "\n"
     )
     if table.is_logic:
@@ -60,24 +47,7 @@ def to_csv(table: Table) -> str:
 
 def to_logisim(table: Table) -> str:
     _require_bits(table, "Logisim")
-    if len(table.input_names) > LOGISIM_INPUTS:
-        raise GatebrainError(f"Logisim takes at most {LOGISIM_INPUTS} inputs. Use csv or pla.")
-    taken: set[str] = set()
-    headers, sides = [], []
-    for names, values in ((table.input_names, table.inputs), (table.output_names, table.targets)):
-        start, titles, columns = 0, [], []
-        for name, width in _vectors(names):
-            title = _unique(
-                re.sub("^(?![A-Za-z])", "v", re.sub(r"\W", "_", name, flags=re.A)), taken
-            )
-            titles.append(title + (f"[{width - 1}..0]" if width > 1 else ""))
-            cells = bit_text(values[:, start : start + width])
-            columns.append([cell.ljust(len(titles[-1])) for cell in cells])
-            start += width
-        headers.append(" ".join(titles))
-        sides.append([" ".join(row) for row in zip(*columns)])
-    header = " | ".join(headers)
-    return f"{header}\n{'~' * len(header)}\n" + _joined(sides[0], " | ", map(str.rstrip, sides[1]))
+    return logisim.to_text(table)
 
 
 def to_pla(table: Table) -> str:
@@ -97,10 +67,7 @@ def to_pla(table: Table) -> str:
 
 
 WRITERS: dict[str, Callable[[Table], str]] = {"csv": to_csv, "logisim": to_logisim, "pla": to_pla}
-
-
-def _quoted(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"'
+ENDINGS = {"csv": ".csv", "logisim": ".txt", "pla": ".pla"}
 
 
 def _joined(left: Iterable[str], divider: str, right: Iterable[str]) -> str:
@@ -111,20 +78,6 @@ def _require_bits(table: Table, tool: str) -> None:
     if not table.is_logic:
         name = table.input_names[int(np.argmin(table.bit_columns))]
         raise GatebrainError(f"{tool} files hold only bits, and {name} holds numbers. Use csv.")
-
-
-def _vectors(names: Sequence[str]) -> list[tuple[str, int]]:
-    """Names and widths, with runs such as D[2], D[1], D[0] gathered into one vector."""
-    vectors: list[tuple[str, int]] = []
-    position = 0
-    while position < len(names):
-        vectors.append((names[position], 1))
-        if top := re.fullmatch(r"(.+)\[([1-9][0-9]{0,2})\]", names[position]):
-            run = [f"{top[1]}[{index}]" for index in range(int(top[2]), -1, -1)]
-            if list(names[position : position + len(run)]) == run:
-                vectors[-1] = top[1], len(run)
-        position += vectors[-1][1]
-    return vectors
 
 
 def _unique(name: str, taken: set[str]) -> str:

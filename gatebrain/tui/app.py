@@ -1,10 +1,6 @@
 """The app: its screens, its themes, and the keys that work everywhere."""
 
-import asyncio
 import gc
-import os
-import signal
-import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -18,10 +14,10 @@ from textual.widget import AwaitMount
 
 from gatebrain import files
 from gatebrain.display.palette import DARK, LIGHT, Palette
-from gatebrain.errors import AlreadyExists, GatebrainError
+from gatebrain.errors import AlreadyExists, GatebrainError, counted
 from gatebrain.tui.background import in_background
 from gatebrain.tui.pacer import Pacer
-from gatebrain.tui.page import Page
+from gatebrain.tui.page import Draft, Page
 from gatebrain.tui.pages import DESTINATIONS, MENU
 from gatebrain.tui.session import Session, Work
 
@@ -109,20 +105,20 @@ class Gatebrain(App[None]):
 
         return await self.push_screen_wait(Ask(question, accept, **details))
 
-    async def may_drop_brain(self, verb: str) -> bool:
-        if not self.session.work.unsaved:
+    async def may_replace_brain(self, verb: str) -> bool:
+        """Asks only about training that its recipe would not give back in moments."""
+        if not self.session.is_precious(self.session.work):
             return True
-        return await self.confirm(
-            "This brain's training is not saved, and will be lost.", f"{verb} anyway"
-        )
+        question = "This brain is not saved. Only undo (u) will have it, and only until you quit."
+        return await self.confirm(question, f"{verb} anyway")
 
-    async def open_in_train(
-        self, verb: str, make: Callable[[], Work], lesson: str | None = None
-    ) -> bool:
+    async def open_in_train(self, verb: str, make: Callable[[], Work]) -> bool:
         """Put another brain in this one's place, if it can be made and the user agrees."""
         work = await in_background(make)
-        if agreed := await self.may_drop_brain(verb):
-            self.session.replace(work, lesson)
+        if agreed := await self.may_replace_brain(verb):
+            if self.session.is_unsaved(self.session.work):
+                self.tell("The last brain is not saved. Press u to bring it back.")
+            self.session.replace(work)
             self.go("train")
         return agreed
 
@@ -138,12 +134,13 @@ class Gatebrain(App[None]):
         return None
 
     async def write_file(
-        self, question: str, name: str, content: Callable[[Path], str | bytes]
+        self, question: str, name: str, content: Callable[[Path], str | bytes], *endings: str
     ) -> Path | None:
-        """Ask for a file's name, and write there."""
+        """Ask for a file's name, and write there. It may end as `name` does, or in `endings`."""
 
         def prepare(typed: str) -> tuple[Path, str | bytes]:
-            files.check_writable(path := files.expand(typed), overwrite=True)
+            path = files.destination(typed, Path(name).suffix, *endings)
+            files.check_writable(path, overwrite=True)
             return path, content(path)
 
         answer = await self.ask(question, prepare, value=name, paths=True)
@@ -177,11 +174,18 @@ class Gatebrain(App[None]):
         self._quitting = True
         self.attempt(self._quit)
 
+    @property
+    def drafts(self) -> list[Draft]:
+        return [page.draft for page in self.pages.values() if page.draft]
+
     async def _quit(self) -> None:
-        drafts = [page.unsaved for page in self.pages.values() if page.unsaved]
-        if self.session.work.unsaved:
-            drafts.insert(0, "this brain's training")
-        if not drafts or await self.confirm(f"Not saved: {' and '.join(drafts)}.", "Quit anyway"):
+        session, unsaved = self.session, []
+        if session.is_unsaved(session.work):
+            unsaved.append("this brain's training")
+        if held := session.unsaved_in_undo:
+            unsaved.append(f"{counted(len(held), 'other run')} that undo (u) or redo (U) holds")
+        unsaved += [draft.description for draft in self.drafts]
+        if not unsaved or await self.confirm(f"Not saved: {' and '.join(unsaved)}.", "Quit anyway"):
             self.exit()
         self._quitting = False
 
@@ -203,11 +207,19 @@ class Gatebrain(App[None]):
         from gatebrain.brains.export_python import to_python
 
         brain = self.session.brain
-        await self.write_file(
-            "Export this brain to which file? End it in .py or .onnx.",
-            "brain.py",
-            lambda path: to_onnx(brain) if path.suffix.lower() == ".onnx" else to_python(brain),
-        )
+        note = ""
+
+        def content(path: Path) -> str | bytes:
+            nonlocal note
+            if path.suffix.lower() != ".onnx":
+                note = ""
+                return to_python(brain)
+            data, note = to_onnx(brain)
+            return data
+
+        question = "Export this brain to which file? End it in .py or .onnx."
+        if await self.write_file(question, "brain.py", content, ".onnx") and note:
+            self.tell(note)
 
 
 def _theme(name: str, palette: Palette) -> Theme:
@@ -224,25 +236,3 @@ def _theme(name: str, palette: Palette) -> Theme:
         panel=palette.faded(palette.muted, 0.25),
         dark=palette is DARK,
     )
-
-
-def run_app(session: Session) -> None:
-    """Run until the user quits, then end the process."""
-    app = Gatebrain(session)
-    sys.setswitchinterval(0.0005)  # so that background work hands the interpreter back promptly
-
-    async def main() -> None:
-        loop = asyncio.get_running_loop()
-
-        def leave(number: int, frame: object) -> None:
-            loop.call_soon_threadsafe(partial(app.exit, return_code=128 + number))
-
-        for number in (signal.SIGTERM, signal.SIGINT):  # exiting in order restores the terminal
-            signal.signal(number, leave)
-        await app.run_async()
-        # Python's own exit shuts down BLAS's threads, and hangs if background work is using them.
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(app.return_code or 0)
-
-    asyncio.run(main())

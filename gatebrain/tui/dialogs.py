@@ -28,7 +28,14 @@ def buttons(**labels: str) -> Horizontal:
 class Dialog(ModalScreen[Answer | None]):
     """Each button runs the action that its id names."""
 
-    BINDINGS = [Binding("escape", "cancel", "Cancel")]
+    ABOUT = "Tab moves between the parts of this box, Enter chooses, and Esc closes it."
+    BINDINGS = [Binding("escape", "cancel", "Cancel"), Binding("f1", "help", "Help")]
+
+    def help_text(self) -> Text:
+        return Text(self.ABOUT)
+
+    def action_help(self) -> None:
+        self.app.push_screen(Help(type(self).__name__, self.help_text()))
 
     def answer(self, result: Answer | None) -> None:
         if self.app.screen is self:  # a key and a click may both arrive before it closes
@@ -47,6 +54,7 @@ class Dialog(ModalScreen[Answer | None]):
 
 
 class Confirm(Dialog[bool]):
+    ABOUT = "Press y to go ahead. Press n or Esc, and nothing changes."
     AUTO_FOCUS = "#cancel"
     BINDINGS = [
         Binding("y", "yes", "Yes"),
@@ -70,6 +78,8 @@ class Confirm(Dialog[bool]):
 class Ask(Dialog[Any]):
     """Asks for a line of text, or one of `choices`. It stays until `accept` takes the answer."""
 
+    ABOUT = """Type an answer, or choose one with ↑ and ↓, and press Enter. Where a path is \
+wanted, → completes it. Press Esc, and nothing changes."""
     BINDINGS = [Binding("enter", "accept", "OK"), Binding("down,up", "app.focus_next", "Choose")]
 
     def __init__(
@@ -101,7 +111,7 @@ class Ask(Dialog[Any]):
     @on(Field.Submitted)
     @on(Rows.Clicked)
     def action_accept(self) -> None:
-        typed = self.field.value.strip() if self.field is not None else ""
+        typed = self.field.text if self.field is not None else ""
         if self.choices and (self.rows.has_focus or not typed):
             typed = self.choices[self.rows.cursor][0]
         if typed:
@@ -117,6 +127,7 @@ class Ask(Dialog[Any]):
 class Commands(Dialog[str]):
     """The command palette: type to narrow the list."""
 
+    ABOUT = "Type part of a command's name, choose with ↑ and ↓, and press Enter to run it."
     AUTO_FOCUS = "#search"
     BINDINGS = [Binding("up", "move(-1)", "Up"), Binding("down", "move(1)", "Down")]
 

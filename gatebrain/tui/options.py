@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -25,6 +26,8 @@ class Chosen(NamedTuple):
 
 
 class Options(Dialog[Chosen]):
+    ABOUT = """↑ and ↓ move between the settings, and Ctrl+O shows them all. Enter applies them to \
+new weights, and "Keep weights" to the present ones. "auto" lets gatebrain choose."""
     BINDINGS = [
         Binding("down", "app.focus_next", "Next"),
         Binding("up", "app.focus_previous", "Previous"),
@@ -40,7 +43,7 @@ class Options(Dialog[Chosen]):
     def compose(self) -> ComposeResult:
         recipe = self.brain.recipe
         with Vertical(classes="dialog") as box:
-            box.border_title = "Options"
+            box.border_title, box.border_subtitle = "Options", "F1 Help"
             names = list(SETTINGS)
             for pair in zip(names[0::2], names[1::2], strict=True):
                 with Horizontal(classes="settings" if pair[0] in BASIC else "settings advanced"):
@@ -58,6 +61,13 @@ class Options(Dialog[Chosen]):
                 write="Save recipe",
                 cancel="Esc Cancel",
             )
+
+    def help_text(self) -> Text:
+        text = Text(self.ABOUT)
+        for name, setting in SETTINGS.items():
+            text.append(f"\n\n{name.replace('_', ' ')}\n", "bold")
+            text.append(f"{setting.meaning} It takes {setting.kind.wanted}.")
+        return text
 
     def on_mount(self) -> None:
         self.checked_recipe()
@@ -81,7 +91,7 @@ class Options(Dialog[Chosen]):
         values, problems = {}, []
         for name, field in self.fields.items():
             try:
-                values[name] = SETTINGS[name].parse(field.value)
+                values[name] = SETTINGS[name].parse(field.text)
             except GatebrainError as error:
                 problems.append(error)
             field.set_class(name not in values, "wrong")

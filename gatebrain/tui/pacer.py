@@ -5,6 +5,7 @@ from collections.abc import Callable
 from math import inf
 from time import perf_counter
 
+from gatebrain.brains.advice import find_advice
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.run import Run
 from gatebrain.errors import GatebrainError
@@ -76,6 +77,7 @@ class Pacer:
         if work.run is None or work.run.ending:
             brain = work.brain
             work.run = await in_background(Run, brain.table, brain.recipe, brain)
+            work.advice, work.repeatable = None, False
         run, work.switched_off = work.run, {}
         owed, then, next_frame = 1.0, perf_counter(), 0.0
         while self.session.work is work and (self.playing or self._steps):
@@ -100,9 +102,17 @@ class Pacer:
         if self._playing is work and not self.playing:  # so that an undo does not seem to resume it
             self._playing = None
         self._publish(work, run)
+        if run.ending:
+            self._advising = asyncio.create_task(self._advise(work, run))
+
+    async def _advise(self, work: Work, run: Run) -> None:
+        advice = await in_background(find_advice, run)
+        if advice and work.run is run:
+            work.advice = advice
+            self.on_change()
 
     def _publish(self, work: Work, run: Run) -> None:
-        if work.brain.epochs != run.epoch:
+        if (work.brain.epochs, work.brain.ending) != (run.epoch, run.ending):
             work.brain = run.brain()
         if work.brain is not self._shown:
             self._shown = work.brain
@@ -110,11 +120,7 @@ class Pacer:
 
 
 def _is_light(run: Run) -> bool:
-    """Judged by an epoch's multiplications. The overhead of a step is worth about 100,000."""
-    rows = run.syllabus.examples.rows
-    solving = rows * run.plan.architecture.sizes[-1] if run.recipe.optimizer == "lm" else 1
-    steps = rows // run.plan.batch_size
-    return bool(rows * solving * run.cohort.network.parameters.size + 100_000 * steps < LIGHT_WORK)
+    return run.cost < LIGHT_WORK
 
 
 def _advance(run: Run, epochs: float, seconds: float) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -33,13 +33,24 @@ SPEED_KEYS = [
     Binding("plus,equals_sign", "speed(1)", "Faster", key_display="+"),
     Binding("minus", "speed(-1)", "Slower", key_display="-"),
 ]
-UNDO_KEY = Binding("u", "undo", "Undo", tooltip="Take back the last edit or restart")
+UNDO_KEYS = [
+    Binding("u", "undo", "Undo", tooltip="Bring back the brain before this one"),
+    Binding("U,ctrl+y", "redo", "Redo", key_display="U", tooltip="Take back an undo"),
+]
 TYPE_KEY = Binding("slash", "type", "Type", tooltip="Type in the box")
 
 
 def hidden(*bindings: Binding) -> list[Binding]:
     """Keys that work and are in the help, but do not crowd the footer."""
     return [replace(binding, show=False) for binding in bindings]
+
+
+class Draft(NamedTuple):
+    """Something that the user has made on a screen and not saved."""
+
+    description: str
+    file_name: str
+    content: Callable[[], str]
 
 
 class Page(Screen[None]):
@@ -78,8 +89,7 @@ class Page(Screen[None]):
         return self.host.palette
 
     @property
-    def unsaved(self) -> str | None:
-        """What the user has made on this screen and not saved, if anything."""
+    def draft(self) -> Draft | None:
         return None
 
     @property
@@ -114,29 +124,30 @@ class Page(Screen[None]):
     def on_descendant_focus(self) -> None:
         self.redraw()
 
-    def _header(self, width: int, height: int) -> Text:
+    def standing(self) -> tuple[list[str], Text]:
+        """For the header: facts that may be dropped for room, and a state that always shows."""
         brain, work, palette = self.brain, self.session.work, self.palette
-        title = Text.assemble(
-            (" gatebrain", ink(palette.accent, bold=True)),
-            f" › {self.HEADING}" * bool(self.HEADING),
-        )
         state = f"training {brain.score}" if self.host.pacer.playing else brain.state
         if work.edited and work.run is None and not brain.learned:
             state = f"edited {brain.score}"
-        facts = [
-            shortened(work.name or brain.table.name, 24),
-            brain.shape_text,
-            f"seed {brain.recipe.seed}",
-        ]
-        ending = [state, *["unsaved"] * work.unsaved]
-        while cell_len(" · ".join(facts + ending)) > width - title.cell_len - 3 and facts:
-            facts.pop()
-        right = Text("".join(f"{fact} · " for fact in facts))
-        right.append(state, ink(palette.good if brain.learned else palette.unsure, bold=True))
-        right.append(" · unsaved" * work.unsaved)
-        return Text.assemble(
-            title, " " * (width - title.cell_len - right.cell_len - 1), right, no_wrap=True
+        ending = Text.assemble(
+            (state, ink(palette.good if brain.learned else palette.unsure, bold=True))
         )
+        if self.session.is_unsaved(work):
+            ending.append(" · unsaved")
+        name = shortened(work.name or brain.table.name, 24)
+        return [name, brain.shape_text, f"seed {brain.recipe.seed}"], ending
+
+    def _header(self, width: int, height: int) -> Text:
+        title = Text.assemble((" gatebrain", ink(self.palette.accent, bold=True)))
+        if self.HEADING:
+            title.append(f" › {self.HEADING}")
+        facts, state = self.standing()
+        room = width - title.cell_len - state.cell_len - 1
+        while facts and cell_len(" · ".join(facts)) + 5 > room:
+            facts.pop()
+        middle = "".join(f"{fact} · " for fact in facts)
+        return Text.assemble(title, " " * (room - cell_len(middle)), middle, state, no_wrap=True)
 
     def commands(self) -> Iterator[tuple[Binding, Callable[[], Any]]]:
         """The keys that work now, this screen's own first, each with a way to run it."""
@@ -185,7 +196,7 @@ class Page(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("train", "pause"):
             return self.host.pacer.playing == (action == "pause")
-        return self.session.can_undo if action == "undo" else True
+        return {"undo": self.session.can_undo, "redo": self.session.can_redo}.get(action, True)
 
     def action_type(self) -> None:
         self.set_focus(self.query("CommandField").first())
@@ -209,6 +220,10 @@ class Page(Screen[None]):
         self.session.undo()
         self.redraw()
 
+    def action_redo(self) -> None:
+        self.session.redo()
+        self.redraw()
+
     def action_restart(self, next_seed: int = 0) -> None:
         recipe = self.brain.recipe
         self.host.attempt(
@@ -218,7 +233,7 @@ class Page(Screen[None]):
     async def restart(self, recipe: Recipe) -> None:
         """New weights, which train at once only if the old ones were training."""
         work = await in_background(Work.fresh, self.brain.table, recipe)
-        if not self.session.work.is_precious or await self.host.may_drop_brain("Restart"):
+        if await self.host.may_replace_brain("Restart"):
             was_playing = self.host.pacer.playing
             self.session.restart(work)
             if was_playing:

@@ -28,7 +28,8 @@ from gatebrain.tui.page import (
     STEP_KEY,
     TRAIN_KEYS,
     TYPE_KEY,
-    UNDO_KEY,
+    UNDO_KEYS,
+    Draft,
     Page,
     hidden,
 )
@@ -77,7 +78,7 @@ class CircuitsPage(Page):
         Binding("w", "write", "Write file"),
         *TRAIN_KEYS,
         RESTART_KEY,
-        *hidden(STEP_KEY, *SPEED_KEYS, UNDO_KEY),
+        *hidden(STEP_KEY, *SPEED_KEYS, *UNDO_KEYS),
     ]
 
     def __init__(self) -> None:
@@ -111,8 +112,10 @@ class CircuitsPage(Page):
         return self.laid.circuit
 
     @property
-    def unsaved(self) -> str | None:
-        return "the circuit you edited" if self.is_draft else None
+    def draft(self) -> Draft | None:
+        if not self.is_draft:
+            return None
+        return Draft("the circuit you edited", "circuit.bench", lambda: self.editor.text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("flip", "count", "type", "verify", "clock"):
@@ -238,7 +241,7 @@ class CircuitsPage(Page):
 
     @on(CommandField.Submitted, "#settings")
     def _typed_inputs(self) -> None:
-        self._set(self.field.value)
+        self._set(self.field.text)
         if not self.problem:
             self.field.action_leave()
 

@@ -1,6 +1,6 @@
 """Compare: one setting varied, over many seeds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from time import perf_counter
@@ -15,17 +15,16 @@ from textual.containers import Horizontal
 from textual.widgets import Label
 
 from gatebrain.analysis.sweeps import SweepResult
-from gatebrain.api import plan_sweep
 from gatebrain.display import sweeps as show
 from gatebrain.display.answers import bar
 from gatebrain.display.diagram import window
 from gatebrain.display.palette import ink
 from gatebrain.display.plot import invite
-from gatebrain.errors import GatebrainError, counted
+from gatebrain.errors import GatebrainError, counted, shortened
 from gatebrain.lessons import Lesson
-from gatebrain.tables.reading import read_table
 from gatebrain.tui.background import give_way, in_background
 from gatebrain.tui.page import TYPE_KEY, Page
+from gatebrain.tui.screens.compare_subject import Subject
 from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
@@ -37,8 +36,9 @@ SETTINGS_SHOWN = 6
 class ComparePage(Page):
     HEADING = "Compare"
     ABOUT = """One run can be luck. Here one setting is varied, and many seeds are trained for each
-    value, on the current table and options. Press / to say what to vary, such as hidden=2,4,10 or
-    optimizer=adam,sgd (part values with ; if they hold commas: hidden=8;8,8), then Enter.
+    value, on the lesson or the table and options that the header names. Press / to say what to
+    vary, such as hidden=2,4,10 or optimizer=adam,sgd (part values with ; if they hold commas:
+    hidden=8;8,8), then Enter.
 
     "learned" counts the seeds that learned, and "rescued" those where the rescue stepped in.
     "median" and "95%" are the epochs that the learners took. "error" is the mean absolute error at
@@ -55,6 +55,7 @@ class ComparePage(Page):
         Binding("right", "seed(1)", "Next seed", show=False),
         Binding("f", "failure", "Find failure", tooltip="Go to the next seed that did not learn"),
         Binding("enter", "open", "Open in Train"),
+        Binding("b", "this_brain", "This brain", tooltip="Compare the current brain's recipe"),
         Binding("w", "write", "Write file", tooltip="As .csv or .json"),
     ]
 
@@ -62,7 +63,8 @@ class ComparePage(Page):
         super().__init__()
         self.results: list[SweepResult] = []
         self.job: Iterator[None] | None = None
-        self.lesson: Lesson | None = None
+        self.subject = self._last_brain = Subject.of_brain(self.brain)  # what space compares
+        self.shown: Subject | None = None  # what the results are of
         self.chosen, self.seed, self.problem = 0, 0, ""
         self.vary = CommandField(
             "a setting and its values, such as hidden=2,4,10", "vary", "hidden=4,6,10"
@@ -77,14 +79,19 @@ class ComparePage(Page):
         yield Picture(self._status, "progress")
 
     def update(self) -> None:
-        table = self.results[0].table if self.results else self.brain.table
-        self.chart.caption(
-            show.ERROR_TITLE, f"Lesson: {self.lesson.title}" if self.lesson else table.name
-        )
+        """Follow the brain whenever the user gives it another table or recipe."""
+        if (current := Subject.of_brain(self.brain)) != self._last_brain:
+            self.subject = self._last_brain = current
+
+    def standing(self) -> tuple[list[str], Text]:
+        subject = self.shown or self.subject
+        return [], Text.assemble((shortened(subject.title, 56), "bold"))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("run", "cancel"):
             return (self.job is None) == (action == "run")
+        if action == "this_brain":
+            return self.subject != self._last_brain
         return bool(self.results) or action not in ("setting", "seed", "failure", "open", "write")
 
     def _plot(self, width: int, height: int) -> RenderableType:
@@ -113,41 +120,38 @@ class ComparePage(Page):
         outcome = f"{ending} after {counted(epochs, 'epoch')}" if ending else "not run"
         text = Text("Cancelled. " * (done < total), ink(self.palette.unsure))
         seed = f"Seed {result.recipe.seed + self.seed} of {result.label}"
-        return text.append(
-            f"{seed}: {outcome}{', rescued' * rescued}.",
-            ink(self.palette.text),
-        )
+        text.append(f"{seed}: {outcome}{', rescued' * rescued}.", ink(self.palette.text))
+        if self.shown != self.subject:
+            text.append(f"\nSpace now compares {self.subject.title}.", ink(self.palette.unsure))
+        return text
 
     @on(CommandField.Submitted)
     def action_run(self) -> None:
         self.set_focus(None)
-        seeds = (
-            int(self.seeds.value)
-            if self.seeds.value.strip().isdecimal() and len(self.seeds.value) < 20
-            else 0
-        )
-        if self.lesson and not self.vary.value.strip():
-            self.host.attempt(self._sweep, partial(_lesson_sweep, self.lesson, seeds))
-        else:
-            # A lesson's own suggestions are about its table and recipe, not the current brain's.
-            base = self.results[0] if self.lesson and self.results else self.brain
-            self.lesson = None
-            plan = partial(
-                plan_sweep, base.table, seeds, self.vary.value.strip(), recipe=base.recipe
-            )
-            self.host.attempt(self._sweep, plan)
+        typed = self.seeds.text
+        seeds = int(typed) if typed.isdecimal() and len(typed) < 20 else 0
+        self.host.attempt(self._sweep, self.subject, seeds, self.vary.text)
 
     def run_lesson(self, lesson: Lesson) -> None:
-        self.lesson, self.vary.value, self.seeds.value = lesson, "", str(lesson.seeds)
+        self.update()
+        self.subject, self.vary.value, self.seeds.value = (
+            Subject.of_lesson(lesson),
+            "",
+            str(lesson.seeds),
+        )
         self.action_run()
 
-    async def _sweep(self, plan: Callable[[], list[SweepResult]]) -> None:
+    def action_this_brain(self) -> None:
+        self.subject = Subject.of_brain(self.brain)
+        self.redraw()
+
+    async def _sweep(self, subject: Subject, seeds: int, vary: str) -> None:
         try:
-            results = await in_background(plan)
+            results = await in_background(subject.sweeps, seeds, vary)
         except GatebrainError as error:
             self.problem = str(error)
             return
-        self.results, self.chosen, self.seed, self.problem = results, 0, 0, ""
+        self.results, self.shown, self.chosen, self.seed, self.problem = results, subject, 0, 0, ""
         self.job = job = chain.from_iterable(result.train() for result in results)
         next_frame = 0.0
         while self.job is job:
@@ -188,12 +192,12 @@ class ComparePage(Page):
         self.host.attempt(self._open, self.results[self.chosen])
 
     async def _open(self, result: SweepResult) -> None:
-        make = partial(
-            Work.fresh, result.table, result.recipe.but({"seed": result.recipe.seed + self.seed})
-        )
+        recipe = result.recipe.but({"seed": result.recipe.seed + self.seed})
+        lesson = self.shown.lesson if self.shown else None
         if await self.host.open_in_train(
-            "Open it", make, self.lesson.name if self.lesson else None
+            "Open it", partial(Work.fresh, result.table, recipe, lesson)
         ):
+            self._last_brain = Subject.of_brain(self.session.brain)  # looking is not choosing
             self.host.pacer.play()
 
     def action_write(self) -> None:
@@ -204,14 +208,8 @@ class ComparePage(Page):
             lambda path: (show.sweep_json if path.suffix.lower() == ".json" else show.sweep_csv)(
                 self.results
             ),
+            ".json",
         )
-
-
-def _lesson_sweep(lesson: Lesson, seeds: int) -> list[SweepResult]:
-    return [
-        SweepResult(read_table(*table), recipe, {"recipe": label}, seeds)
-        for label, recipe, table in lesson.variants
-    ]
 
 
 def _advance(job: Iterator[None]) -> bool:

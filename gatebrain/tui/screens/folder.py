@@ -1,5 +1,8 @@
 """The list of saved brains, which Save and Load both show."""
 
+from pathlib import Path
+from time import perf_counter
+
 from rich.text import Text
 
 from gatebrain.brains import folder
@@ -10,11 +13,16 @@ from gatebrain.tui.background import in_background
 from gatebrain.tui.page import Page
 from gatebrain.tui.widgets.rows import Rows
 
+SLICE = 0.1  # seconds of reading between two redraws
+LARGE_BYTES = 2**20
+
 
 class FolderPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[folder.Entry] | None = None
+        self._stamps: dict[Path, folder.Stamp] = {}
+        self._reading = object()
         self.list = Rows(self._line, "brains", "Saved brains")
 
     @property
@@ -29,8 +37,24 @@ class FolderPage(Page):
         self.host.attempt(self.reread)
 
     async def reread(self) -> None:
-        self.entries = await in_background(lambda: list(folder.entries()))
-        self.update()
+        """List the names at once, then fill in the facts, the quickest files first."""
+        self._reading = reading = object()
+        stamps = await in_background(folder.stamps)
+        known = {entry.path: entry for entry in self.entries or () if entry.saved}
+        entries = [
+            known[path] if path in known and self._stamps[path] == stamp else folder.Entry(path)
+            for path, stamp in stamps.items()
+        ]
+        if self._reading is not reading:
+            return
+        self.entries, self._stamps = entries, stamps
+        unread = [index for index, entry in enumerate(entries) if not entry.saved]
+        unread.sort(key=lambda index: stamps[entries[index].path], reverse=True)
+        while self._reading is reading:
+            self.redraw()
+            if not unread or not self.is_current:
+                break
+            await in_background(_read_some, entries, unread, stamps)
 
     def update(self) -> None:
         header = Text(header_line(self._name_width), ink(self.palette.muted))
@@ -52,3 +76,16 @@ class FolderPage(Page):
 
     def on_rows_moved(self) -> None:
         self.redraw()
+
+
+def _read_some(
+    entries: list[folder.Entry], unread: list[int], stamps: dict[Path, folder.Stamp]
+) -> None:
+    """Read from the end of `unread` for a moment. Small files never wait for a large one."""
+    deadline = perf_counter() + SLICE
+    while unread:
+        index = unread.pop()
+        entries[index] = folder.entry(entries[index].path)
+        is_large_next = unread and stamps[entries[unread[-1]].path].size > LARGE_BYTES
+        if is_large_next or perf_counter() > deadline:
+            return

@@ -74,6 +74,6 @@ class LessonsPage(Page):
             if isinstance(page := self.app.screen, ComparePage):
                 page.call_later(page.run_lesson, lesson)
         elif await self.host.open_in_train(
-            "Run it", partial(Work.fresh, read_table(*first.table), first.recipe), lesson.name
+            "Run it", partial(Work.fresh, read_table(*first.table), first.recipe, lesson.name)
         ):
             self.host.pacer.play()

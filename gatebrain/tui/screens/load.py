@@ -63,10 +63,7 @@ class LoadPage(FolderPage):
             return
         target = entry.path.with_name(f"{name}.json")
         if await self.host.writing(target, partial(folder.rename, entry.path, target)):
-            if self.session.work.name == entry.name:
-                self.session.work.name = name
-            else:
-                self.session.forget_file(name)
+            self.session.renamed(entry.path, target)
             await self.reread()
 
     def action_delete(self) -> None:
@@ -77,5 +74,5 @@ class LoadPage(FolderPage):
             printable(f"Delete {entry.path}? This cannot be undone."), "Delete"
         ):
             folder.delete(entry.path)
-            self.session.forget_file(entry.name)
+            self.session.deleted(entry.path)
             await self.reread()

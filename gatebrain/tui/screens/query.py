@@ -170,7 +170,7 @@ class QueryPage(Page):
     @on(CommandField.Submitted)
     def _ask(self) -> None:
         try:
-            self.row, self.problem = parse_question(self.brain.table, [self.field.value]), ""
+            self.row, self.problem = parse_question(self.brain.table, [self.field.text]), ""
         except GatebrainError as error:
             self.problem = str(error)
         else:

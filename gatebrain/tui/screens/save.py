@@ -1,6 +1,5 @@
 """Save: keep the brain under a name, or at a path."""
 
-import re
 from functools import partial
 
 from rich.text import Text
@@ -39,9 +38,8 @@ class SavePage(FolderPage):
         yield Picture(self.details, "details")
 
     def on_screen_resume(self) -> None:
-        brain = self.session.brain
-        stem = re.sub(r"\W+", "-", brain.table.name).strip("-") or "brain"
-        offer = self.session.work.name or f"{stem}-seed-{brain.recipe.seed}"
+        work = self.session.work
+        offer = printable(folder.short_form(work.path)) if work.path else work.suggested_name
         if self.field.value == self.offered:
             self.field.value = self.offered = offer
         self.field.focus().select_all()
@@ -49,7 +47,7 @@ class SavePage(FolderPage):
     def _destination(self, width: int, height: int) -> Text:
         if self.problem:
             return Text(f"✗ {self.problem}", ink(self.palette.bad), overflow="fold")
-        typed = self.field.value.strip()
+        typed = self.field.text
         place = (
             printable(f"Enter writes {folder.locate(typed)}")
             if typed.isprintable() and typed
@@ -70,18 +68,18 @@ class SavePage(FolderPage):
 
     @on(Field.Submitted)
     def _submit(self) -> None:
-        self.host.attempt(self._save, self.field.value.strip())
+        self.host.attempt(self._save, self.field.text)
 
     async def _save(self, where: str) -> None:
         self.host.pacer.pause()
-        brain = self.session.brain
+        work, brain = self.session.work, self.session.brain
         try:
             path = await self.host.writing(folder.prepare(where, True), partial(brain.save, where))
         except GatebrainError as error:
             self.problem = f"{error} The brain is still here: try another name or path."
             return
         if path:
-            self.session.mark_saved(brain, printable(path.stem))
+            self.session.saved(work, brain, path)
             self.offered = self.field.value
             self.host.tell(printable(f"Saved {path}"))
             self.host.go(self.host.came_from)

@@ -20,9 +20,9 @@ from gatebrain.tables.builtin import BUILTINS, builtin_table
 from gatebrain.tables.gates import six_gates
 from gatebrain.tables.reading import read_table
 from gatebrain.tables.table import Table
-from gatebrain.tables.writing import WRITERS
+from gatebrain.tables.writing import ENDINGS, WRITERS, to_csv
 from gatebrain.tui.background import in_background
-from gatebrain.tui.page import TYPE_KEY, Page
+from gatebrain.tui.page import TYPE_KEY, Draft, Page
 from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
@@ -74,8 +74,10 @@ class TablesPage(Page):
         yield self.field
 
     @property
-    def unsaved(self) -> str | None:
-        return "the table you edited" if self.is_draft else None
+    def draft(self) -> Draft | None:
+        if not self.is_draft:
+            return None
+        return Draft("the table you edited", "table.csv", partial(to_csv, self.table))
 
     @property
     def _editing(self) -> bool:
@@ -121,8 +123,8 @@ class TablesPage(Page):
 
     @on(CommandField.Submitted)
     def _typed(self) -> None:
-        if self.field.value.strip():
-            self.host.attempt(self._read, self.field.value.strip())
+        if self.field.text:
+            self.host.attempt(self._read, self.field.text)
 
     async def _read(self, text: str) -> None:
         options: dict[str, Any] = {}
@@ -186,12 +188,11 @@ class TablesPage(Page):
 
     async def _write(self, table: Table) -> None:
         def content(path: Path) -> str:
-            return WRITERS[{".pla": "pla", ".txt": "logisim"}.get(path.suffix.lower(), "csv")](
-                table
-            )
+            kinds = {ending: kind for kind, ending in ENDINGS.items()}
+            return WRITERS[kinds.get(path.suffix.lower(), "csv")](table)
 
         question = "Write this table to which file? End it in .csv, .txt (Logisim) or .pla."
-        if path := await self.host.write_file(question, "table.csv", content):
+        if path := await self.host.write_file(question, "table.csv", content, ".txt", ".pla"):
             self.table, self.is_draft = (
                 replace(table, name=path.name, source=TableSource(str(path))),
                 False,

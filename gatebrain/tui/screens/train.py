@@ -18,7 +18,7 @@ from gatebrain.display.plot import Plot, Series, brain_series, invite
 from gatebrain.display.surfaces import gate_surfaces
 from gatebrain.recipe import Recipe
 from gatebrain.tui.background import in_background
-from gatebrain.tui.page import RESTART_KEY, SPEED_KEYS, STEP_KEY, TRAIN_KEYS, UNDO_KEY, Page
+from gatebrain.tui.page import RESTART_KEY, SPEED_KEYS, STEP_KEY, TRAIN_KEYS, UNDO_KEYS, Page
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
@@ -30,7 +30,7 @@ class TrainPage(Page):
     ABOUT = """Press space, and the network goes through its table again and again; each pass is an
     epoch. The plot shows its error, and beside it is what it answers now: ✓ is within the
     tolerance of the target, ~ is on the right side of 0.5 but not yet that close, and ✗ is wrong.
-    A * marks rows that are held out of training.
+    A ? is undecided: within 0.001 of 0.5. A * marks rows that are held out of training.
 
     If the error stops falling, the rescue steps in, most often by redrawing the least useful
     hidden neuron. A ▲ under the plot shows when. The last run stays as a dotted line; ← and →, or
@@ -47,7 +47,7 @@ class TrainPage(Page):
         Binding("left", "read(-1)", "Read plot", key_display="←→"),
         Binding("right", "read(1)", "Read later", show=False),
         Binding("ctrl+s", "app.go('save')", "Save"),
-        UNDO_KEY,
+        *UNDO_KEYS,
     ]
     log_scale = True
     cursor: int | None = None
@@ -78,7 +78,7 @@ class TrainPage(Page):
     def update(self) -> None:
         brain = self.brain
         self.set_class(brain.knows_gates, "gates")
-        self.set_class(self.session.lesson is not None, "lesson")
+        self.set_class(self.session.work.lesson is not None, "lesson")
         self.chart.caption(
             f"Error: {brain.loss.title} ({'log' if self.log_scale else 'linear'} scale)"
         )
@@ -100,7 +100,7 @@ class TrainPage(Page):
 
     @property
     def _series(self) -> list[Series]:
-        series, previous = brain_series(self.brain, self.palette), self.session.previous
+        series, previous = brain_series(self.brain, self.palette), self.session.work.previous
         if previous is not None:
             curve, other_loss = previous.history.error, previous.loss is not self.brain.loss
             label = f"last run ({previous.loss.title})" if other_loss else "last run"
@@ -110,7 +110,7 @@ class TrainPage(Page):
     @property
     def _last_epoch(self) -> int:
         """A far longer last run is cut short, or it would squash this one flat."""
-        previous, epochs = self.session.previous, self.brain.epochs
+        previous, epochs = self.session.work.previous, self.brain.epochs
         return max(epochs, min(previous.epochs, max(200, 3 * epochs)) if previous else 0)
 
     def _plot(self, width: int, height: int) -> RenderableType:
@@ -125,7 +125,7 @@ class TrainPage(Page):
     def _lesson(self, width: int, height: int) -> Text:
         from gatebrain.lessons import lessons
 
-        lesson = lessons().get(self.session.lesson or "")
+        lesson = lessons().get(self.session.work.lesson or "")
         return Text(f"{lesson.title}. {lesson.watch}" if lesson else "", ink(self.palette.muted))
 
     def _status(self, width: int, height: int) -> Text:
@@ -150,7 +150,10 @@ class TrainPage(Page):
     def _sentence(self) -> str:
         brain, run, playing = self.brain, self.session.work.run, self.host.pacer.playing
         if run and run.ending and not playing:
-            return sentences.ending(run, brain) + " Press 2 to ask it." * brain.learned
+            ending = sentences.ending(run, brain, self.session.work.advice)
+            if brain.learned:
+                return f"{ending} Press 2 to ask it."
+            return f"{ending} Space trains it further." if run.ending == "stopped" else ending
         if not brain.epochs and not playing:
             return "Untrained: its weights are random, so its answers are guesses."
         progress = "Learned" if brain.learned else f"Still {sentences.weakest(brain)}"

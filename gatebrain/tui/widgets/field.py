@@ -3,13 +3,16 @@
 import glob
 import os
 
+from textual import events
 from textual.binding import Binding
 from textual.suggester import Suggester
 from textual.widgets import Input
 
+from gatebrain.errors import printable
 from gatebrain.tui.background import in_background
 
-MAX_LENGTH = 5000
+MAX_LENGTH = 50_000
+LINE_END = "↵"
 
 
 class PathSuggester(Suggester):
@@ -34,6 +37,21 @@ class Field(Input):
             value, placeholder, id=id, compact=True, max_length=MAX_LENGTH, suggester=suggester
         )
         self.cursor_blink = False
+
+    @property
+    def text(self) -> str:
+        """What it holds, with the line ends of any pasted lines."""
+        return self.value.replace(LINE_END, "\n").strip()
+
+    def _on_paste(self, event: events.Paste) -> None:
+        """Textual's own would keep only the first line."""
+        event.prevent_default()
+        event.stop()
+        pasted = LINE_END.join(event.text.strip("\r\n").splitlines())
+        self.replace(printable(pasted.replace("\t", " ")), *self.selection)
+
+    def restricted(self) -> None:
+        self.notify(f"This box takes up to {MAX_LENGTH:,} characters.", severity="error")
 
 
 class CommandField(Field):

@@ -1,5 +1,6 @@
 """Inspect: six views of the inside of the brain, sharing one chosen row and neuron."""
 
+import asyncio
 from functools import partial
 
 import numpy as np
@@ -9,18 +10,28 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import ContentSwitcher
 
-from gatebrain.analysis.neurons import Anatomy, Neuron, switched_off
+from gatebrain.analysis.neurons import Anatomy, Neuron, with_outgoing
 from gatebrain.analysis.step import Step
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import parse_question, row_text
 from gatebrain.display.palette import ink, pickable
 from gatebrain.tables.table import Table
-from gatebrain.tui.page import RESTART_KEY, SPEED_KEYS, STEP_KEY, TRAIN_KEYS, UNDO_KEY, Page, hidden
+from gatebrain.tui.background import in_background
+from gatebrain.tui.page import (
+    RESTART_KEY,
+    SPEED_KEYS,
+    STEP_KEY,
+    TRAIN_KEYS,
+    UNDO_KEYS,
+    Page,
+    hidden,
+)
 from gatebrain.tui.screens.inspect.neurons import NetworkView, NeuronsView
 from gatebrain.tui.screens.inspect.step import StepView
 from gatebrain.tui.screens.inspect.surfaces import MarginsView, SurfacesView
 from gatebrain.tui.screens.inspect.view import View
 from gatebrain.tui.screens.inspect.weights import WeightsView
+from gatebrain.tui.session import scored
 from gatebrain.tui.widgets.picture import Picture
 
 VIEWS = (NetworkView, NeuronsView, WeightsView, SurfacesView, StepView, MarginsView)
@@ -52,7 +63,7 @@ class InspectPage(Page):
         *TRAIN_KEYS,
         RESTART_KEY,
         *hidden(STEP_KEY, *SPEED_KEYS),
-        UNDO_KEY,
+        *UNDO_KEYS,
     ]
 
     def __init__(self) -> None:
@@ -60,6 +71,7 @@ class InspectPage(Page):
         self.views: list[View] = [kind(self) for kind in VIEWS]
         self.view: View = self.views[0]
         self.row, self.neuron = 0, Neuron(0, 0)
+        self._switching = asyncio.Lock()
         self._table: Table | None = None
         self._shown: Brain | None = None
         self.update()
@@ -131,18 +143,25 @@ class InspectPage(Page):
             self.row = row
 
     def action_switch(self) -> None:
-        neuron, brain = self.neuron, self.brain
-        if neuron.layer == len(brain.shape) - 2:
+        if self.neuron.layer == len(self.brain.shape) - 2:
             self.host.tell("Choose a hidden neuron to switch off.")
-            return
-        off = dict(self.session.work.switched_off)
-        edited = switched_off(brain, neuron)
-        if neuron in off:
-            edited.network.layers[neuron.layer + 1].weights[:, neuron.unit] = off.pop(neuron)
         else:
-            off[neuron] = brain.network.layers[neuron.layer + 1].weights[:, neuron.unit]
-        self.session.edit(edited, off)
-        self.redraw()
+            self.host.pacer.pause()
+            self.host.attempt(self._switch, self.neuron, self.brain.shape)
+
+    async def _switch(self, neuron: Neuron, shape: tuple[int, ...]) -> None:
+        async with self._switching:  # a second x waits, and then switches it back
+            work, brain = self.session.work, self.session.brain
+            if brain.shape != shape:
+                return
+            off = dict(work.switched_off)
+            outgoing = off.pop(neuron, None)
+            if outgoing is None:
+                off[neuron] = brain.network.layers[neuron.layer + 1].weights[:, neuron.unit]
+                outgoing = np.zeros_like(off[neuron])
+            edited = await in_background(lambda: scored(with_outgoing(brain, neuron, outgoing)))
+            if self.session.work is work:
+                self.session.edit(edited, off)
 
 
 def _row_asked(brain: Brain, typed: str) -> int:

@@ -44,7 +44,7 @@ class SurfacesView(View):
         else:
             others = f"other inputs as in {self.page.row_name}" * (inputs > 2)
             self.picture.caption(
-                f"{self.brain.table.output_names[output]}: filled where it is above 0.5", others
+                f"{self.brain.table.output_names[output]}: filled above 0.5, ░ undecided", others
             )
 
     def _draw(self, width: int, height: int) -> RenderableType:

@@ -17,6 +17,7 @@ from gatebrain.analysis.neurons import (
 from gatebrain.display import neurons as show
 from gatebrain.display.diagram import window
 from gatebrain.tui.screens.inspect.view import View
+from gatebrain.tui.session import scored
 from gatebrain.tui.widgets.picture import Picture
 
 
@@ -97,5 +98,7 @@ class WeightsView(View):
         self.page.host.pacer.pause()
         value = self.brain.network.layers[self.index].with_biases[self.row, self.column]
         change = partial(with_weight, self.brain, self.index, self.row, self.column)
-        if edited := await self.page.host.ask(self._weight_name, change, value=f"{value:.6g}"):
+        if edited := await self.page.host.ask(
+            self._weight_name, lambda typed: scored(change(typed)), value=f"{value:.6g}"
+        ):
             self.page.session.edit(edited)

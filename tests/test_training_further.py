@@ -1,0 +1,136 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import gatebrain
+from gatebrain import GatebrainError, Table
+from gatebrain.brains.run import Run
+
+IRIS = gatebrain.read_table("iris")
+
+
+def wrong_rows_by_epoch(start, epochs=40):
+    run = Run(start.table, start.recipe.but({"epochs": epochs}), start)
+    counts = []
+    while not run.ending:
+        run.step()
+        counts.append(len(run.brain().score.wrong))
+    return counts
+
+
+def reordered(table, rows=slice(None), inputs=slice(None), outputs=slice(None)):
+    return Table(
+        "reordered",
+        table.input_names[inputs],
+        table.output_names[outputs],
+        table.inputs[rows, inputs],
+        table.targets[rows, outputs],
+        table.classes,
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "seeds", "options"),
+    [
+        ("gates", 100, {}),
+        ("random:8", 10, {}),
+        ("parity:6", 10, {}),
+        ("seven-segment", 10, {}),
+        ("gates", 10, {"hidden": "8,8"}),
+        ("gates", 10, {"batch_size": 4}),
+        ("gates", 10, {"optimizer": "momentum"}),
+        ("parity:6", 10, {"optimizer": "lm"}),
+    ],
+    ids=str,
+)
+def test_no_row_of_a_learned_brain_goes_wrong(table, seeds, options):
+    for seed in range(seeds):
+        brain = gatebrain.train(table, seed=seed, **options)
+        start = gatebrain.load(brain.save("b", overwrite=True)) if seed % 2 else brain
+        assert start.learned and wrong_rows_by_epoch(start) == [0] * 40
+
+
+def test_it_is_not_kept_right_by_standing_still():
+    for table in ("gates", "random:8"):
+        brain = gatebrain.train(table)
+        further = gatebrain.train(start=brain, epochs=60)
+        assert further.history.error.last_error < brain.history.error.last_error / 2
+
+
+def test_an_edited_brain_restarts_gently_and_mends():
+    brain = gatebrain.train("random:8")
+    network = brain.network.copy()
+    network.layers[1].biases[:] += 3
+    edited = brain.with_network(network)
+    counts = wrong_rows_by_epoch(edited, 400)
+    assert 0 < len(edited.score.wrong) == max(len(edited.score.wrong), *counts) and not counts[-1]
+
+
+def test_the_history_goes_on(brain, half_trained):
+    further = gatebrain.train(start=brain, epochs=50)
+    assert further.epochs == brain.epochs + 50 and not further.history.events
+    earlier = further.history.error.errors[: brain.epochs + 1]
+    assert np.array_equal(earlier, brain.history.error.errors)
+    assert further.score.worst_miss < brain.score.worst_miss
+    assert gatebrain.train(start=half_trained).learned
+    assert gatebrain.train(start=half_trained, epochs=3).epochs == 11
+    with pytest.raises(GatebrainError, match="hidden cannot change"):
+        gatebrain.train(start=brain, hidden=4)
+
+
+def test_columns_and_classes_are_matched_by_name():
+    brain = gatebrain.train(IRIS)
+    backwards = slice(None, None, -1)
+    further = gatebrain.train(
+        reordered(IRIS, backwards, backwards, backwards), start=brain, epochs=0
+    )
+    assert further.query(*IRIS.inputs[0]).label == "setosa"
+    assert further.score.rows_right == brain.score.rows_right
+
+
+def test_what_a_new_brain_would_refuse_is_refused():
+    flowers = gatebrain.train(IRIS, epochs=5)
+    with pytest.raises(GatebrainError, match="columns"):
+        gatebrain.train("y = p & q", start=gatebrain.train("y = a & b"))
+    with pytest.raises(GatebrainError, match="classes"):
+        gatebrain.train(replace(IRIS, classes=False), start=flowers)
+    one_hot = gatebrain.train("p = a; q = !a", output_activation="softmax")
+    with pytest.raises(GatebrainError, match="softmax"):
+        gatebrain.train("p = a; q = a", start=one_hot)
+
+
+@pytest.mark.parametrize("again", [{}, {"table": "random:8"}, {"seed": 5}], ids=str)
+def test_taught_rows_cannot_be_held_out(again):
+    with pytest.raises(GatebrainError, match="never taught"):
+        gatebrain.train(start=gatebrain.train("random:8"), hold_out=0.5, epochs=0, **again)
+
+
+def test_a_taught_gate_cannot_be_held_out(brain):
+    with pytest.raises(GatebrainError, match="never taught"):
+        gatebrain.train(start=brain, hold_out="xor")
+
+
+@pytest.mark.parametrize("again", [{}, {"seed": 5}, {"hold_out": 0.1}], ids=str)
+@pytest.mark.parametrize("rows", [slice(None), slice(None, None, -1)], ids=["same", "reversed"])
+def test_held_out_rows_stay_among_those_first_held_out(again, rows):
+    table = gatebrain.read_table("random:6")
+    first = gatebrain.load(gatebrain.train(table, hold_out=0.25).save("b"))
+    further = gatebrain.train(reordered(table, rows), start=first, epochs=3, **again)
+    before, after = (set(map(bytes, b.table.inputs[b.held_out])) for b in (first, further))
+    assert after <= before and len(after) == (6 if "hold_out" in again else 16)
+
+
+def test_rows_taught_from_an_earlier_table_are_remembered():
+    table = gatebrain.read_table("random:6")
+    first = gatebrain.train(reordered(table, slice(0, 24)))
+    second = gatebrain.train(reordered(table, slice(24, 48)), start=first, epochs=5)
+    third = gatebrain.train(table, start=gatebrain.load(second.save("b")), hold_out=0.25, epochs=5)
+    assert third.held_out.tolist() == list(range(48, 64))
+
+
+def test_the_scaling_is_fitted_without_the_held_out_rows():
+    brain = gatebrain.train(IRIS, hold_out=0.5, epochs=0)
+    taught = np.delete(IRIS.inputs, brain.held_out, axis=0)
+    np.testing.assert_allclose(brain.encoding.scale.ravel(), 1 / taught.std(axis=0))
+    np.testing.assert_allclose(brain.encoding(taught).mean(axis=1), 0, atol=1e-9)
