@@ -1,6 +1,9 @@
 """Training, sweeps and predictions."""
 
+import sys
 from functools import partial
+from itertools import product
+from math import inf
 from statistics import geometric_mean
 
 import numpy as np
@@ -19,12 +22,13 @@ def fit(table, seed, **options):
 
 
 def best_sklearn(table, hidden, seeds):
-    """L-BFGS cannot stop on "learned", so it gets the loosest tolerance that does as well."""
-    fits = [partial(peers.sklearn_fit, table, hidden, tolerance) for tolerance in TOLERANCES]
-    failures = [failed for _, failed in race_seeds(seeds, *fits)]
-    return next(
-        fit for fit, failed in zip(fits, failures) if failed <= min(failures) + len(seeds) // 20
-    )
+    """L-BFGS cannot stop on "learned", so it gets the quickest setting that seldom fails."""
+    settings = product(("tanh", "relu", "logistic"), TOLERANCES)
+    fits = [partial(peers.sklearn_fit, table, hidden, *setting) for setting in settings]
+    results = race_seeds(seeds, *fits)
+    allowed = min(failed for _, failed in results) + len(seeds) // 20
+    times = [seconds if failed <= allowed else inf for seconds, failed in results]
+    return fits[times.index(min(times))]
 
 
 def training():
@@ -45,9 +49,9 @@ def training():
         ("Train the six gates with `lm`", lm, "scikit-learn", sklearn, 5),
     ]:
         note = f"failed: {ours[1]} and {theirs[1]} of {len(SEEDS)}"
-        yield Row(
-            feature, "Python", ours[0], allocated(gatebrain.train), name, theirs[0], goal, note
-        )
+        memory = allocated(partial(trainers[ours is lm], SEEDS[0]))
+        yield Row(feature, "Python", ours[0], memory, name, theirs[0], goal, note)
+    print("scikit-learn's best activation and tolerance:", *trainers[2].args[2:], file=sys.stderr)
     script = ("-c", peers.SKLEARN_SCRIPT)
     yield command("Train the six gates", "train", peer="scikit-learn", against=script, goal=4)
     yield command("Train `parity:8`", "train", "parity:8")

@@ -22,16 +22,22 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 x = np.array([[int(bit) * 2 - 1 for bit in f"{n:05b}"] for n in range(24)], float)
 y = [int(bit) for bit in "011110000001111001101001"]
-model = MLPClassifier((10,), solver="lbfgs", alpha=0, tol=0.01, random_state=0).fit(x, y)
+model = MLPClassifier((10,), "tanh", solver="lbfgs", alpha=0, tol=3e-3, random_state=0).fit(x, y)
 print(model.score(x, y))
 """
 
 
-def sklearn_fit(table, hidden, tolerance, seed):
+def sklearn_fit(table, hidden, activation, tolerance, seed):
     """L-BFGS on ±1 inputs. It has no don't-cares: they are given as 0, and not tested."""
     x, targets = table.inputs.astype(float) * 2 - 1, np.nan_to_num(table.targets).astype(int)
     model = MLPClassifier(
-        (hidden,), solver="lbfgs", alpha=0, tol=tolerance, max_iter=2000, random_state=seed
+        (hidden,),
+        activation,
+        solver="lbfgs",
+        alpha=0,
+        tol=tolerance,
+        max_iter=2000,
+        random_state=seed,
     )
     model.fit(x, targets[:, 0] if targets.shape[1] == 1 else targets)
     outputs = model.predict_proba(x)[:, -targets.shape[1] :]

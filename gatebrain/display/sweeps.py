@@ -19,7 +19,7 @@ ERROR_TITLE = "Mean absolute error, averaged over the seeds (log scales)"
 def sweep_plot(results: Sequence[SweepResult], width: int, height: int, palette: Palette) -> Canvas:
     """Epochs are on a log scale too, as one setting may take a hundred times as long as another."""
     series = [
-        Series(shortened(result.label, 24), *result.curve, palette.series(index), 1 + index % 3)
+        Series(shortened(result.label, 32), *result.curve, palette.series(index), 1 + index % 3)
         for index, result in enumerate(results)
     ]
     return Plot(series, width, height, log_epochs=True).draw(palette)
@@ -32,7 +32,7 @@ def sweep_table(
     shown: range | None = None,
 ) -> Grid:
     grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
-    grid.add_column("setting", no_wrap=True, max_width=26)
+    grid.add_column("setting", no_wrap=True, max_width=32)
     accuracy = any(result.median_accuracy is not None for result in results)
     tested = "held out" if results[0].recipe.hold_out else "taught rows"
     for title in ["learned", "rescued", "median", "95%", "error", *[tested] * accuracy]:

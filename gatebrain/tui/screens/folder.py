@@ -22,7 +22,6 @@ class FolderPage(Page):
         super().__init__()
         self.entries: list[folder.Entry] | None = None
         self._stamps: dict[Path, folder.Stamp] = {}
-        self._reading = object()
         self.list = Rows(self._line, "brains", "Saved brains")
 
     @property
@@ -38,21 +37,20 @@ class FolderPage(Page):
 
     async def reread(self) -> None:
         """List the names at once, then fill in the facts, the quickest files first."""
-        self._reading = reading = object()
         stamps = await in_background(folder.stamps)
+        if self.entries is not None and stamps == self._stamps:
+            return
         known = {entry.path: entry for entry in self.entries or () if entry.saved}
         entries = [
             known[path] if path in known and self._stamps[path] == stamp else folder.Entry(path)
             for path, stamp in stamps.items()
         ]
-        if self._reading is not reading:
-            return
         self.entries, self._stamps = entries, stamps
         unread = [index for index, entry in enumerate(entries) if not entry.saved]
         unread.sort(key=lambda index: stamps[entries[index].path], reverse=True)
-        while self._reading is reading:
+        while self.entries is entries:
             self.redraw()
-            if not unread or not self.is_current:
+            if not unread:
                 break
             await in_background(_read_some, entries, unread, stamps)
 
