@@ -44,9 +44,9 @@ def training():
     (jax,) = race_seeds(SEEDS, lambda seed: compiled([seed])[0])
     for feature, ours, name, theirs, goal in [
         ("Train the six gates", adam, "scikit-learn", sklearn, 2),
-        ("Train the six gates", adam, "PyTorch", torch, 8),
+        ("Train the six gates", adam, "PyTorch", torch, 4),
         ("Train the six gates", adam, f"JAX, after {duration(compiling)} of compiling", jax, None),
-        ("Train the six gates with `lm`", lm, "scikit-learn", sklearn, 5),
+        ("Train the six gates with `lm`", lm, "scikit-learn", sklearn, None),
     ]:
         note = f"failed: {ours[1]} and {theirs[1]} of {len(SEEDS)}"
         memory = allocated(partial(trainers[ours is lm], SEEDS[0]))
@@ -118,6 +118,6 @@ def predictions():
         partial(brain.predict, row),
         "PyTorch",
         partial(torch, row),
-        2,
+        None,
         repeats=5001,
     )

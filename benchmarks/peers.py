@@ -8,13 +8,14 @@ import numpy as np
 import torch
 from sklearn.neural_network import MLPClassifier
 
-from gatebrain.nn.optimizers import Adam
+from gatebrain.brains.layers import fed_through
+from gatebrain.nn import Adam
 
 torch.set_num_threads(1)
 warnings.simplefilter("ignore")
 
 RATE = 0.2  # the peers' Adam gets gatebrain's tuned rate and betas
-BETAS = (Adam.BETA1, Adam.BETA2)
+BETAS = (Adam.beta1, Adam.beta2)
 MOST_EPOCHS = 200  # gives up on a stalled seed early, which flatters the peers' times
 
 SKLEARN_SCRIPT = """
@@ -105,7 +106,7 @@ def torch_layers(network):
 
 def folded(brain):
     """The brain's network with the input scaling folded in, so that peers need not scale."""
-    return brain.network.after(brain.encoding.matrix, brain.encoding.shift)
+    return fed_through(brain.network, brain.encoding.matrix, brain.encoding.shift)
 
 
 def torch_predictor(brain):

@@ -6,23 +6,25 @@ The names below are imported on first use, so that `gatebrain --help` need not l
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from gatebrain import nn
 from gatebrain.errors import GatebrainError
 
 if TYPE_CHECKING:
+    from gatebrain.analysis.gradient_check import check_gradients
     from gatebrain.analysis.margins import noise_margins, wire_tolerance
-    from gatebrain.api import sweep, train
+    from gatebrain.api import explain, sweep, train
     from gatebrain.brains.brain import Brain
-    from gatebrain.brains.folder import load
     from gatebrain.circuits.circuit import Circuit
     from gatebrain.circuits.reading import read_circuit
     from gatebrain.recipe import Recipe
+    from gatebrain.storage.folder import load, save
     from gatebrain.tables.reading import read_table
     from gatebrain.tables.table import Table
 
 __version__ = "0.1.0"
 __all__ = [
-    "Brain", "Circuit", "GatebrainError", "Recipe", "Table", "load", "noise_margins",
-    "read_circuit", "read_table", "sweep", "train", "wire_tolerance",
+    "Brain", "Circuit", "GatebrainError", "Recipe", "Table", "check_gradients", "explain", "load",
+    "nn", "noise_margins", "read_circuit", "read_table", "save", "sweep", "train", "wire_tolerance",
 ]  # fmt: skip
 
 _HOMES = {
@@ -30,7 +32,10 @@ _HOMES = {
     "Circuit": "circuits.circuit",
     "Recipe": "recipe",
     "Table": "tables.table",
-    "load": "brains.folder",
+    "check_gradients": "analysis.gradient_check",
+    "explain": "api",
+    "load": "storage.folder",
+    "save": "storage.folder",
     "noise_margins": "analysis.margins",
     "read_circuit": "circuits.reading",
     "read_table": "tables.reading",

@@ -1,23 +1,27 @@
 """The library's entry points that join a table to a recipe. The commands go through them too."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from gatebrain import files
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.run import Run
+from gatebrain.brains.questions import parse_question
 from gatebrain.errors import GatebrainError
 from gatebrain.recipe import Recipe, TableSource
 from gatebrain.tables.gates import six_gates
 from gatebrain.tables.reading import not_found, read_table
 from gatebrain.tables.table import Table
+from gatebrain.training.run import Run
 
 if TYPE_CHECKING:
-    from gatebrain.analysis.sweeps import SweepResult
+    from gatebrain.analysis.explanation import Explanation
+    from gatebrain.training.sweeps import SweepResult
 
 TableLike = Table | files.PathLike | None
 RecipeLike = Recipe | files.PathLike | None
+DEFAULT_RECIPE = Recipe()
 Vary = str | Mapping[str, Sequence[Any]] | None
 
 
@@ -47,7 +51,7 @@ def resolve(
     source = None
     if recipe is None:
         # The limit that stopped a brain should not stop it again.
-        recipe = start.recipe.but({"epochs": None}) if start else Recipe()
+        recipe = start.recipe.but({"epochs": None}) if start else DEFAULT_RECIPE
     elif not isinstance(recipe, Recipe):
         recipe, source = find_recipe(recipe)
     recipe = recipe.but(options)
@@ -63,16 +67,46 @@ def resolve(
     return table, recipe
 
 
-def train(table: TableLike = None, *, start: Brain | None = None, **options: Any) -> Brain:
+def train(
+    table: TableLike = None,
+    *,
+    start: Brain | None = None,
+    on_epoch: Callable[[Brain], object] | None = None,
+    **options: Any,
+) -> Brain:
     """Train a brain on `table` (the six gates by default), or train `start` further.
 
-    `options` are `recipe` (a file or a lesson) and any of the settings in `Recipe`.
+    `options` are `recipe` (a file or a lesson) and any of the settings in `Recipe`. After each
+    epoch, `on_epoch` is called with the brain so far.
     """
-    return Run(*resolve(table, start=start, **options), start).finish()
+    if on_epoch is not None and not callable(on_epoch):
+        raise GatebrainError("on_epoch must be a function that takes a brain, such as print.")
+    return Run(*resolve(table, start=start, **options), start).finish(on_epoch)
+
+
+def explain(*question: Any, brain: Brain | None = None, **options: Any) -> "Explanation":
+    """One step of learning on one row, with every number: `explain(brain, "xor", 1, 0)`.
+
+    Without a brain, one is trained from `options`, as by `train`. With one, they may be `loss`,
+    `optimizer` and `learning_rate`. The step is plain descent, unless an optimizer is given.
+    """
+    from gatebrain.analysis.explanation import Explanation
+    from gatebrain.analysis.step import Step
+
+    if brain is None and question and isinstance(question[0], Brain):
+        brain, question = question[0], question[1:]
+    if brain is None:
+        brain = train(**options)
+    elif extra := options.keys() - {"loss", "optimizer", "learning_rate"}:
+        raise GatebrainError(f"{min(extra)} is for a new brain: leave out the brain.")
+    else:
+        brain = replace(brain, recipe=brain.recipe.but(options))
+    row = parse_question(brain.table, question)
+    return Explanation(Step.asking(brain, row, own_optimizer="optimizer" in options))
 
 
 def plan_sweep(table: TableLike, seeds: int, vary: Vary, **options: Any) -> list["SweepResult"]:
-    from gatebrain.analysis.sweeps import SweepResult, variations
+    from gatebrain.training.sweeps import SweepResult, variations
 
     found, recipe = resolve(table, **options)
     return [SweepResult(found, *variation, seeds) for variation in variations(recipe, vary)]

@@ -13,6 +13,9 @@ import msgspec
 from msgspec import Meta
 
 from gatebrain.errors import GatebrainError, counted, quoted, unknown
+from gatebrain.nn import Activation, Loss, Optimizer, Part
+from gatebrain.nn.initializers import INITIALIZERS
+from gatebrain.parts import as_setting, part_for
 
 MAX_LAYERS = 16
 MAX_WIDTH = 4096
@@ -20,11 +23,12 @@ MAX_PARAMETERS = 2_000_000
 MAX_EPOCHS = 10**9
 MAX_SEED = 2**32 - 1
 
-HIDDEN_UNITS = ("relu", "leaky-relu", "prelu", "abs", "maxout", "sigmoid", "tanh", "linear")
-OUTPUT_UNITS = ("sigmoid", "softmax", "linear")
-LOSSES = ("cross-entropy", "squared", "absolute")
-OPTIMIZERS = ("adam", "sgd", "momentum", "lm")
-INITS = ("he", "xavier", "uniform", "scaled-uniform", "zeros")
+HIDDEN_UNITS, OUTPUT_UNITS = (
+    tuple(name for name, unit in Activation.built_in.items() if place in unit.places)
+    for place in ("hidden", "output")
+)
+LOSSES = tuple(Loss.built_in)
+OPTIMIZERS = (*Optimizer.built_in, "lm")  # Levenberg-Marquardt has a loop of its own, in training/
 LEVELS = {"-1/1": (-1.0, 1.0), "0/1": (0.0, 1.0), "0.1/0.9": (0.1, 0.9)}
 
 _OTHER_SPELLINGS = {
@@ -69,6 +73,24 @@ def _choice(noun: str, choices: tuple[str, ...]) -> Kind:
     return Kind(parse, "one of " + ", ".join(choices), choices)
 
 
+def _part(noun: str, kind: type[Part], choices: tuple[str, ...]) -> Kind:
+    """A built-in part's name or, from Python, a part of the user's own."""
+    by_name = _choice(noun, choices)
+
+    def parse(value: Any) -> Any:
+        if isinstance(value, type) and issubclass(value, kind):
+            value = value()
+        if isinstance(value, kind):
+            value = as_setting(value)
+        elif not isinstance(value, str | int | float):
+            raise GatebrainError(
+                f"The {noun} must be a name or an nn.{kind.__name__}, not {quoted(value)}."
+            )
+        return value if isinstance(value, kind) else by_name.parse(value)
+
+    return by_name._replace(parse=parse)
+
+
 def _items(value: Any, separators: str) -> list[Any]:
     if isinstance(value, str):
         return re.split(separators, value.strip())
@@ -76,7 +98,7 @@ def _items(value: Any, separators: str) -> list[Any]:
 
 
 _WIDTH = _whole(0, MAX_WIDTH)
-_UNIT = _choice("activation", HIDDEN_UNITS)
+_UNIT = _part("activation", Activation, HIDDEN_UNITS)
 _LEVEL = _choice("levels", tuple(LEVELS))
 _FRACTION = _number(float, "", ge=0, lt=1)
 _BATCH = _whole(0, 2**30)
@@ -92,9 +114,11 @@ def _widths(value: Any) -> tuple[int, ...]:
     return widths
 
 
-def _units(value: Any) -> tuple[str, ...]:
+def _units(value: Any) -> tuple[str | Activation, ...]:
     units = tuple(map(_UNIT.parse, _items(value, ",")))
-    return units if len(set(units)) > 1 else units[:1] or ("relu",)
+    if any(unit != units[0] for unit in units):
+        return units
+    return units[:1] or ("relu",)
 
 
 def _levels(value: Any) -> str:
@@ -136,24 +160,28 @@ class Recipe:
         Kind(_widths, f"0, or up to {MAX_LAYERS} sizes from 1 to {MAX_WIDTH}, such as 10 or 8,4"),
         "Units in each hidden layer: 10, or 8,4 for two layers, or 0 for none.",
     )
-    activation: tuple[str, ...] = _setting(
+    activation: tuple[str | Activation, ...] = _setting(
         ("relu",),
         _UNIT._replace(parse=_units),
         "The hidden units: one kind, or one for each layer.",
     )
-    output_activation: str | None = _setting(
-        None, _choice("output activation", OUTPUT_UNITS), "The output units."
+    output_activation: str | Activation | None = _setting(
+        None, _part("output activation", Activation, OUTPUT_UNITS), "The output units."
     )
-    loss: str | None = _setting(None, _choice("loss", LOSSES), "How the error is measured.")
-    optimizer: str = _setting(
-        "adam", _choice("optimizer", OPTIMIZERS), "How gradients become steps."
+    loss: str | Loss | None = _setting(
+        None, _part("loss", Loss, LOSSES), "How the error is measured."
+    )
+    optimizer: str | Optimizer = _setting(
+        "adam", _part("optimizer", Optimizer, OPTIMIZERS), "How gradients become steps."
     )
     batch_size: int | None = _setting(
         None,
         Kind(lambda value: _BATCH.parse(0 if value == "full" else value), "full, or a row count"),
         "Rows for each step: 1 is row by row, 0 or full is the whole table.",
     )
-    init: str = _setting("he", _choice("init", INITS), "How the first weights are drawn.")
+    init: str = _setting(
+        "he", _choice("init", tuple(INITIALIZERS)), "How the first weights are drawn."
+    )
     levels: str = _setting(
         "-1/1", _LEVEL._replace(parse=_levels), "The numbers fed in for the bits 0 and 1."
     )
@@ -188,6 +216,13 @@ class Recipe:
                 "Cross-entropy needs outputs between 0 and 1, which a linear output does not give. "
                 "Use the squared loss, or a sigmoid output."
             )
+        if self.optimizer == "lm" and any(
+            isinstance(p, Part) for p in (self.loss, self.output_activation)
+        ):
+            raise GatebrainError(
+                "The lm optimizer follows no loss's gradient, so it cannot use your own loss or "
+                "output activation. Use the adam optimizer."
+            )
         if self.optimizer == "lm" and self.batch_size:
             raise GatebrainError(
                 "The lm optimizer solves for all rows at once. "
@@ -203,8 +238,15 @@ class Recipe:
             changes[setting_named(key).name] = value
         return replace(self, **changes)
 
-    def loss_for(self, output_activation: str) -> str:
-        return self.loss or ("squared" if output_activation == "linear" else "cross-entropy")
+    def loss_for(self, output: Activation) -> Loss:
+        gives_probabilities = output.name in ("sigmoid", "softmax")
+        return part_for(Loss, self.loss or ("cross-entropy" if gives_probabilities else "squared"))
+
+    @property
+    def own_parts(self) -> list[Part]:
+        """The parts that are the user's, and not built in."""
+        settings = (*self.activation, self.output_activation, self.loss, self.optimizer)
+        return [setting for setting in settings if isinstance(setting, Part)]
 
     def changes(self) -> dict[str, Any]:
         """The settings that differ from the defaults."""
@@ -221,6 +263,8 @@ class Recipe:
 
 
 class Setting(NamedTuple):
+    """One field of a recipe: its flag, its default, and how to read a value for it."""
+
     name: str
     default: Any
     kind: Kind

@@ -1,13 +1,19 @@
+import csv
+import io
+import json
 import os
 import shutil
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 import gatebrain
+from gatebrain import nn
+from gatebrain.brains.measuring import examples_of
 from gatebrain.cli import commands
 from gatebrain.recipe import HIDDEN_UNITS, LOSSES, OUTPUT_UNITS
 
@@ -24,6 +30,30 @@ settings.load_profile("quick")
 PAIRINGS = [
     p for p in product(HIDDEN_UNITS, OUTPUT_UNITS, LOSSES) if p[1:] != ("linear", "cross-entropy")
 ]
+
+
+TRUTH = {"or": "0111", "nor": "1000", "and": "0001", "nand": "1110", "xor": "0110", "xnor": "1001"}
+GATES = gatebrain.read_table("gates")
+
+
+def problem(unit, output, bias=True, hidden=(4, 3)):
+    """A small random network, and eight rows for it with two don't-cares."""
+    rng = np.random.default_rng(0)
+    units = [nn.Activation.built_in[name] for name in (*[unit] * len(hidden), output)]
+    architecture = nn.Architecture((3, *hidden, 3), units, bias)
+    network = nn.Network(architecture, rng.normal(0, 0.7, architecture.parameter_count))
+    targets = np.eye(3)[rng.integers(0, 3, 8)]
+    if output != "softmax":
+        targets[0, 0] = targets[5, 2] = np.nan
+    return network, examples_of(rng.normal(size=(3, 8)), targets)
+
+
+def as_json(result):
+    return json.loads(result.stdout)
+
+
+def as_csv(text):
+    return list(csv.DictReader(io.StringIO(text)))
 
 
 def flower_brain(unit, output, loss):

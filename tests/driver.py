@@ -46,9 +46,9 @@ class Driver:
         await self.sees(*expected)
 
     async def train(self, *expected):
-        self.app.pacer.chosen_speed = inf
+        self.app.session.chosen_speed = inf
         await self.pilot.press("space")
-        await self.until(lambda: self.session.brain.epochs and not self.app.pacer.playing)
+        await self.until(lambda: self.session.brain.epochs and not self.session.is_training)
         await self.sees(*expected)
 
 

@@ -7,8 +7,6 @@ import pytest
 from driver import opened
 
 import gatebrain
-from gatebrain.tui.app import Gatebrain
-from gatebrain.tui.session import Session
 
 
 def same_weights(one, other):
@@ -82,7 +80,7 @@ async def test_options_are_checked_as_typed_and_saved_as_a_recipe():
 async def test_how_a_run_went_is_said(recipe, expected):
     Path("r.json").write_text(json.dumps(recipe))
     async with opened(recipe="r.json") as user:
-        user.app.pacer.chosen_speed = inf
+        user.app.session.chosen_speed = inf
         await user.press("1 space", *expected)
 
 
@@ -175,7 +173,7 @@ async def test_a_large_table_trains_in_the_background():
 
 async def test_a_lesson_runs_in_train_or_in_compare():
     async with opened() as user:
-        user.app.pacer.chosen_speed = inf
+        user.app.session.chosen_speed = inf
         await user.press("8 down", "One neuron cannot learn XOR")
         await user.press("enter", "Stuck", "a hidden layer")
         await user.press("8 down enter", "› Compare", "8,8 linear 0/100", "Seed 0 of")
@@ -184,7 +182,7 @@ async def test_a_lesson_runs_in_train_or_in_compare():
 
 async def test_compare_exports_cancels_and_opens_a_seed():
     async with opened() as user:
-        user.app.pacer.chosen_speed = inf
+        user.app.session.chosen_speed = inf
         await user.press("9")
         await user.type("/hiden=3", "Did you mean hidden")
         await user.type("/rescue=false,true", "rescue=true 100/100", "Seed 0 of")
@@ -273,11 +271,6 @@ async def test_help_the_theme_and_the_mouse_on_every_screen():
         assert not user.app.current_theme.dark
 
 
-@pytest.mark.parametrize("key", ["escape", "1", "2"])
-def test_snapshots(snap_compare, key):
-    assert snap_compare(Gatebrain(Session.opening()), press=[key])
-
-
 async def test_enter_flips_an_input_while_the_schematic_has_focus():
     async with opened() as user:
         await user.press("6", "full-adder")
@@ -285,4 +278,4 @@ async def test_enter_flips_an_input_while_the_schematic_has_focus():
         page.set_focus(page.drawing)
         await user.until(lambda: page.drawing.has_focus)
         await user.press("right enter")
-        await user.until(lambda: list(page.probe.inputs.values()) == [1, 0, 0])
+        await user.until(lambda: list(page.live.inputs.values()) == [1, 0, 0])

@@ -9,8 +9,8 @@ from driver import opened
 from textual import events
 
 import gatebrain
-from gatebrain.brains import storage
 from gatebrain.brains.brain import Brain
+from gatebrain.storage import brain_file
 
 
 def link(path, target):
@@ -31,14 +31,14 @@ async def test_undo_can_be_redone_and_what_it_holds_is_unsaved():
         await user.press("q", "Not saved: 1 other run")
         await user.press("n U", "seed 1", "learned 24/24")
         await user.press("u r", "untrained")  # a new step after an undo
-        await user.until(lambda: not user.session.can_redo)
+        await user.until(lambda: not user.session.state.can_redo)
         await user.press("u u", "learned 24/24")
         assert user.session.brain is trained
 
 
 async def test_a_quick_brain_is_replaced_unasked_and_undo_brings_it_back():
     async with opened() as user:
-        user.app.pacer.chosen_speed = inf
+        user.app.session.chosen_speed = inf
         await user.press("8 enter", "perceptron.csv", "Learned in")
         await user.press("8 down enter", "stuck 0/4", "Press u")
         await user.press("u", "perceptron.csv", "learned 4/4")
@@ -131,9 +131,9 @@ async def test_a_large_file_does_not_hold_up_the_list(brain, monkeypatch):
     brain.save("small")
     with brain.save("large").open("a") as file:
         file.write(" " * 2**21)
-    gate, read = threading.Event(), storage.read
+    gate, read = threading.Event(), brain_file.read
     monkeypatch.setattr(
-        storage, "read", lambda path, *rest: (path.stem == "small" or gate.wait()) and read(path)
+        brain_file, "read", lambda path, *rest: (path.stem == "small" or gate.wait()) and read(path)
     )
     async with opened() as user:
         await user.press("4", "large reading…", "small six gates")

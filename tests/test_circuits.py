@@ -13,8 +13,8 @@ from gatebrain import Circuit, GatebrainError, read_circuit
 from gatebrain.circuits.builtin import BUILTINS
 from gatebrain.circuits.checking import check
 from gatebrain.circuits.digital import DigitalGates
-from gatebrain.circuits.machine import Mode
-from gatebrain.circuits.probe import Probe
+from gatebrain.circuits.live import LiveCircuit
+from gatebrain.circuits.simulator import Mode
 from gatebrain.display.routing import DOWN, LEFT, RIGHT, UP
 from gatebrain.display.schematic import Schematic
 
@@ -79,14 +79,18 @@ def test_packed_words_agree_with_a_plain_loop_for_any_gates(truths, count):
 
 
 def test_analog_mode_feeds_raw_outputs_onwards(half_trained):
-    probe = Probe(read_circuit("y = (a ^ b) nand a"), half_trained, Mode(analog=True), {"a": 1})
+    live = LiveCircuit(
+        read_circuit("y = (a ^ b) nand a"), half_trained, Mode(analog=True), {"a": 1}
+    )
     first = half_trained.query("xor", 1, 0).value
-    assert probe.value("y") == pytest.approx(half_trained.query("nand", first, 1).value, abs=1e-5)
+    assert live.value("y") == pytest.approx(half_trained.query("nand", first, 1).value, abs=1e-5)
 
 
 def test_noise_is_uniform_bounded_and_seeded(brain):
     wire = Circuit("INPUT(a)\nOUTPUT(a)")
-    noise = [Probe(wire, brain, Mode(True, 0.2, seed)).value("a") for seed in [*range(300), 0]]
+    noise = [
+        LiveCircuit(wire, brain, Mode(True, 0.2, seed)).value("a") for seed in [*range(300), 0]
+    ]
     assert -0.2 <= min(noise) < -0.18 and 0.18 < max(noise) <= 0.2 and noise[0] == noise[-1]
 
 
@@ -108,7 +112,7 @@ def test_a_half_trained_adder_miscounts_and_the_fault_is_a_wrong_gate(half_train
         != result.example.outputs["S"]
     )
     for row in rows[wrong].tolist():
-        fault = Probe(circuit, half_trained, Mode(), dict(zip(circuit.inputs, row))).fault
+        fault = LiveCircuit(circuit, half_trained, Mode(), dict(zip(circuit.inputs, row))).fault
         assert half_trained.query(fault.gate, fault.a, fault.b).right is False
 
 
@@ -132,12 +136,12 @@ def test_an_oscillating_loop_is_reported(robust, analog):
 
 
 def test_a_counter_comes_right_when_its_gates_do(brain):
-    probe = Probe(read_circuit("counter"), gatebrain.train(epochs=0), Mode(), {"EN": 1})
+    live = LiveCircuit(read_circuit("counter"), gatebrain.train(epochs=0), Mode(), {"EN": 1})
     for _ in range(5):
-        probe.clock()
-    assert not probe.is_right and probe.fault
-    probe.use(brain, Mode())
-    assert probe.outputs == {"Q0": 1, "Q1": 0, "Q2": 1, "Q3": 0} and not probe.fault
+        live.clock()
+    assert not live.is_right and live.fault
+    live.use(brain, Mode())
+    assert live.outputs == {"Q0": 1, "Q1": 0, "Q2": 1, "Q3": 0} and not live.fault
 
 
 def test_a_chain_100_000_gates_deep(robust):

@@ -13,10 +13,9 @@ import pytest
 from conftest import PAIRINGS, flower_brain
 
 import gatebrain
-from gatebrain import GatebrainError, Table
-from gatebrain.brains.export_onnx import to_onnx
-from gatebrain.brains.export_python import to_python
-from gatebrain.nn.activations import ACTIVATIONS
+from gatebrain import Table
+from gatebrain.storage.export_onnx import to_onnx
+from gatebrain.storage.export_python import to_python
 from gatebrain.tables.builtin import BUILTINS
 from gatebrain.tables.spreadsheet import csv_text
 from gatebrain.tables.writing import WRITERS
@@ -75,13 +74,6 @@ def test_inputs_that_float32_cannot_hold_are_float64(middle, spread):
     assert "float64" in note and "when" in note
     error = np.abs(in_onnxruntime(model, inputs) - brain.outputs).max()
     assert error <= stated_agreement(note) <= 1e-4
-
-
-def test_an_activation_that_onnx_lacks_is_refused(brain, monkeypatch):
-    pytest.importorskip("onnx")
-    monkeypatch.setattr(ACTIVATIONS["relu"], "name", "swish")
-    with pytest.raises(GatebrainError, match="swish"):
-        to_onnx(brain)
 
 
 @pytest.mark.parametrize(

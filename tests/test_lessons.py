@@ -6,7 +6,7 @@ import numpy as np
 from pytest import approx
 
 import gatebrain
-from gatebrain.analysis.neurons import Anatomy, hidden_neurons
+from gatebrain.analysis.neurons import NeuronActivity, hidden_neurons
 from gatebrain.lessons import lessons
 
 
@@ -96,7 +96,9 @@ def test_dead_relus():
     relu, leaky = shares(swept("dead-relus"))
     assert relu == approx(0.1, abs=0.04) and leaky == 1
     failed = [brain for brain in brains("dead-relus", 20) if not brain.learned]
-    dead = [sum(map(Anatomy(b).is_dead, hidden_neurons(b.network.architecture))) for b in failed]
+    dead = [
+        sum(map(NeuronActivity(b).is_dead, hidden_neurons(b.network.architecture))) for b in failed
+    ]
     assert min(dead) > 0 and np.median(dead) > 3
 
 

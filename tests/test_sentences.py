@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import gatebrain
-from gatebrain.analysis.neurons import Anatomy
+from gatebrain.analysis.neurons import NeuronActivity
 from gatebrain.analysis.surfaces import Plane
 from gatebrain.api import resolve
-from gatebrain.brains.advice import find_advice
-from gatebrain.brains.run import Run
 from gatebrain.display.diagram import diagram
 from gatebrain.display.palette import DARK
 from gatebrain.display.sentences import weakest
 from gatebrain.display.surfaces import plane_picture
+from gatebrain.training.advice import find_advice
+from gatebrain.training.run import Run
 
 
 def text_of(canvas):
@@ -74,7 +74,7 @@ def test_a_sigmoid_neuron_is_lit_only_above_a_half():
     brain = gatebrain.train(recipe="xor")
     lamps = []
     for row in brain.table.inputs:
-        drawn = text_of(diagram(Anatomy(brain), row, None, 78, 12, DARK))
+        drawn = text_of(diagram(NeuronActivity(brain), row, None, 78, 12, DARK))
         lamps += re.findall(r"([○●])h\d +([\d.]+)", drawn)
     assert len(lamps) == 8 and {lamp for lamp, _ in lamps} == {"○", "●"}
     assert all((lamp == "●") == (float(value) > 0.5) for lamp, value in lamps)

@@ -32,7 +32,7 @@ async def test_no_sequence_of_events_crashes_the_app(seed, monkeypatch, brain):
     async with opened(**STARTS[seed]) as user:
         app = user.app
         monkeypatch.setattr(app, "exit", lambda *arguments, **options: None)
-        app.pacer.chosen_speed = rng.choice([None, inf])
+        app.session.chosen_speed = rng.choice([None, inf])
         for _ in range(int(os.environ.get("GATEBRAIN_SHAKE", 1500)) // len(STARTS)):
             chance = rng.random()
             if chance < 0.03:

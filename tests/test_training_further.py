@@ -5,7 +5,7 @@ import pytest
 
 import gatebrain
 from gatebrain import GatebrainError, Table
-from gatebrain.brains.run import Run
+from gatebrain.training.run import Run
 
 IRIS = gatebrain.read_table("iris")
 

@@ -1,1 +1,1 @@
-"""What a brain does: its neurons, one step of its learning, its margins, and sweeps of seeds."""
+"""What a brain does, as numbers: its neurons, its surfaces, one step of learning, its margins."""

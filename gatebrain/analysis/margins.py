@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.measuring import blocks, outputs_of
 from gatebrain.brains.score import UNDECIDED
-from gatebrain.nn import Array
-from gatebrain.nn.activations import ACTIVATIONS, Activation
-from gatebrain.nn.network import Network
+from gatebrain.errors import GatebrainError
+from gatebrain.nn import Activation, Network, ReLU
 from gatebrain.tables.gates import CORNERS, GATES, Gate
+from gatebrain.tables.table import Array
 
 WIDEST = 0.5  # any further, and a 0 would be nearer to 1
 RESOLUTION = 2**-9
@@ -25,6 +26,8 @@ _CORNERS = np.array(CORNERS, float).T
 
 
 class Margin(NamedTuple):
+    """The true margin of a gate lies between these two."""
+
     proven: float  # the answer is right for all A and B within this of a corner
     refuted: float  # a wrong answer was found this far from one
 
@@ -60,29 +63,29 @@ def output_range(network: Network, centres: Array, radius: float) -> tuple[Array
             break
         if layer.activation.name == "maxout":  # max(p, q) = p + relu(q - p)
             p, q = ([x[..., n::2, :] for x in (centre, slopes, slack)] for n in (0, 1))
-            gain = _bend(ACTIVATIONS["relu"], layer.slopes, q[0] - p[0], q[1] - p[1], q[2] + p[2])
+            gain = _bend(ReLU(), q[0] - p[0], q[1] - p[1], q[2] + p[2])
             centre, slopes, slack = (x + y for x, y in zip(p, gain))
         else:
-            centre, slopes, slack = _bend(layer.activation, layer.slopes, centre, slopes, slack)
+            centre, slopes, slack = _bend(layer.activation, centre, slopes, slack)
     reach = np.abs(slopes).sum(axis=0) + slack
     reach = reach + ROUNDING * (1 + reach + np.abs(centre))
     rising = layer.activation.forward  # a sigmoid or linear output keeps the order of its sums
-    return rising(centre - reach, layer.slopes)[0], rising(centre + reach, layer.slopes)[0]
+    return rising(centre - reach)[0], rising(centre + reach)[0]
 
 
 def _bend(
-    unit: Activation, learned: Array, centre: Array, slopes: Array, slack: Array
+    unit: Activation, centre: Array, slopes: Array, slack: Array
 ) -> tuple[Array, Array, Array]:
     """Pass through f by the mean value theorem: f(z) - f(c) = f'(somewhere) · (z - c)."""
     reach = np.abs(slopes).sum(axis=0) + slack
     low, high = centre - reach, centre + reach
-    # Every unit's derivative has its extremes at the ends of a range, or at 0.
+    # The derivative of a unit that bends once has its extremes at the ends of a range, or at 0.
     places = np.stack([low, high, np.clip(0, low, high)])
-    steepness = unit.derivative(places, unit.forward(places, learned), learned).astype(float)
+    steepness = unit.derivative(places).astype(float)
     most, least = steepness.max(axis=0), steepness.min(axis=0)
     middle = (most + least) / 2
     bent_slack = np.abs(middle) * slack + (most - least) / 2 * reach
-    return unit.forward(centre, learned), middle * slopes, bent_slack
+    return unit.forward(centre), middle * slopes, bent_slack
 
 
 def _worst_miss(
@@ -91,7 +94,7 @@ def _worst_miss(
     """For boxes at `offsets` from their corners, a bound on |output - target|."""
     centres = _CORNERS[:, corner] + offsets
     parts = [
-        output_range(network, centres[:, block], radius) for block in network.blocks(len(corner))
+        output_range(network, centres[:, block], radius) for block in blocks(network, len(corner))
     ]
     low, high = np.hstack(parts)
     target = np.array(gate.truth)[corner]
@@ -100,14 +103,24 @@ def _worst_miss(
     return np.stack([np.where(target, 1 - low, high)] * 2)
 
 
+def _provable_network(brain: Brain, gate: Gate) -> Network:
+    for activation in brain.network.architecture.activations:
+        if not (activation.is_built_in and activation.stated("bends_once")):
+            raise GatebrainError(
+                f"No margin can be proven for the activation {activation}: the proof needs to know "
+                "where its slope is steepest."
+            )
+    return brain.gate_network(gate)
+
+
 def noise_margin(brain: Brain, gate: Gate) -> Margin:
     """Keep cutting up the boxes that are neither proven right nor beyond a known wrong answer."""
-    network = brain.gate_network(gate)
+    network = _provable_network(brain, gate)
     wanted = np.array(gate.truth)
     corner, offsets, radius = np.arange(4), np.zeros((2, 4)), WIDEST
     refuted = WIDEST
     while True:
-        outputs = network.outputs(_CORNERS[:, corner] + offsets)[0]
+        outputs = outputs_of(network, _CORNERS[:, corner] + offsets)[0]
         distance = np.abs(offsets).max(axis=0)
         wrong = np.where(wanted[corner], 1 - outputs, outputs) >= 0.5 - UNDECIDED
         refuted = float(distance[wrong].min(initial=refuted))
@@ -139,14 +152,12 @@ def wire_tolerance(brain: Brain) -> Tolerance | None:
     ring = (np.abs(offsets).max(axis=0) // side).astype(int)
     errors = np.zeros(grid // 2)
     for gate in GATES:
-        misses = _worst_miss(brain.gate_network(gate), gate, corner, offsets, side / 2)[1]
+        misses = _worst_miss(_provable_network(brain, gate), gate, corner, offsets, side / 2)[1]
         np.maximum.at(errors, ring, misses)
     # The last ring reaches 0.5, where a wire is no longer a clear bit. Analog mode is float32.
     errors = np.ceil(np.maximum.accumulate(errors)[:-1] * 1000 + 0.1) / 1000
     radii = (np.arange(len(errors)) + 1) * side
     best = int((radii - errors).argmax())
-    return (
-        Tolerance(round(float(radii[best]), 3), float(errors[best]))
-        if errors[best] <= radii[best]
-        else None
-    )
+    if errors[best] > radii[best]:
+        return None
+    return Tolerance(round(float(radii[best]), 3), float(errors[best]))

@@ -1,16 +1,17 @@
 """What each hidden neuron computes, and what the brain would lose without it."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from gatebrain.analysis.minimising import sum_of_products
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.measuring import outputs_of
 from gatebrain.brains.score import are_right
 from gatebrain.errors import GatebrainError, quoted
-from gatebrain.nn import Array
-from gatebrain.nn.network import Architecture, Trace
-from gatebrain.tables.table import to_numbers
+from gatebrain.nn import Architecture, Trace
+from gatebrain.tables.table import Array, to_numbers
 
 MAX_ROWS = 1024  # larger tables are judged on a sample
 MAX_EDIT = 10_000
@@ -18,6 +19,8 @@ MAX_EXPRESSION_INPUTS = 7  # minimising takes time that grows as 3^inputs
 
 
 class Neuron(NamedTuple):
+    """Where a neuron is in its network."""
+
     layer: int  # 0 is the first hidden layer; the last is the outputs
     unit: int
 
@@ -38,8 +41,10 @@ def value_names(brain: Brain, layer: int) -> list[str]:
 
 def sum_names(brain: Brain, layer: int) -> list[str]:
     """The names of a layer's sums: its units' names, with a and b for a maxout's two."""
-    two = brain.network.layers[layer].activation.sums_per_unit == 2
-    return [name + part for name in value_names(brain, layer) for part in ("ab" if two else [""])]
+    names = value_names(brain, layer)
+    if brain.network.layers[layer].activation.sums_per_unit == 1:
+        return names
+    return [name + part for name in names for part in "ab"]
 
 
 def switched_off(brain: Brain, neuron: Neuron) -> Brain:
@@ -64,7 +69,7 @@ def with_weight(brain: Brain, layer: int, row: int, column: int, typed: str) -> 
             f"A weight must be a number within ±{MAX_EDIT:,}, not {quoted(typed)}."
         )
     network = brain.network.copy()
-    _, weights, biases, _ = network.layers[layer]
+    weights, biases, _ = network.layers[layer]
     if column < weights.shape[1]:
         weights[row, column] = value
     else:
@@ -72,7 +77,7 @@ def with_weight(brain: Brain, layer: int, row: int, column: int, typed: str) -> 
     return brain.with_network(network)
 
 
-class Anatomy:
+class NeuronActivity:
     """A brain's neurons, as they behave over its table."""
 
     def __init__(self, brain: Brain) -> None:
@@ -110,7 +115,7 @@ class Anatomy:
         """The rows that are right now, and wrong once it is switched off."""
         table = self.brain.table
         targets = table.targets[self.rows]
-        without = switched_off(self.brain, neuron).network.outputs(self.trace.values[0])
+        without = outputs_of(switched_off(self.brain, neuron).network, self.trace.values[0])
         right = are_right(self.trace.values[-1].T, targets, table.classes)
         return np.asarray(self.rows[right & ~are_right(without.T, targets, table.classes)])
 
@@ -124,25 +129,5 @@ class Anatomy:
         if not self.has_expressions:
             return None
         keys, fires = to_numbers(self.brain.table.inputs[self.rows]), self.fires(neuron)
-        on, off = frozenset(keys[fires].tolist()), frozenset(keys[~fires].tolist())
-        return _minimised(self.brain.table.input_names, on, off)
-
-
-@lru_cache(maxsize=4096)
-def _minimised(names: tuple[str, ...], on: frozenset[int], off: frozenset[int]) -> str:
-    if not on or not off:
-        return "always" if on else "never"
-    from sympy import And, Or, SOPform, symbols
-
-    variables = symbols(f"x:{len(names)}")
-    unlisted = sorted(set(range(2 ** len(names))) - on - off)
-    terms = []
-    for term in Or.make_args(SOPform(variables, sorted(on), unlisted)):
-        factors = And.make_args(term)
-        spelt = [
-            name if variable in factors else f"!{name}"
-            for name, variable in zip(names, variables)
-            if variable in factors or ~variable in factors
-        ]
-        terms.append((len(spelt), "&".join(spelt)))
-    return " | ".join(text for _, text in sorted(terms))
+        names = self.brain.table.input_names
+        return sum_of_products(names, keys[fires].tolist(), keys[~fires].tolist())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.nn import Array
+from gatebrain.tables.table import Array
 
 
 class Plane(NamedTuple):

@@ -1,1 +1,1 @@
-"""Brains: making one from a table and a recipe, asking it, keeping it and handing it on."""
+"""A trained thing: its weights, how its inputs are fed in, its history, score and answers."""

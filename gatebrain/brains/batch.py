@@ -10,11 +10,10 @@ from gatebrain import files
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import to_answers
 from gatebrain.errors import error_at
-from gatebrain.nn import Array
 from gatebrain.tables.gates import GATE_NAMES, gate_named
 from gatebrain.tables.grid import read_rows
 from gatebrain.tables.spreadsheet import csv_text
-from gatebrain.tables.table import bit_text, is_bit, to_numbers
+from gatebrain.tables.table import Array, bit_text, is_bit, to_numbers
 from gatebrain.tables.writing import class_cells
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,16 +11,16 @@ from numpy.typing import ArrayLike
 
 from gatebrain.brains.encoding import Encoding
 from gatebrain.brains.history import Ending, History
+from gatebrain.brains.layers import fed_through
+from gatebrain.brains.measuring import blocks, examples_of, gradient_of
 from gatebrain.brains.noise import noisy_copies
 from gatebrain.brains.questions import parse_question
 from gatebrain.brains.score import Score, allowed_miss, are_right, grade, to_answers, undecided_rows
 from gatebrain.errors import GatebrainError, counted
-from gatebrain.nn import Array
-from gatebrain.nn.losses import LOSSES, Loss
-from gatebrain.nn.network import Network
+from gatebrain.nn import Layer, Loss, Network
 from gatebrain.recipe import Recipe
 from gatebrain.tables.gates import Gate, is_six_gates, six_gates
-from gatebrain.tables.table import MAX_NUMBER, Table, every_row, frozen, is_bit, own_copy
+from gatebrain.tables.table import MAX_NUMBER, Array, Table, every_row, frozen, is_bit, own_copy
 
 if TYPE_CHECKING:
     from gatebrain.files import PathLike
@@ -29,6 +30,8 @@ MAX_WEIGHT = 1e12  # below this, no forward pass can overflow
 
 
 class Answer(NamedTuple):
+    """What a brain says to one row of inputs."""
+
     inputs: tuple[float, ...]
     values: tuple[float, ...]  # the network's raw outputs
     bits: tuple[int, ...]
@@ -77,7 +80,7 @@ class Brain:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.network.architecture.sizes
+        return tuple(self.network.architecture.sizes)
 
     @property
     def shape_text(self) -> str:
@@ -89,7 +92,7 @@ class Brain:
 
     @property
     def loss(self) -> Loss:
-        return LOSSES[self.recipe.loss_for(self.network.architecture.activations[-1])]
+        return self.recipe.loss_for(self.network.architecture.activations[-1])
 
     @property
     def learned(self) -> bool:
@@ -128,7 +131,11 @@ class Brain:
     @cached_property
     def outputs(self) -> Array:
         """What it answers to each row of its table."""
-        return frozen(self.predict(self.table.inputs))
+        inputs = self.table.inputs
+        outputs = np.empty(self.table.targets.shape)
+        for block in blocks(self.network, len(inputs)):
+            outputs[block] = self.network.forward(self.encoding(inputs[block])).values[-1].T
+        return frozen(outputs)
 
     @cached_property
     def taught(self) -> Array:
@@ -153,7 +160,7 @@ class Brain:
             return self._forward(inputs)
         outputs = np.empty((len(inputs), self.shape[-1]))
         repeats = self.table.is_logic and 4 * 2 ** self.shape[0] < min(len(inputs), 2**24)
-        for block in self.network.blocks(len(inputs)):
+        for block in blocks(self.network, len(inputs)):
             part = inputs[block]
             if repeats and is_bit(part).all():  # far more rows than there are different ones
                 numbers = part @ np.exp2(np.arange(self.shape[0], dtype=np.float32)[::-1])
@@ -166,11 +173,12 @@ class Brain:
         numbers = rows.astype(np.float64)
         if not np.vdot(numbers, numbers) <= MAX_NUMBER**2 * numbers.size:
             raise GatebrainError(f"Inputs must be finite numbers within ±{MAX_NUMBER:g}.")
-        return self._unscaled.forward(numbers.T).values[-1].T
+        outputs: Array = self._unscaled.forward(numbers.T).values[-1]
+        return outputs.T
 
     @cached_property
     def _unscaled(self) -> Network:
-        return self.network.after(self.encoding.matrix, self.encoding.shift)
+        return fed_through(self.network, self.encoding.matrix, self.encoding.shift)
 
     @cached_property
     def _every_answer(self) -> Array:
@@ -209,21 +217,33 @@ class Brain:
         """One gate as a network of just A and B, unscaled."""
         self.require_gates()
         opcode = self.encoding(np.array([(*gate.bits, 0, 0)]))
-        return self.network.after(self.encoding.matrix[:, 3:], opcode)
+        return fed_through(self.network, self.encoding.matrix[:, 3:], opcode)
+
+    def gradients(self) -> list[Layer]:
+        """dE/dp over the taught rows, as `weights` and `biases` shaped like each layer's own."""
+        inputs, targets = self.table.inputs[self.taught], self.table.targets[self.taught]
+        return gradient_of(
+            self.network, examples_of(self.encoding(inputs), targets), self.loss
+        ).layers
 
     def with_network(self, network: Network) -> "Brain":
         """A brain with other weights. Get them from `brain.network.copy()`, which is writable."""
-        if network.architecture != self.network.architecture:
+        if (repr(network), network.parameters.shape) != (
+            repr(self.network),
+            self.network.parameters.shape,
+        ):
             raise GatebrainError(f"This brain needs a {self.network}, not a {network}.")
         if not (np.abs(network.parameters) <= MAX_WEIGHT).all():
             raise GatebrainError(f"Weights must be finite numbers within ±{MAX_WEIGHT:g}.")
-        return replace(self, network=network, ending=None)
+        return replace(
+            self, network=Network(self.network.architecture, network.parameters), ending=None
+        )
 
     def save(self, where: "PathLike", overwrite: bool = False) -> Path:
         """Save to a path, or under a name in the folder of saved brains. Returns the full path."""
-        from gatebrain.brains.folder import save
-
-        return save(self, where, overwrite)
+        # Short for gatebrain.save(brain, ...). Storage builds on brains, never the reverse.
+        path: Path = import_module("gatebrain").save(self, where, overwrite)
+        return path
 
 
 def as_rows(rows: ArrayLike, width: int) -> Array:

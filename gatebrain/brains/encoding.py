@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gatebrain.nn import Array
 from gatebrain.recipe import LEVELS
-from gatebrain.tables.table import Table
+from gatebrain.tables.table import Array, Table
 
 
 class Encoding(NamedTuple):

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gatebrain.nn import Array
-from gatebrain.tables.table import frozen
+from gatebrain.tables.table import Array, frozen
 
 EXACT_EPOCHS = 10_000
 THINNED_STRETCHES = 1_000
@@ -19,6 +18,8 @@ EventKind = Literal["redrew", "slowed", "widened"]
 
 
 class Ending(StrEnum):
+    """Why a run ended."""
+
     LEARNED = "learned"
     CONVERGED = "converged"  # measurements, on which the error no longer falls
     STOPPED = "stopped"  # out of epochs while still improving
@@ -55,11 +56,12 @@ class Curve:
     def copy(self) -> "Curve":
         return Curve(self._epochs, self._errors)
 
-    def add(self, epoch: int, error: float) -> None:
-        self._epochs.append(epoch)
-        self._errors.append(error)
-        if len(self._epochs) > MAX_POINTS:
-            self._thin()
+    def extend(self, epochs: Iterable[int], errors: Iterable[float]) -> None:
+        for epoch, error in zip(epochs, errors):
+            self._epochs.append(epoch)
+            self._errors.append(error)
+            if len(self._epochs) > MAX_POINTS:
+                self._thin()
 
     def _thin(self) -> None:
         epochs, errors = self.epochs, self.errors
@@ -82,6 +84,8 @@ class Event(NamedTuple):
 
 
 class History:
+    """The error on the taught and on the held-out rows, and what the rescue did."""
+
     def __init__(
         self,
         error: Curve | None = None,

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from gatebrain.nn import Array
+from gatebrain.tables.table import Array
 
 NOISY_COPIES = 25
 

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from gatebrain.errors import GatebrainError, counted, quoted, shortened, unknown
-from gatebrain.nn import Array
 from gatebrain.tables.gates import GATE_NAMES, GATES, Gate, gate_named, is_six_gates
-from gatebrain.tables.table import MAX_NUMBER, Table, is_bit
+from gatebrain.tables.table import MAX_NUMBER, Array, Table, is_bit
 
 _TRUTH = {"true": "1", "t": "1", "false": "0", "f": "0"}
 

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gatebrain.nn import Array
-from gatebrain.tables.table import frozen
+from gatebrain.tables.table import Array, frozen
 
 UNDECIDED = 0.001  # an output this close to 0.5 says neither 0 nor 1
 
 
 class Score(NamedTuple):
+    """How a brain does on some rows of its table."""
+
     rows: int  # rows that ask for something; a row of don't-cares does not count
     wrong: Array  # indices into the table
     worst_miss: float

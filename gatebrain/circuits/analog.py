@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.measuring import outputs_of
 from gatebrain.circuits.wiring import HIGH, LOW, Wiring
-from gatebrain.nn import Array
 from gatebrain.tables.gates import GATES
+from gatebrain.tables.table import Array
 
 BLOCK_NUMBERS = 2**22  # wires times vectors, at once
 LIMIT = 1e6  # an unbounded output could otherwise grow without end down a chain
@@ -21,7 +22,8 @@ class AnalogGates:
         self.wiring, self.noise = wiring, np.float32(noise)
         self.networks = [brain.gate_network(gate).copy(np.float32) for gate in GATES]
         self.bounded = brain.network.layers[-1].activation.name == "sigmoid"
-        self.noise_seed: Sequence[int] = (0,)  # set for each moment; a loop settles under one draw
+        # Set anew for each clock. The noise stays the same meanwhile, so that loops can settle.
+        self.noise_seed: Sequence[int] = (0,)
 
         # Gates of one kind and depth run together. Renumber the wires to put them side by side.
         depth = [0] * wiring.first_gate
@@ -61,7 +63,7 @@ class AnalogGates:
         start = 0
         for opcode, gates in self.groups:
             inputs = values.take(self.operands[:, start : start + gates], axis=0).reshape(2, -1)
-            outputs = self.networks[opcode].outputs(inputs).reshape(gates, vectors)
+            outputs = outputs_of(self.networks[opcode], inputs).reshape(gates, vectors)
             if not self.bounded:
                 outputs = outputs.clip(-LIMIT, LIMIT)
             values[first + start : first + start + gates] += outputs

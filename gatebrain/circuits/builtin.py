@@ -10,6 +10,8 @@ MAX_BITS = 128
 
 
 class Builtin(NamedTuple):
+    """A circuit that comes with gatebrain."""
+
     lines: Callable[..., Iterator[str]]
     about: str
     bits: int | None = None  # the default size, if it can be given as in adder:8

@@ -6,8 +6,8 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.machine import Machine, Mode
 from gatebrain.circuits.ports import numbers
+from gatebrain.circuits.simulator import Mode, Simulator
 from gatebrain.tables.table import to_bits
 
 EXHAUSTIVE_BITS = 20
@@ -17,6 +17,8 @@ BLOCK_BITS = 2**24
 
 
 class CounterExample(NamedTuple):
+    """Inputs on which the brain's circuit and the ideal one differ."""
+
     inputs: dict[str, int]  # buses as numbers
     state: dict[str, int]
     outputs: dict[str, int]
@@ -25,6 +27,8 @@ class CounterExample(NamedTuple):
 
 
 class Check(NamedTuple):
+    """The result of comparing a brain's circuit with the ideal one."""
+
     exhaustive: bool
     vectors: int
     mismatches: int
@@ -34,7 +38,7 @@ class Check(NamedTuple):
 def check(circuit: Circuit, brain: Brain, mode: Mode) -> Check:
     """Memory counts as further inputs, and what is stored in it as further outputs."""
     wiring = circuit.wiring
-    machines = [Machine(wiring, gates, mode, wiring.outputs) for gates in (brain, None)]
+    simulators = [Simulator(wiring, gates, mode, wiring.outputs) for gates in (brain, None)]
     width = wiring.first_gate - 2
     exhaustive = width <= EXHAUSTIVE_BITS
     total = 2**width if exhaustive else ANALOG_RANDOM_VECTORS if mode.analog else RANDOM_VECTORS
@@ -50,7 +54,7 @@ def check(circuit: Circuit, brain: Brain, mode: Mode) -> Check:
             octets = np.frombuffer(rng.bytes(count * width // 8), np.uint8)
             bits = np.unpackbits(octets).reshape(count, width)
         inputs, memory = bits[:, : wiring.inputs], bits[:, wiring.inputs :]
-        ours, ideal = (machine.settle(inputs, memory, start) for machine in machines)
+        ours, ideal = (simulator.settle(inputs, memory, start) for simulator in simulators)
         got, wanted = (np.hstack([m.values, m.clocked]) > 0.5 for m in (ours, ideal))
         differ = got != wanted
         if not differ.any() and not ours.restless.any():

@@ -4,16 +4,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gatebrain.brains.brain import Brain, as_rows
-from gatebrain.circuits.machine import Machine, Mode
 from gatebrain.circuits.netlist import parse_netlist
 from gatebrain.circuits.ports import Groups, group_ports
+from gatebrain.circuits.simulator import Mode, Simulator
 from gatebrain.circuits.wiring import Wiring
 from gatebrain.errors import GatebrainError, counted, printable, quoted
-from gatebrain.nn import Array
-from gatebrain.tables.table import is_bit
+from gatebrain.tables.table import Array, is_bit
 
 
 class Circuit:
+    """Gates and wires, with named inputs and outputs. It can run on any brain's gates."""
+
     def __init__(self, text: str, source: str = "The circuit", name: str | None = None) -> None:
         self.text, self.name = text, printable(name or source)
         self.netlist = parse_netlist(text, source)
@@ -52,13 +53,13 @@ class Circuit:
         If the circuit has memory, the rows follow one another in time, with a clock after each.
         """
         bits = _as_bits(as_rows(rows, len(self.inputs)))
-        machine = Machine(self.wiring, brain, Mode.of(analog, noise, seed), self.wiring.outputs)
+        simulator = Simulator(self.wiring, brain, Mode.of(analog, noise, seed), self.wiring.outputs)
         if not self.wiring.next_memory:
-            values = machine.settle(bits, machine.empty_memory(len(bits))).values
+            values = simulator.settle(bits, simulator.empty_memory(len(bits))).values
         else:
-            values, memory = np.empty((len(bits), len(self.outputs))), machine.empty_memory(1)
+            values, memory = np.empty((len(bits), len(self.outputs))), simulator.empty_memory(1)
             for time in range(len(bits)):
-                moment = machine.settle(bits[[time]], memory, time)
+                moment = simulator.settle(bits[[time]], memory, time)
                 if moment.restless.any():
                     raise GatebrainError(f"Row {time}: {self.oscillation(moment.restless[0])}")
                 values[time], memory = moment.values[0], moment.clocked

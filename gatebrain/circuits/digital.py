@@ -6,13 +6,13 @@ from functools import cache
 import numpy as np
 
 from gatebrain.circuits.wiring import Wiring
-from gatebrain.nn import Array
+from gatebrain.tables.table import Array
 
 BLOCK_BYTES = 2**21  # of registers in use at once
 MOST_WORDS = 2048
 
 # A wire is (register, inverted). Tracking inversion, instead of doing it, makes NOT free and lets
-# most gates be one machine operation. Register 0 is always all zeros.
+# most gates be one simulator operation. Register 0 is always all zeros.
 Signal = tuple[int, int]
 Truth = tuple[int, ...]  # outputs for A B = 00, 01, 10, 11
 

@@ -19,6 +19,8 @@ _PART = re.compile(rf"({_NET})\s*=\s*(\w+)\s*(?:\(\s*((?:{_NET}(?:\s*,\s*{_NET})
 
 
 class Part(NamedTuple):
+    """One gate or flip-flop, as the file gives it."""
+
     net: str  # the net that it drives
     kind: str
     sources: tuple[str, ...]
@@ -26,6 +28,8 @@ class Part(NamedTuple):
 
 
 class Netlist(NamedTuple):
+    """A circuit as it is written: ports and parts, by name."""
+
     source: str
     inputs: dict[str, int]  # each port's line
     outputs: dict[str, int]

@@ -12,6 +12,8 @@ _UNINVERTED = {"nand": "and", "nor": "or", "xnor": "xor"}
 
 
 class Operation(NamedTuple):
+    """One two-input gate, and the numbers of the wires that feed it."""
+
     opcode: int
     a: int
     b: int

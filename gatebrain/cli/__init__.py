@@ -3,7 +3,6 @@
 Each command imports what it needs when it runs, so that --help loads neither NumPy nor Textual.
 """
 
-import gc
 import io
 import sys
 from contextlib import suppress
@@ -18,6 +17,8 @@ from gatebrain.errors import GatebrainError
 
 
 class _Commands(click.Group):
+    """Turns our errors into a message and an exit status."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -57,11 +58,9 @@ def app(brain: str | None, table: str | None, recipe: str | None, **reading: Any
             "The app needs a terminal. Without one, use the commands, such as `gatebrain train` "
             "or `gatebrain query xor 1 0`. `gatebrain --help` lists them."
         )
-    gc.disable()  # until the first frame is drawn
-    from gatebrain.tui.running import run_app
-    from gatebrain.tui.session import Session
+    from gatebrain.tui.process import run_app
 
-    run_app(Session.opening(brain, table, recipe, **reading))
+    run_app(brain=brain, table=table, recipe=recipe, **reading)
 
 
 for _command in (
@@ -76,7 +75,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an ASCII locale or a Windows pipe has no ✓
             stream.reconfigure(encoding="utf-8", errors="replace")
-    gc.set_threshold(20_000)  # imports make many objects and no garbage
     try:
         commands(prog_name="gatebrain")
     except OSError as error:  # files report their own faults, so this is stdout or stderr

@@ -134,10 +134,10 @@ def _reports_csv(reports: list[dict[str, Any]]) -> str:
 def _grade(name: str, table: "Table | None", tolerance: float | None) -> dict[str, Any]:
     from dataclasses import replace
 
-    from gatebrain.brains.folder import load
     from gatebrain.brains.grading import facing
     from gatebrain.brains.questions import row_text
     from gatebrain.errors import printable
+    from gatebrain.storage.folder import load
 
     report: dict[str, Any] = dict.fromkeys(
         ["brain", "table", "rows", "rows_right", "learned", "error"]
@@ -170,7 +170,11 @@ def _print_report(report: dict[str, Any]) -> None:
     line = "{brain}: {rows_right:,}/{rows:,} rows right on {table}".format_map(report)
     if held_out := report.get("held_out"):
         line += f"; held out, {held_out['rows_right']:,}/{held_out['rows']:,}"
-    say(line + (" (learned)" if report["learned"] else "" if report["epochs"] else " (untrained)"))
+    if report["learned"]:
+        line += " (learned)"
+    elif not report["epochs"]:
+        line += " (untrained)"
+    say(line)
     more = report["rows"] - report["rows_right"] - len(report["wrong_rows"])
     if report["wrong_rows"]:
         say(f"  wrong: {', '.join(report['wrong_rows'])}" + (f" and {more:,} more" if more else ""))
@@ -180,8 +184,8 @@ def _print_report(report: dict[str, Any]) -> None:
 @json_option
 def list_brains(as_json: bool) -> None:
     """List the saved brains."""
-    from gatebrain.brains.folder import brain_folder, entries
     from gatebrain.display.listing import entry_line, header_line
+    from gatebrain.storage.folder import brain_folder, entries
 
     found = list(entries())
     if as_json:

@@ -20,7 +20,7 @@ from gatebrain.errors import GatebrainError, error_at, quoted
 if TYPE_CHECKING:
     from gatebrain.brains.brain import Brain
     from gatebrain.circuits.circuit import Circuit
-    from gatebrain.circuits.machine import Mode
+    from gatebrain.circuits.simulator import Mode
 
 
 @click.command()
@@ -58,12 +58,14 @@ def circuit(
 ) -> None:
     """Run a circuit on a brain's gates. With no NAME, list the built-in ones."""
     from gatebrain.circuits.builtin import BUILTINS
-    from gatebrain.circuits.machine import Mode
     from gatebrain.circuits.ports import parse_bus
     from gatebrain.circuits.reading import read_circuit
+    from gatebrain.circuits.simulator import Mode
 
     if name is None:
-        say(*(f"{key + ':N' * bool(b.bits):15} {b.about}" for key, b in BUILTINS.items()))
+        for key, builtin in BUILTINS.items():
+            spelling = f"{key}:N" if builtin.bits else key
+            say(f"{spelling:15} {builtin.about}")
         return
     if settings and checking:
         raise GatebrainError("Give --set or --check, not both.")
@@ -113,8 +115,8 @@ def _run(
     clocks: int,
     as_json: bool,
 ) -> bool:
+    from gatebrain.circuits.live import LiveCircuit
     from gatebrain.circuits.ports import numbers, parse_settings
-    from gatebrain.circuits.probe import Probe
     from gatebrain.display.circuits import diagnosis, output_lines, waveform
     from gatebrain.display.palette import TERMINAL
 
@@ -124,25 +126,25 @@ def _run(
             group = next(name for name, nets in circuit.input_groups.items() if net in nets)
             cause = f"the input {quoted(net)} has no value. Add --set {group}=0."
             raise error_at(circuit.netlist.source, line, cause)
-    probe = Probe(circuit, brain, mode, bits)
+    live = LiveCircuit(circuit, brain, mode, bits)
     for _ in range(clocks):
-        probe.clock()
+        live.clock()
     if as_json:
         buses = {name: nets for name, nets in circuit.output_groups.items() if nets != (name,)}
         say_json(
             {
-                "outputs": probe.outputs,
-                "buses": numbers(buses, probe.outputs),
-                "ideal": probe.ideal_outputs,
-                "fault": probe.fault and probe.fault._asdict(),
-                "oscillates": probe.oscillation is not None,
+                "outputs": live.outputs,
+                "buses": numbers(buses, live.outputs),
+                "ideal": live.ideal_outputs,
+                "fault": live.fault and live.fault._asdict(),
+                "oscillates": live.oscillation is not None,
             }
         )
     else:
         out = console()
         if clocks:
-            out.print(waveform(probe, out.width, 1 + len(probe.port_bits()), TERMINAL))
-        out.print(*output_lines(probe, TERMINAL), sep="\n", soft_wrap=True)
-    if not probe.is_right:
-        (note if as_json else say)(diagnosis(probe))
-    return probe.is_right
+            out.print(waveform(live, out.width, 1 + len(live.port_bits()), TERMINAL))
+        out.print(*output_lines(live, TERMINAL), sep="\n", soft_wrap=True)
+    if not live.is_right:
+        (note if as_json else say)(diagnosis(live))
+    return live.is_right

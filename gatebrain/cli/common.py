@@ -88,7 +88,7 @@ def get_brain(brain: str | None, **options: Any) -> "Brain":
             f"--{next(iter(given(options)))} is for a new brain: leave out --brain."
         )
     else:
-        from gatebrain.brains.folder import load
+        from gatebrain.storage.folder import load
 
         found = load(brain)
     if warning := readiness(found):

@@ -92,8 +92,8 @@ def table(
 def export(brain: str, to: str, output: str, force: bool) -> None:
     """Write a brain as plain Python, or as an ONNX model."""
     from gatebrain import files
-    from gatebrain.brains.export_onnx import to_onnx
-    from gatebrain.brains.export_python import to_python
+    from gatebrain.storage.export_onnx import to_onnx
+    from gatebrain.storage.export_python import to_python
 
     path = files.destination(output, ".py" if to == "python" else ".onnx")
     files.check_writable(path, force)

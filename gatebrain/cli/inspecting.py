@@ -35,33 +35,23 @@ def explain(
     **options: Any,
 ) -> None:
     """Work one forward and backward pass, as in `explain xor 1 0`."""
-    from gatebrain import files
-    from gatebrain.analysis.step import Step
-    from gatebrain.brains.questions import parse_question
+    from gatebrain import api, files
     from gatebrain.display import worksheet as worksheets
-    from gatebrain.display.explanation import Explanation, page_text
+    from gatebrain.display.explanation import section_text
     from gatebrain.display.palette import TERMINAL
 
-    brain = get_brain(**options)
-    explanation = Explanation(
-        Step.asking(brain, parse_question(brain.table, question_of(question)))
-    )
+    explanation = api.explain(get_brain(**options), *question_of(question))
     if worksheet is not None:
         text = worksheets.worksheet(explanation, answers)
         say(f"Wrote {files.write(files.destination(worksheet, '.md'), text, force)}")
     elif as_json:
-        say_json(
-            {
-                page.title: {line.name: float(line.value) for line in page.lines()}
-                for page in explanation.pages()
-            }
-        )
+        say_json(explanation.as_json())
     else:
         out = console()
         say(f"{explanation.title}. {explanation.limits}".strip())
-        for count, page in enumerate(explanation.pages(), 1):
-            out.print(f"\n{count}. {page.title}", style="bold")
-            out.print(page_text(page, TERMINAL), soft_wrap=True)
+        for count, section in enumerate(explanation.sections(), 1):
+            out.print(f"\n{count}. {section.title}", style="bold")
+            out.print(section_text(section, TERMINAL), soft_wrap=True)
 
 
 @click.command()
@@ -70,13 +60,13 @@ def explain(
 def inspect(as_json: bool, **options: Any) -> None:
     """Show what each neuron computes, and the noise margins."""
     from gatebrain.analysis.margins import noise_margins, wire_tolerance
-    from gatebrain.analysis.neurons import Anatomy, hidden_neurons, value_names
+    from gatebrain.analysis.neurons import NeuronActivity, hidden_neurons, value_names
     from gatebrain.brains.questions import row_text
     from gatebrain.display import neurons as show
     from gatebrain.display.palette import TERMINAL
 
     brain = get_brain(**options)
-    anatomy, table = Anatomy(brain), brain.table
+    activity, table = NeuronActivity(brain), brain.table
     neurons = hidden_neurons(brain.network.architecture)
     shown = {value_names(brain, n.layer)[n.unit]: n for n in neurons[:NEURONS_SHOWN]}
     margins = noise_margins(brain) if brain.knows_gates else {}
@@ -87,15 +77,15 @@ def inspect(as_json: bool, **options: Any) -> None:
                 "noise_margin": {name: margin.proven for name, margin in margins.items()},
                 "wire_noise": tolerance and round(tolerance.noise, 3),
                 "hidden_neurons": len(neurons),
-                "sampled": anatomy.is_sample,
+                "sampled": activity.is_sample,
                 "neurons": [
                     {
                         "name": name,
-                        "dead": anatomy.is_dead(neuron),
-                        "fires_on": anatomy.expression(neuron),
-                        "activations": anatomy.values(neuron).tolist(),
+                        "dead": activity.is_dead(neuron),
+                        "fires_on": activity.expression(neuron),
+                        "activations": activity.values(neuron).tolist(),
                         "needed_for": [
-                            row_text(table, table.inputs[r]) for r in anatomy.needed_for(neuron)
+                            row_text(table, table.inputs[r]) for r in activity.needed_for(neuron)
                         ],
                     }
                     for name, neuron in shown.items()
@@ -104,11 +94,11 @@ def inspect(as_json: bool, **options: Any) -> None:
         )
         return
     out = console()
-    say(f"{table.name}, {brain.shape_text}, {brain.state}. {show.limits_note(anatomy)}".strip())
+    say(f"{table.name}, {brain.shape_text}, {brain.state}. {show.limits_note(activity)}".strip())
     say("Bars show each neuron's value, row by row." if neurons else "It has no hidden neurons.")
     for name, neuron in shown.items():
-        out.print(f"\n{name:5}", show.activity_strip(anatomy, neuron, TERMINAL))
-        out.print(show.neuron_role(anatomy, neuron, TERMINAL))
+        out.print(f"\n{name:5}", show.activity_strip(activity, neuron, TERMINAL))
+        out.print(show.neuron_role(activity, neuron, TERMINAL))
     if len(neurons) > len(shown):
         say(
             "",

@@ -21,12 +21,13 @@ from gatebrain.cli.common import (
 )
 from gatebrain.errors import GatebrainError, counted, unknown
 from gatebrain.interruption import on_interruption
+from gatebrain.recipe import MAX_EPOCHS
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from gatebrain.brains.brain import Brain
-    from gatebrain.brains.run import Run
+    from gatebrain.training.run import Run
 
 
 @click.command()
@@ -53,10 +54,10 @@ def train(
     """
     from gatebrain import files
     from gatebrain.api import resolve
-    from gatebrain.brains import folder
-    from gatebrain.brains.advice import find_advice
-    from gatebrain.brains.run import Run
     from gatebrain.display import sentences
+    from gatebrain.storage import folder
+    from gatebrain.training.advice import find_advice
+    from gatebrain.training.run import Run
 
     save_path = None if save is None else folder.prepare(save, force)
     history_path = None if history is None else files.destination(history, ".csv")
@@ -99,18 +100,18 @@ def _train_until_interrupted(run: "Run") -> int:
     interrupts: list[int] = []
 
     def state() -> tuple[int, str]:
-        return run.cohort.epoch, f"epoch {run.epoch:,}, error {run.history.error.last_error:.3g}"
+        return run.trainer.epoch, f"epoch {run.epoch:,}, error {run.history.error.last_error:.3g}"
 
-    with on_interruption(interrupts.append), progress(run.plan.epochs) as report:
+    with on_interruption(interrupts.append), progress(run.full_recipe.epochs) as report:
         while not run.ending and not interrupts:
-            run.step()
+            run.step(MAX_EPOCHS)  # it returns every few milliseconds
             report(state)
     return interrupts[0] if interrupts else 0
 
 
 def _save(brain: "Brain", path: "Path", force: bool) -> "Path":
-    from gatebrain.brains import folder
     from gatebrain.errors import AlreadyExists
+    from gatebrain.storage import folder
 
     try:
         return folder.save(brain, path, force)

@@ -10,9 +10,8 @@ from gatebrain.display.canvas import Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink
 from gatebrain.display.sentences import bit_mark
 from gatebrain.errors import shortened
-from gatebrain.nn import Array
 from gatebrain.tables.gates import CORNERS, GATES
-from gatebrain.tables.table import Table, bit_text
+from gatebrain.tables.table import Array, Table, bit_text
 
 
 def mark(right: bool, miss: float, tolerance: float, palette: Palette) -> tuple[str, str]:
@@ -51,7 +50,8 @@ def gate_grid(brain: Brain, width: int, height: int, palette: Palette) -> Canvas
         canvas.write(7 + column * pitch, 0, f"{a} {b}", muted)
     for gate, outputs in zip(GATES, brain.gate_outputs().tolist()):
         y = 1 + (height >= 16) + gate.opcode * spacing
-        canvas.write(1, y, gate.label + "*" * (gate.bits in held_out), ink(palette.text, bold=True))
+        label = f"{gate.label}*" if gate.bits in held_out else gate.label
+        canvas.write(1, y, label, ink(palette.text, bold=True))
         for column, (corner, value) in enumerate(zip(CORNERS, outputs)):
             sign, colour = output_mark(value, gate.rule(*corner), brain.recipe.tolerance, palette)
             canvas.write(7 + column * pitch, y, output_text(value) + sign, ink(colour))
@@ -93,7 +93,8 @@ class RowFormat:
         self.right = [max(cell_len(name), least) for name in outputs]
         if table.classes:
             self.right = [min(max(5, *map(cell_len, table.output_names)), 16)]
-        spare = width - 3 - 2 * bool(brain)
+        self.indent = "  " if brain else ""  # room for a row's mark
+        spare = width - len(" │ ") - len(self.indent)
         inputs_width = len(self.left) if table.is_logic else 5 * len(self.left)
         self.tight_right = (
             not table.classes and _span(self.right) + min(inputs_width, _span(self.left)) > spare
@@ -119,7 +120,7 @@ class RowFormat:
         sides = (
             _cells(names, widths) for names, widths in zip(self.titles, (self.left, self.right))
         )
-        return Text("  " * bool(self.brain) + " │ ".join(sides), ink(self.palette.muted))
+        return Text(self.indent + " │ ".join(sides), ink(self.palette.muted))
 
     def line(self, row: int, chosen_output: int | None = None) -> Text:
         table, palette = self.table, self.palette

@@ -6,13 +6,13 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
-from gatebrain.analysis.neurons import Anatomy, Neuron, value_names
+from gatebrain.analysis.neurons import Neuron, NeuronActivity, value_names
 from gatebrain.brains.brain import Brain
 from gatebrain.display.canvas import Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink, pickable
 from gatebrain.display.query import LAMPS
 from gatebrain.display.sentences import bit_mark
-from gatebrain.nn import Array
+from gatebrain.tables.table import Array
 
 MOST_UNITS = 16
 COLUMN_WIDTH = 20
@@ -26,9 +26,14 @@ def window(size: int, most: int, around: int) -> range:
 
 
 def diagram(
-    anatomy: Anatomy, row: Array, chosen: Neuron | None, width: int, height: int, palette: Palette
+    activity: NeuronActivity,
+    row: Array,
+    chosen: Neuron | None,
+    width: int,
+    height: int,
+    palette: Palette,
 ) -> Canvas:
-    canvas, brain = Canvas(width, height), anatomy.brain
+    canvas, brain = Canvas(width, height), activity.brain
     if height < 3 or width < 30:
         return canvas
     values = [a[:, 0] for a in brain.network.forward(brain.encoding(row[None])).values]
@@ -63,15 +68,18 @@ def diagram(
         title = "inputs" if c == 0 else brain.network.layers[c - 1].activation.name
         if len(shown[c]) < len(values[c]):
             title += f" ({len(shown[c])} of {len(values[c])})"
-        title = "… " * (c == columns[0] > 0) + title + " …" * (c == columns[-1] < len(values) - 1)
+        if c == columns[0] and c > 0:  # there are more layers than fit
+            title = f"… {title}"
+        if c == columns[-1] and c < len(values) - 1:
+            title = f"{title} …"
         x = min(max(0, lefts[c] + (widths[c] - len(title)) // 2), width - len(title))
         canvas.write(x, 0, title, ink(palette.muted))
         brightest = max(np.abs(values[c]).max(), 1)
         for unit, label, y in zip(shown[c], labels[c], rows[c]):
             neuron, value = Neuron(c - 1, unit), float(values[c][unit])
             glyph, number = _lamp(brain, c, unit, value), _number(value)
-            if 0 < c < len(values) - 1 and (anatomy.is_off(neuron) or anatomy.is_dead(neuron)):
-                glyph, number, value = "✗", "  off" if anatomy.is_off(neuron) else " dead", 0
+            if 0 < c < len(values) - 1 and (activity.is_off(neuron) or activity.is_dead(neuron)):
+                glyph, number, value = "✗", "  off" if activity.is_off(neuron) else " dead", 0
             style: Style = palette.chip(
                 float(np.copysign(0.15 + 0.85 * abs(value) / brightest, value))
             )
@@ -94,8 +102,8 @@ def _lamp(brain: Brain, column: int, unit: int, value: float) -> str:
         resting = brain.encoding(np.full((1, brain.shape[0]), 0.5))[unit, 0]
         resting = resting if brain.table.bit_columns[unit] else 0
     else:
-        activation, weights, _, slopes = layers[column - 1]
-        resting = activation.forward(np.zeros((len(weights), 1)), slopes)[unit, 0]
+        weights, _, activation = layers[column - 1]
+        resting = activation.forward(np.zeros((len(weights), 1)))[unit, 0]
     return "●" if value > resting else "○"
 
 

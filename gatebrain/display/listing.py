@@ -2,8 +2,8 @@
 
 from rich.cells import set_cell_size
 
-from gatebrain.brains.folder import Entry
 from gatebrain.errors import shortened
+from gatebrain.storage.folder import Entry
 
 OTHER_COLUMNS = 61
 

@@ -7,13 +7,14 @@ from gatebrain.analysis.margins import Margin, Tolerance
 from gatebrain.analysis.neurons import (
     MAX_EXPRESSION_INPUTS,
     MAX_ROWS,
-    Anatomy,
     Neuron,
+    NeuronActivity,
     sum_names,
     value_names,
 )
 from gatebrain.analysis.step import Step
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.layers import with_biases
 from gatebrain.brains.questions import row_text
 from gatebrain.display.answers import bar
 from gatebrain.display.canvas import Canvas, abbreviated
@@ -62,7 +63,7 @@ def neuron_sum(step: Step, neuron: Neuron, width: int, height: int, palette: Pal
     results = [
         (f"{'sum' if each == 1 else 'larger sum'} z", f"{sums[index]:.2f}"),
         (f"{layer.activation.name}(z)", f"{value + 0:.2f}"),
-        ("error term δ", f"{step.deltas[neuron.layer][index, 0] + 0:.3g}"),
+        ("error term δ", f"{step.trace.deltas[neuron.layer][index, 0] + 0:.3g}"),
     ]
     totals = [f"{name} {number:>{TERM_WIDTH - len(name) - 1}}" for name, number in results]
     lines += [
@@ -72,45 +73,50 @@ def neuron_sum(step: Step, neuron: Neuron, width: int, height: int, palette: Pal
     return Text("\n").join(lines)
 
 
-def limits_note(anatomy: Anatomy) -> str:
+def limits_note(activity: NeuronActivity) -> str:
     notes = []
-    if anatomy.is_sample:
+    if activity.is_sample:
         notes.append(
             f"The table is too large to go through whole, so this is a sample of {MAX_ROWS:,} rows."
         )
-    if not anatomy.has_expressions:
+    if not activity.has_expressions:
         notes.append(f"Expressions are given for tables of up to {MAX_EXPRESSION_INPUTS} bits.")
     return " ".join(notes)
 
 
-def activity_strip(anatomy: Anatomy, neuron: Neuron, palette: Palette) -> Text:
+def activity_strip(activity: NeuronActivity, neuron: Neuron, palette: Palette) -> Text:
     """Its value on the first rows of the table, as little bars in fours. Minus marks a negative."""
-    values = anatomy.values(neuron)
+    values = activity.values(neuron)
     tallest = max(np.abs(values).max(), 1)  # a neuron that never gets far from 0 keeps low bars
     heights = np.ceil(np.abs(values) / tallest * (len(_HEIGHTS) - 1)).astype(int)
     text = Text()
     for row, (value, height) in enumerate(zip(values[:STRIP_ROWS].tolist(), heights.tolist())):
         colour = palette.high if value > 0 else palette.low if value < 0 else palette.muted
-        text.append(("-" if value < 0 else _HEIGHTS[height]) + " " * (row % 4 == 3), ink(colour))
+        text.append("-" if value < 0 else _HEIGHTS[height], ink(colour))
+        if row % 4 == 3:
+            text.append(" ")
     return text
 
 
-def firing_text(anatomy: Anatomy, neuron: Neuron) -> str:
-    if anatomy.is_dead(neuron):
+def firing_text(activity: NeuronActivity, neuron: Neuron) -> str:
+    if activity.is_dead(neuron):
         return "dead: the same on every row"
-    count = f"{int(anatomy.fires(neuron).sum()):,} of {len(anatomy.rows):,} rows"
-    return "switched off; " * anatomy.is_off(neuron) + (anatomy.expression(neuron) or count)
+    count = f"{int(activity.fires(neuron).sum()):,} of {len(activity.rows):,} rows"
+    text = activity.expression(neuron) or count
+    return f"switched off; {text}" if activity.is_off(neuron) else text
 
 
-def neuron_role(anatomy: Anatomy, neuron: Neuron, palette: Palette) -> Text:
-    table, muted = anatomy.brain.table, ink(palette.muted)
-    lost = anatomy.needed_for(neuron)
+def neuron_role(activity: NeuronActivity, neuron: Neuron, palette: Palette) -> Text:
+    table, muted = activity.brain.table, ink(palette.muted)
+    lost = activity.needed_for(neuron)
     names = [row_text(table, table.inputs[row]) for row in lost[:8]]
     fitting = max(1, 48 // (2 + max(map(len, names), default=0)))
-    rows = ", ".join(names[:fitting] + ["…"] * (len(lost) > min(fitting, 8)))
+    rows = ", ".join(names[:fitting])
+    if len(lost) > len(names[:fitting]):
+        rows += ", …"
     return Text.assemble(
         ("Fires on: ", muted),
-        shortened(firing_text(anatomy, neuron), 300),
+        shortened(firing_text(activity, neuron), 300),
         ("\nWithout it: ", muted),
         f"{counted(len(lost), 'row')} wrong: {rows}" if len(lost) else "no further row goes wrong",
     )
@@ -126,7 +132,7 @@ def heat_map(
 ) -> Canvas:
     """One layer: a row for each sum, a column for each input, then the bias."""
     layer = brain.network.layers[index]
-    grid = layer.with_biases
+    grid = with_biases(layer)
     titles, labels = [*value_names(brain, index - 1), "bias"], sum_names(brain, index)
     rows = window(len(grid), max(1, height - 2), cursor[0] if cursor else 0)
     columns = window(grid.shape[1], max(1, (width - 7) // 6), cursor[1] if cursor else 0)

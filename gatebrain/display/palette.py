@@ -10,6 +10,8 @@ SHADES = 16
 
 
 class Palette(NamedTuple):
+    """The colours of one theme, by what they mean."""
+
     background: str
     text: str
     muted: str

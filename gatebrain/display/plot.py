@@ -9,13 +9,15 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink
-from gatebrain.nn import Array
+from gatebrain.tables.table import Array
 
 AXIS_WIDTH = 8
 SMALLEST = 1e-30
 
 
 class Series(NamedTuple):
+    """One curve of a plot."""
+
     label: str
     epochs: Array
     errors: Array
@@ -57,6 +59,8 @@ def round_step(least: float) -> float:
 
 
 class Plot:
+    """Some curves, with axes chosen to fit them into a given size."""
+
     def __init__(
         self,
         series: Sequence[Series],
@@ -127,7 +131,10 @@ class Plot:
         for column in set(((self._dot_columns(np.array(rescues)) + 0.5) // 2).tolist()):
             canvas.write(AXIS_WIDTH + int(column), self.rows, "▲", ink(palette.unsure))
         legend = [(f"{s.sample} {s.label}", s.colour) for s in self.series if s.label]
-        legend = legend * (len(legend) > 1) + [("▲ rescue", palette.unsure)] * bool(rescues)
+        if len(legend) == 1:  # a lone curve needs no name
+            legend = []
+        if rescues:
+            legend.append(("▲ rescue", palette.unsure))
         left = self.width - 1 - max((len(text) for text, _ in legend), default=0)
         top = 1
         if self.log_epochs:  # there, curves stay high at first and the free corner is lower left

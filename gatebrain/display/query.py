@@ -10,8 +10,8 @@ from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink, pickable
 from gatebrain.display.sentences import bit_mark, verdict
 from gatebrain.errors import shortened
-from gatebrain.nn import Array
 from gatebrain.tables.gates import CORNERS
+from gatebrain.tables.table import Array
 
 LAMPS = {"0": "○", "1": "●", "?": "◐"}
 

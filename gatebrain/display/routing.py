@@ -10,6 +10,8 @@ TURN_COST, CROSSING_COST, CROWDING_COST = 4, 3, 1
 
 
 class Router:
+    """Finds a path for each wire, round the gates and the wires laid before it."""
+
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.blocked: set[Cell] = set()

@@ -6,7 +6,7 @@ from statistics import mean
 from rich.cells import cell_len
 
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.probe import Probe
+from gatebrain.circuits.live import LiveCircuit
 from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink, pickable
 from gatebrain.display.routing import DOWN, LEFT, RIGHT, UP, Cell, Router
@@ -140,15 +140,15 @@ class Schematic:
             for net, pin in sorted(self.pins, key=length)
         )
 
-    def draw(self, probe: Probe, width: int, height: int, palette: Palette) -> Canvas:
+    def draw(self, live: LiveCircuit, width: int, height: int, palette: Palette) -> Canvas:
         """Centred in the space given, or overflowing it."""
         canvas = Canvas(max(width, self.width), max(height, self.height))
         left, top = (canvas.width - self.width) // 2, (canvas.height - self.height) // 2
-        lit = {net: probe.value(net) > 0.5 for net in self.sources}
+        lit = {net: live.value(net) > 0.5 for net in self.sources}
 
         def colour(net: str) -> str:
             return (
-                palette.bad if probe.is_wrong(net) else palette.high if lit[net] else palette.muted
+                palette.bad if live.is_wrong(net) else palette.high if lit[net] else palette.muted
             )
 
         for (x, y), nets in self.router.wires.items():
@@ -165,7 +165,7 @@ class Schematic:
                 left + self.label_width - cell_len(text), top + self.sources[net][1], text, style
             )
         for net, (x, y) in self.boxes.items():
-            faulty = probe.fault is not None and probe.fault.net == net
+            faulty = live.fault is not None and live.fault.net == net
             frame, count = (
                 ink(palette.bad if faulty else palette.accent),
                 len(self.parts[net].sources),
@@ -183,6 +183,8 @@ class Schematic:
                 ink(palette.text, bold=True),
             )
         for net, (x, y) in self.lamps.items():
-            text = f"{'○●'[lit[net]]} {shortened(net, 8)}{' ✗' * probe.is_wrong(net)}"
+            text = f"{'○●'[lit[net]]} {shortened(net, 8)}"
+            if live.is_wrong(net):
+                text += " ✗"
             canvas.write(left + x, top + y, text, ink(colour(net), bold=True))
         return canvas

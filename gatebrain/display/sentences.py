@@ -10,8 +10,8 @@ from gatebrain.errors import counted, shortened
 from gatebrain.tables.table import Table
 
 if TYPE_CHECKING:
-    from gatebrain.brains.advice import Advice
-    from gatebrain.brains.run import Run
+    from gatebrain.training.advice import Advice
+    from gatebrain.training.run import Run
 
 
 def table_summary(table: Table) -> list[str]:
@@ -99,7 +99,9 @@ def rescue_note(brain: Brain, since: int = 0) -> str:
         return f"It stalled at epoch {events[0].epoch:,}, so the rescue {events[0].detail}."
     redraws = Counter(event.kind for event in events)["redrew"]
     latest = {event.kind: event.detail for event in events if event.kind != "redrew"}
-    done = [f"redrew {counted(redraws, 'hidden unit')}"] * bool(redraws) + list(latest.values())
+    done = list(latest.values())
+    if redraws:
+        done.insert(0, f"redrew {counted(redraws, 'hidden unit')}")
     return f"It stalled, so the rescue {' and '.join(done)}."
 
 
@@ -126,7 +128,7 @@ def ending(run: "Run", brain: Brain, advice: "Advice | None" = None) -> str:
         )
     elif run.ending == "diverged":
         text = (
-            f"Diverged after {epochs}: at a learning rate of {run.plan.rate:g} the weights "
+            f"Diverged after {epochs}: at a learning rate of {run.full_recipe.rate:g} the weights "
             "blew up. The last finite ones are kept."
         )
     elif run.ending == "stuck":

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from rich.table import Table as Grid
 from rich.text import Text
 
-from gatebrain.analysis.sweeps import SweepResult
 from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink, pickable
 from gatebrain.display.plot import Plot, Series
 from gatebrain.errors import shortened
 from gatebrain.tables.spreadsheet import csv_text
+from gatebrain.training.sweeps import SweepResult
 
 ERROR_TITLE = "Mean absolute error, averaged over the seeds (log scales)"
 
@@ -33,24 +33,26 @@ def sweep_table(
 ) -> Grid:
     grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
     grid.add_column("setting", no_wrap=True, max_width=32)
-    accuracy = any(result.median_accuracy is not None for result in results)
-    tested = "held out" if results[0].recipe.hold_out else "taught rows"
-    for title in ["learned", "rescued", "median", "95%", "error", *[tested] * accuracy]:
+    titles = ["learned", "rescued", "median", "95%", "error"]
+    if any(result.median_accuracy is not None for result in results):
+        titles.append("held out" if results[0].recipe.hold_out else "taught rows")
+    for title in titles:
         grid.add_column(title, justify="right", no_wrap=True)
     for index in shown or range(len(results)):
-        result = results[index]
-        pointer = "" if chosen is None else "▸ " if index == chosen else "  "
+        result, pointer = results[index], ""
+        if chosen is not None:
+            pointer = "▸ " if index == chosen else "  "
         style = pickable(ink(palette.series(index), bold=index == chosen), "setting", index)
         share = f" {result.learned * 100 // result.seeds:3}%" if result.seeds else ""
-        grid.add_row(
-            Text(pointer + result.label, style),
+        cells = [
             f"{result.learned:,}/{result.seeds:,}{share}",
             f"{result.rescued:,}",
             _figure(result.median_epochs, ",.0f"),
             _figure(result.p95_epochs, ",.0f"),
             _figure(result.mean_absolute_error, ".3f"),
-            *[_figure(result.median_accuracy, ".1%")] * accuracy,
-        )
+            _figure(result.median_accuracy, ".1%"),
+        ]
+        grid.add_row(Text(pointer + result.label, style), *cells[: len(titles)])
     return grid
 
 

@@ -2,8 +2,9 @@
 
 import re
 
+from gatebrain.analysis.explanation import Explanation, number
 from gatebrain.analysis.neurons import sum_names, value_names
-from gatebrain.display.explanation import Explanation, number
+from gatebrain.brains.layers import slopes_of
 from gatebrain.errors import GatebrainError
 
 MAX_PARAMETERS = 2000
@@ -27,21 +28,16 @@ def worksheet(explanation: Explanation, answers: bool) -> str:
         _table(["", *table.output_names], [["target t", *targets]]),
     ]
     for index, layer in enumerate(brain.network.layers):
-        extras = {"bias": layer.biases, "slope": layer.slopes}
+        extras = {"bias": layer.biases, "slope": slopes_of(layer)}
         extras = {title: column for title, column in extras.items() if column.size}
         rows = [
             [name, *map(number, [*layer.weights[j], *(column[j, 0] for column in extras.values())])]
             for j, name in enumerate(sum_names(brain, index))
         ]
         blocks.append(_table(["weights into", *value_names(brain, index - 1), *extras], rows))
-    for count, page in enumerate(explanation.pages(), 1):
-        lines = [
-            " = ".join(filter(None, [name, working, number(value)])) + f"   {remark}".rstrip()
-            if answers
-            else f"{name} = ____________"
-            for name, working, value, remark in page.lines()
-        ]
-        blocks += [f"## {count}. {page.title}", _escaped(page.rule)]
+    for count, section in enumerate(explanation.sections(), 1):
+        lines = [line if answers else f"{line.name} = ____________" for line in section.lines()]
+        blocks += [f"## {count}. {section.title}", _escaped(section.rule)]
         blocks.append("\n".join(f"    {line}" for line in lines))  # as code, names stay text
     return "\n\n".join(blocks) + "\n"
 

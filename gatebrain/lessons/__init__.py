@@ -10,12 +10,16 @@ from gatebrain.recipe_file import from_document
 
 
 class Variant(NamedTuple):
+    """One of the recipes that a lesson compares."""
+
     label: str
     recipe: Recipe
     table: TableSource
 
 
 class Lesson(NamedTuple):
+    """A short text, and the recipes that show what it says."""
+
     name: str
     title: str
     watch: str

@@ -1,27 +1,26 @@
-"""How a network learns, in NumPy. Read in this order:
+"""How a network learns, in NumPy. It needs nothing else from gatebrain. Read it in this order:
 
-    activations  what a neuron does with its sum
-    network      the forward pass and backpropagation
-    losses       how wrong an answer is
-    initializers the first weights
-    optimizers   from gradient to step (and levenberg_marquardt, a different kind of step)
-    training     the loop
-    surgery      redrawing and adding hidden units
+    loop          forward, loss, backward, update
+    network       the forward pass, and backpropagation
+    activations   what a neuron does with its sum
+    losses        how wrong an answer is
+    optimizers    which way to step
+    initializers  the first weights
 
 Each example is a column, so a layer computes z = W @ a + b on arrays of shape (units, rows).
-Any array may have leading axes, written `...`: that is how a thousand networks train at once.
+Any array may have more axes in front, written `...`. That is how many seeds train at once.
 """
 
-from functools import lru_cache
-from typing import Any
+from gatebrain.nn.activations import Activation, Linear, ReLU, Sigmoid, Softmax, Tanh
+from gatebrain.nn.initializers import random_network
+from gatebrain.nn.loop import Examples, descend, mini_batches
+from gatebrain.nn.losses import Absolute, CrossEntropy, Loss, Squared
+from gatebrain.nn.network import Architecture, Layer, Network, Trace
+from gatebrain.nn.optimizers import Adam, Descent, Momentum, Optimizer
+from gatebrain.nn.part import Part
 
-import numpy as np
-from numpy.typing import NDArray
-
-Array = NDArray[Any]
-
-
-@lru_cache(maxsize=16)
-def filled(value: float, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
-    """A constant array, made once. Never write to it."""
-    return np.full(shape, value, dtype) if value else np.zeros(shape, dtype)
+__all__ = [
+    "Absolute", "Activation", "Adam", "Architecture", "CrossEntropy", "Descent",
+    "Examples", "Layer", "Linear", "Loss", "Momentum", "Network", "Optimizer", "Part", "ReLU",
+    "Sigmoid", "Softmax", "Squared", "Tanh", "Trace", "descend", "mini_batches", "random_network",
+]  # fmt: skip

@@ -1,165 +1,184 @@
-"""What a neuron does with its sum z.
+"""What a neuron does with its sum z. Arrays are (..., units, rows).
 
-`forward` gives the activation a = f(z). `backward` is the chain rule: from dE/da it gives the
-error term dE/dz = f'(z) · dE/da. Arrays are (..., units, rows). Only PReLU uses `slopes`.
+To add one, write a class here with `forward` and `derivative`. The rest is optional: `formula`
+and `slope_formula` go into explanations, and `python` and `onnx` into exports.
 """
 
-import numpy as np
+from copy import copy
 
-from gatebrain.nn import Array, filled
-
-LEAK = 0.1
-_HALF = np.array(0.5, np.float32)  # as an array, NumPy need not convert it at every call
+from gatebrain.nn.arrays import Array, np
+from gatebrain.nn.part import Part
 
 
-class Activation:
-    name: str
+class Activation(Part):
+    """a = f(z), for each number on its own."""
+
+    built_in = {}
+    places: tuple[str, ...] = ("hidden",)  # the layers that the options offer it for
+    bends_once = False  # f' has no peak or dip but at 0, which proofs of margins rely on
     sums_per_unit = 1
-    learns_slope = False
+    learns = 0  # how many numbers of its own each unit learns
 
-    def forward(self, z: Array, slopes: Array) -> Array:
+    def forward(self, z: Array) -> Array:
         raise NotImplementedError
 
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
+    def derivative(self, z: Array) -> Array:
         raise NotImplementedError
 
-    def backward(self, z: Array, a: Array, slopes: Array, upstream: Array) -> Array:
-        product: Array = upstream * self.derivative(z, a, slopes)
-        return product
+    def backward(self, z: Array, upstream: Array) -> Array:
+        """The chain rule: from `upstream`, which is dE/da, to dE/dz = dE/da · f'(z)."""
+        return upstream * self.derivative(z)
 
+    def using(self, learned: Array) -> "Activation":
+        """This activation as part of a layer, which keeps the numbers that it learns."""
+        return self
 
-class Linear(Activation):
-    name = "linear"
-
-    def forward(self, z: Array, slopes: Array) -> Array:
-        return z
-
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        return np.ones_like(z)
+    def own_gradient(self, z: Array, upstream: Array) -> Array:
+        """dE/dp for each number p that it learns."""
+        raise NotImplementedError
 
 
 class ReLU(Activation):
-    """max(z, 0). A unit whose sum is negative passes no gradient back."""
+    """A unit whose sum is negative gives 0, and passes no gradient back."""
 
-    name = "relu"
+    formula, slope_formula = "max(z, 0)", "1 if z > 0, else 0"
+    python, onnx = "[max(z, 0.0) for z in sums]", "Relu"
+    bends_once = True
 
-    def forward(self, z: Array, slopes: Array) -> Array:
-        a: Array = np.maximum(z, _zeros(z))
-        return a
+    def forward(self, z: Array) -> Array:
+        return np.maximum(z, 0)
 
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
+    def derivative(self, z: Array) -> Array:
         return z > 0
 
 
-class PReLU(Activation):
-    """z above 0, and slope · z below, where each unit learns its slope."""
-
-    name = "prelu"
-    learns_slope = True
-
-    def forward(self, z: Array, slopes: Array) -> Array:
-        return z * self.derivative(z, z, slopes)
-
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        return np.where(z > 0, 1, slopes)
-
-
-class LeakyReLU(PReLU):
-    """PReLU with a small fixed slope, so that no unit is ever quite dead."""
+class LeakyReLU(Activation):
+    """A ReLU with a small slope below 0, so that no unit is ever quite dead."""
 
     name = "leaky-relu"
-    learns_slope = False
+    formula, slope_formula = "z if z > 0, else 0.1·z", "1 if z > 0, else 0.1"
+    python, onnx = "[z if z > 0 else 0.1 * z for z in sums]", "LeakyRelu"
+    onnx_attributes = {"alpha": 0.1}
+    bends_once = True
 
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        return super().derivative(z, a, z.dtype.type(LEAK))
+    def forward(self, z: Array) -> Array:
+        return np.maximum(z, 0.1 * z)
+
+    def derivative(self, z: Array) -> Array:
+        return np.where(z > 0, 1, z.dtype.type(0.1))
+
+
+class PReLU(Activation):
+    """A leaky ReLU in which each unit learns its own slope."""
+
+    formula, slope_formula = "z if z > 0, else slope·z", "1 if z > 0, else the slope"
+    python, onnx = "[z if z > 0 else s * z for z, s in zip(sums, layer['slopes'])]", "PRelu"
+    bends_once = True
+    learns = 1
+    slopes: Array = 0.25  # to begin with
+
+    def forward(self, z: Array) -> Array:
+        return np.where(z > 0, z, self.slopes * z)
+
+    def derivative(self, z: Array) -> Array:
+        return np.where(z > 0, 1, self.slopes)
+
+    def using(self, learned: Array) -> Activation:
+        in_layer = copy(self)
+        in_layer.slopes = learned
+        return in_layer
+
+    def own_gradient(self, z: Array, upstream: Array) -> Array:
+        return (upstream * np.minimum(z, 0)).sum(axis=-1)
 
 
 class Abs(Activation):
-    name = "abs"
+    """A fold at 0. One such unit can make XOR."""
 
-    def forward(self, z: Array, slopes: Array) -> Array:
-        a: Array = np.abs(z)
-        return a
+    formula, slope_formula = "|z|", "the sign of z"
+    python, onnx = "[abs(z) for z in sums]", "Abs"
+    bends_once = True
 
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        sign: Array = np.sign(z)
-        return sign
+    def forward(self, z: Array) -> Array:
+        return np.abs(z)
+
+    def derivative(self, z: Array) -> Array:
+        return np.sign(z)
 
 
 class Maxout(Activation):
     """Unit j has two sums, 2j and 2j + 1, and passes on the larger. Only that one learns."""
 
-    name = "maxout"
+    formula, slope_formula = "the larger of its two sums", "1 for the larger sum, else 0"
+    python, onnx = "[max(pair) for pair in zip(sums[0::2], sums[1::2])]", "Max"
+    bends_once = True
     sums_per_unit = 2
 
-    def forward(self, z: Array, slopes: Array) -> Array:
-        a: Array = np.maximum(z[..., 0::2, :], z[..., 1::2, :])
-        return a
+    def forward(self, z: Array) -> Array:
+        return np.maximum(z[..., 0::2, :], z[..., 1::2, :])
 
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        won = z == a.repeat(2, axis=-2)
-        won[..., 1::2, :] &= ~won[..., 0::2, :]  # a tie goes to the first
-        return np.asarray(won)
+    def derivative(self, z: Array) -> Array:
+        first_won = z[..., 0::2, :] >= z[..., 1::2, :]
+        return np.stack([first_won, ~first_won], axis=-2).reshape(z.shape)
 
-    def backward(self, z: Array, a: Array, slopes: Array, upstream: Array) -> Array:
-        return super().backward(z, a, slopes, upstream.repeat(2, axis=-2))
+    def backward(self, z: Array, upstream: Array) -> Array:
+        return upstream.repeat(2, axis=-2) * self.derivative(z)
 
 
 class Sigmoid(Activation):
-    """1 / (1 + e^-z), written as (1 + tanh(z / 2)) / 2, which is equal and cannot overflow."""
+    """Squeezes any sum to between 0 and 1."""
 
-    name = "sigmoid"
+    formula, slope_formula = "1 / (1 + e^-z)", "a·(1 - a)"
+    python, onnx = "[0.5 + 0.5 * math.tanh(z / 2) for z in sums]", "Sigmoid"
+    places, bends_once = ("hidden", "output"), True
 
-    def forward(self, z: Array, slopes: Array) -> Array:
-        a: Array = _HALF + _HALF * np.tanh(_HALF * z)
-        return a
+    def forward(self, z: Array) -> Array:
+        return 0.5 + 0.5 * np.tanh(z / 2)  # equal to 1 / (1 + e^-z), and cannot overflow
 
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        slope: Array = a * (1 - a)
-        return slope
+    def derivative(self, z: Array) -> Array:
+        a = self.forward(z)
+        return a * (1 - a)
 
 
 class Tanh(Activation):
-    name = "tanh"
+    """Squeezes any sum to between -1 and 1."""
 
-    def forward(self, z: Array, slopes: Array) -> Array:
-        a: Array = np.tanh(z)
-        return a
+    formula, slope_formula = "tanh(z)", "1 - a²"
+    python, onnx = "[math.tanh(z) for z in sums]", "Tanh"
+    bends_once = True
 
-    def derivative(self, z: Array, a: Array, slopes: Array) -> Array:
-        slope: Array = 1 - a * a
-        return slope
+    def forward(self, z: Array) -> Array:
+        return np.tanh(z)
+
+    def derivative(self, z: Array) -> Array:
+        return 1 - np.tanh(z) ** 2
 
 
 class Softmax(Activation):
-    """e^z, scaled so that each row's outputs add up to 1.
+    """Outputs that add up to 1. Each depends on every sum: da_i/dz_j = a_i · ([i = j] - a_j)."""
 
-    Every output depends on every sum: da_i/dz_j = a_i · ([i = j] - a_j).
-    """
+    formula, onnx = "e^z / Σ e^z", "Softmax"
+    python = "[1 / sum(math.exp(min(other - z, 700)) for other in sums) for z in sums]"
+    places = ("output",)
 
-    name = "softmax"
+    def forward(self, z: Array) -> Array:
+        powers = np.exp(z - z.max(axis=-2, keepdims=True))  # the shift cancels, and keeps it finite
+        return powers / powers.sum(axis=-2, keepdims=True)
 
-    def forward(self, z: Array, slopes: Array) -> Array:
-        a: Array = np.exp(log_softmax(z))
-        return a
-
-    def backward(self, z: Array, a: Array, slopes: Array, upstream: Array) -> Array:
-        delta: Array = a * (upstream - (upstream * a).sum(axis=-2, keepdims=True))
-        return delta
-
-
-def _zeros(z: Array) -> Array:
-    """NumPy compares with an array of zeros several times faster than with the number 0."""
-    return filled(0, (1,) * (z.ndim - 2) + z.shape[-2:], z.dtype)
+    def backward(self, z: Array, upstream: Array) -> Array:
+        a = self.forward(z)
+        return a * (upstream - (upstream * a).sum(axis=-2, keepdims=True))
 
 
-def log_softmax(z: Array) -> Array:
-    shifted = z - z.max(axis=-2, keepdims=True)  # changes nothing, and keeps e^z finite
-    logs: Array = shifted - np.log(np.exp(shifted).sum(axis=-2, keepdims=True))
-    return logs
+class Linear(Activation):
+    """No bend at all."""
 
+    formula, slope_formula = "z", "1"
+    python, onnx = "sums", "Identity"
+    places, bends_once = ("hidden", "output"), True
 
-ACTIVATIONS: dict[str, Activation] = {
-    kind.name: kind()
-    for kind in (ReLU, LeakyReLU, PReLU, Abs, Maxout, Sigmoid, Tanh, Linear, Softmax)
-}
+    def forward(self, z: Array) -> Array:
+        return z
+
+    def derivative(self, z: Array) -> Array:
+        return np.ones_like(z)

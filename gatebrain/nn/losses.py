@@ -1,83 +1,110 @@
-"""How wrong an answer is.
+"""How wrong an output y is, when its target is t. Arrays are (..., outputs, rows).
 
-`each` gives the loss of every output y against its target t. `delta` gives the output layer's
-error term dE/dz, where the error E is the sum of share · loss. Arrays are (..., outputs, rows).
+The error E is the average loss or, where each target has its `share`, the sum of share · loss.
 """
 
-import numpy as np
-
-from gatebrain.nn import Array
-from gatebrain.nn.activations import log_softmax
-from gatebrain.nn.network import Layer
+from gatebrain.nn.arrays import Array, np
+from gatebrain.nn.network import Trace
+from gatebrain.nn.part import Part
 
 
-class Loss:
-    title: str
+class Loss(Part):
+    """Give `forward`, the loss of each output on its own, and its `derivative` by y."""
 
-    def each(self, layer: Layer, z: Array, y: Array, t: Array) -> Array:
+    built_in = {}
+
+    def forward(self, y: Array, t: Array) -> Array:
         raise NotImplementedError
 
     def derivative(self, y: Array, t: Array) -> Array:
         raise NotImplementedError
 
-    def delta(self, layer: Layer, z: Array, y: Array, t: Array, share: Array) -> Array:
-        return layer.activation.backward(z, y, layer.slopes, share * self.derivative(y, t))
+    def error(self, trace: Trace, targets: Array, share: Array = None) -> Array:
+        """E: one number, or one for each seed."""
+        share = _equal_share(targets) if share is None else share
+        return (share * self.each(trace, targets)).sum(axis=(-2, -1))
+
+    def gradient(self, trace: Trace, targets: Array, share: Array = None) -> Array:
+        """The output layer's error term dE/dz, where backpropagation starts."""
+        share = _equal_share(targets) if share is None else share
+        return self.delta(trace, targets, share)
+
+    def each(self, trace: Trace, t: Array) -> Array:
+        return self.forward(trace.values[-1], t)
+
+    def delta(self, trace: Trace, t: Array, share: Array) -> Array:
+        upstream = share * self.derivative(trace.values[-1], t)
+        return trace.output_activation.backward(trace.sums[-1], upstream)
+
+    @property
+    def title(self) -> str:
+        return str(self.stated("heading") or f"{self.name} error")
 
 
-class Squared(Loss):
-    title = "squared error"
-
-    def each(self, layer: Layer, z: Array, y: Array, t: Array) -> Array:
-        loss: Array = (y - t) ** 2
-        return loss
-
-    def derivative(self, y: Array, t: Array) -> Array:
-        slope: Array = 2 * (y - t)
-        return slope
-
-
-class Absolute(Loss):
-    title = "absolute error"
-
-    def each(self, layer: Layer, z: Array, y: Array, t: Array) -> Array:
-        loss: Array = np.abs(y - t)
-        return loss
-
-    def derivative(self, y: Array, t: Array) -> Array:
-        slope: Array = np.sign(y - t)
-        return slope
+def _equal_share(targets: Array) -> float:
+    outputs, rows = targets.shape[-2:]
+    return float(1 / (outputs * rows))
 
 
 class CrossEntropy(Loss):
     """-ln of the probability given to the right answer.
 
-    It is computed from z, because y rounds to 0 or 1 when z is huge. Its derivative cancels the
-    sigmoid's or the softmax's and leaves dE/dz = y - t: a confidently wrong output still learns.
+    After a sigmoid or a softmax, its slope cancels theirs and leaves dE/dz = y - t, so an output
+    that is sure of a wrong answer still learns. There it is worked out from z, because y rounds to
+    0 or 1 when z is huge. A softmax row is one answer, so it gets all its outputs' shares.
     """
 
-    title = "cross-entropy"
+    name = heading = "cross-entropy"
+    formula = "-ln(a) for a target t of 1, -ln(1 - a) for 0"
+    slope_formula = "(a - t) / (a·(1 - a))"
 
-    def each(self, layer: Layer, z: Array, y: Array, t: Array) -> Array:
-        if layer.activation.name == "softmax":
-            return np.asarray(-t * log_softmax(z) * _classes(layer))
-        # ln(1 + e^z) - t·z, arranged so that the exponent is never positive
-        loss: Array = ((z > 0) - t) * z + np.log1p(np.exp(-np.abs(z)))
-        return loss
+    def forward(self, y: Array, t: Array) -> Array:
+        y = np.clip(y, 1e-7, 1 - 1e-7)
+        return -t * np.log(y) - (1 - t) * np.log(1 - y)
 
-    def delta(self, layer: Layer, z: Array, y: Array, t: Array, share: Array) -> Array:
-        delta: Array = share * (y - t)
-        if layer.activation.name == "softmax":
-            delta *= _classes(layer)
-        return delta
+    def derivative(self, y: Array, t: Array) -> Array:
+        y = np.clip(y, 1e-7, 1 - 1e-7)
+        return (y - t) / (y * (1 - y))
+
+    def each(self, trace: Trace, t: Array) -> Array:
+        z, unit = trace.sums[-1], trace.output_activation.name
+        if self.is_built_in and unit == "sigmoid":  # ln(1 + e^z) - t·z, kept from overflowing
+            return np.maximum(z, 0) - t * z + np.log1p(np.exp(-np.abs(z)))
+        if self.is_built_in and unit == "softmax":
+            z = z - z.max(axis=-2, keepdims=True)
+            return z.shape[-2] * t * (np.log(np.exp(z).sum(axis=-2, keepdims=True)) - z)
+        return super().each(trace, t)
+
+    def delta(self, trace: Trace, t: Array, share: Array) -> Array:
+        y, unit = trace.values[-1], trace.output_activation.name
+        if self.is_built_in and unit == "sigmoid":
+            return share * (y - t)
+        if self.is_built_in and unit == "softmax":
+            return y.shape[-2] * share * (y - t)
+        return super().delta(trace, t, share)
 
 
-def _classes(layer: Layer) -> int:
-    """A row's class is one answer spread over this many outputs, so it gets all their shares."""
-    return int(layer.weights.shape[-2])
+class Squared(Loss):
+    """Large misses count far more than small ones."""
+
+    formula, slope_formula = "(a - t)², for the target t", "2·(a - t)"
+    working = "({a} - {t})²"
+
+    def forward(self, y: Array, t: Array) -> Array:
+        return (y - t) ** 2
+
+    def derivative(self, y: Array, t: Array) -> Array:
+        return 2 * (y - t)
 
 
-LOSSES: dict[str, Loss] = {
-    "cross-entropy": CrossEntropy(),
-    "squared": Squared(),
-    "absolute": Absolute(),
-}
+class Absolute(Loss):
+    """Every miss pulls equally hard, however small."""
+
+    formula, slope_formula = "|a - t|, for the target t", "the sign of (a - t)"
+    working = "|{a} - {t}|"
+
+    def forward(self, y: Array, t: Array) -> Array:
+        return np.abs(y - t)
+
+    def derivative(self, y: Array, t: Array) -> Array:
+        return np.sign(y - t)

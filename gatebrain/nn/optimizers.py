@@ -1,87 +1,58 @@
-"""From a gradient to a step. Parameters and gradients are (networks, parameter_count)."""
+"""Which way to step: parameters -= rate · direction(gradient). Both are flat, like parameters."""
 
-import numpy as np
-
-from gatebrain.nn import Array
-from gatebrain.nn.examples import Examples
-from gatebrain.nn.losses import Loss
-from gatebrain.nn.network import Network, Trace
+from gatebrain.nn.arrays import Array, np
+from gatebrain.nn.part import Part
 
 
-class Descent:
-    """Plain gradient descent: p ← p - rate · g."""
+class Optimizer(Part):
+    """Give `direction`. It may remember what it likes: every run works on a copy of its own."""
 
-    memories = 0  # how many numbers it remembers for each parameter
+    built_in = {}
+    usual_rate = 0.01  # suits a small network
+    patience = 400  # at that rate, the epochs within which the error should fall by a fifth
+    remembers = True  # a step depends on the steps before it
+    adapts = False  # steps keep their size as the gradient shrinks
 
-    def __init__(self, network: Network, loss: Loss, rate: float) -> None:
-        self.loss = loss
-        self.rate = np.full((len(network.parameters), 1), rate, network.parameters.dtype)
-        self.attach(network)
+    def direction(self, gradient: Array) -> Array:
+        raise NotImplementedError
 
-    def attach(self, network: Network) -> None:
-        """Start afresh on `network`."""
-        self.network = network
-        self.gradient = network.copy(network.parameters.dtype)
-        self.memory = [np.zeros_like(network.parameters) for _ in range(self.memories)]
-        self.steps = 0
 
-    def keep(self, which: Array) -> None:
-        """Carry on with only some of the networks."""
-        self.network, self.gradient = self.network[which], self.gradient[which]
-        self.rate = self.rate[which]
-        self.memory = [memory[which] for memory in self.memory]
+class Adam(Optimizer):
+    """Each parameter moves by its average gradient, over the usual size of its gradient."""
 
-    def forget(self, member: int, parameters: Array) -> None:
-        """Drop what is remembered of some parameters of one network, as they have been replaced."""
-        for memory in self.memory:
-            memory[member, parameters] = 0
+    formula = "m̂ / (√v̂ + ε)"
+    usual_rate, patience, adapts = 0.2, 40, True
+    beta1, beta2, epsilon = 0.8, 0.95, 1e-8  # shorter memories than usual suit runs of 30 steps
+    m: Array = 0
+    v: Array = 0
+    t = 0
 
-    def step(self, trace: Trace, batch: Examples) -> Trace | None:
-        """Improve the network on `batch`, whose forward pass is `trace`.
+    def direction(self, gradient: Array) -> Array:
+        self.t += 1
+        self.m += (1 - self.beta1) * (gradient - self.m)  # a running average of the gradient
+        self.v += (1 - self.beta2) * (gradient**2 - self.v)  # and one of its square
+        m_hat = self.m / (1 - self.beta1**self.t)  # m and v start at 0, so at first they are small
+        v_hat = self.v / (1 - self.beta2**self.t)
+        return m_hat / (np.sqrt(v_hat) + self.epsilon)
 
-        An optimiser that has to try its step out returns the forward pass after it.
-        """
-        network, z, y = self.network, trace.sums[-1], trace.values[-1]
-        delta = self.loss.delta(network.layers[-1], z, y, batch.targets, batch.share)
-        network.backward(trace, delta, self.gradient)
-        self.steps += 1
-        network.parameters -= self.rate * self.direction(self.gradient.parameters)
-        return None
+
+class Descent(Optimizer):
+    """Straight down the slope."""
+
+    name, formula = "sgd", "gradient"
+    usual_rate, remembers = 0.5, False
 
     def direction(self, gradient: Array) -> Array:
         return gradient
 
 
-class Momentum(Descent):
-    """A heavy ball: v ← 0.9 v + g, then p ← p - rate · v."""
+class Momentum(Optimizer):
+    """A heavy ball, which keeps most of its speed from one step to the next."""
 
-    memories = 1
-    BETA = 0.9
-
-    def direction(self, gradient: Array) -> Array:
-        (velocity,) = self.memory
-        velocity *= self.BETA
-        velocity += gradient
-        return velocity
-
-
-class Adam(Descent):
-    """Each parameter moves by its average gradient over the usual size of its gradient.
-
-    m and v are fading sums of g and g². Dividing by the sum of their fading weights, which at
-    step t is (1 - β^t) / (1 - β), makes them averages: the m̂ and v̂ of the textbooks.
-    """
-
-    memories = 2
-    BETA1, BETA2, EPSILON = 0.8, 0.95, 1e-8  # shorter memories than usual suit runs of 30 steps
+    formula = "0.9·velocity + gradient"
+    usual_rate, patience = 0.2, 100
+    velocity: Array = 0
 
     def direction(self, gradient: Array) -> Array:
-        m, v = self.memory
-        m *= self.BETA1
-        m += gradient
-        v *= self.BETA2
-        v += gradient * gradient
-        m_hat = m * ((1 - self.BETA1) / (1 - self.BETA1**self.steps))
-        v_hat = v * ((1 - self.BETA2) / (1 - self.BETA2**self.steps))
-        direction: Array = m_hat / (np.sqrt(v_hat) + self.EPSILON)
-        return direction
+        self.velocity = 0.9 * self.velocity + gradient
+        return self.velocity

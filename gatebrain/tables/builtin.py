@@ -18,6 +18,8 @@ _SEGMENTS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split()
 
 
 class Builtin(NamedTuple):
+    """A table that comes with gatebrain."""
+
     make: Callable[..., Table]
     about: str
     numbers: tuple[int, ...] = ()  # defaults for what may follow the name, as in parity:8

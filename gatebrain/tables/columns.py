@@ -22,6 +22,8 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
 class Column(NamedTuple):
+    """One column of a file, and what its cells hold."""
+
     kind: Literal["bits", "numbers", "words", "bar", "gap"]
     title: str  # as in the header, or empty
     cells: Sequence[str]
@@ -41,6 +43,8 @@ class Column(NamedTuple):
 
 
 class ColumnReader:
+    """Judges each column of a file as a whole."""
+
     def __init__(self, layout: Layout, source: str) -> None:
         self.layout = layout
         self.source = source

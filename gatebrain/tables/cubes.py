@@ -18,6 +18,8 @@ MAX_COVERED = 2**26  # rows covered, counting one again for each line that overl
 
 
 class Cubes(NamedTuple):
+    """Lines of bits in which an input may be a dash, which stands for both values."""
+
     source: str
     lines: Sequence[int] | Array
     inputs: Array  # (cubes, inputs) of 0, 1 and DASH

@@ -47,6 +47,8 @@ Value = TypeVar("Value")
 
 
 class Expressions(NamedTuple):
+    """Some outputs, each as a tree of gates."""
+
     inputs: tuple[str, ...]  # in order of first appearance
     outputs: dict[str, Tree[Token]]  # an output may use the ones before it
 
@@ -60,6 +62,8 @@ class Expressions(NamedTuple):
         known = dict(inputs)
 
         class Evaluator(Transformer_NonRecursive[Token, Any]):
+            """Works a tree out from its leaves."""
+
             def __default__(self, rule: str, parts: list[Any], meta: Any) -> Value:
                 if rule == "name":
                     return known[parts[0]]

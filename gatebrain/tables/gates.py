@@ -15,6 +15,8 @@ CORNERS = tuple(product((0, 1), repeat=2))  # A and B, in counting order
 
 
 class Gate(NamedTuple):
+    """One of the six gates."""
+
     name: str
     opcode: int
     rule: Callable[[int, int], int]

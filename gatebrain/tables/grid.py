@@ -35,6 +35,8 @@ def read_rows(text: str, source: str, input_names: Sequence[str]) -> Array:
 
 
 class _Grid:
+    """A file's columns, on their way to being a table."""
+
     def __init__(self, text: str, source: str, has_outputs: bool) -> None:
         self.source = source
         self.layout = find_layout(without_unlisted(text), source, has_outputs)

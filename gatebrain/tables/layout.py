@@ -25,6 +25,8 @@ VECTOR = re.compile(r"(.+)\[([0-9]{1,3})\.\.([0-9]{1,3})\]")
 
 
 class Layout(NamedTuple):
+    """A file's header and cells."""
+
     header: list[str] | None
     columns: list[Sequence[str]]  # the cells as typed, spaces included
     lines: list[int]  # each row's line in the file

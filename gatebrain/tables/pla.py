@@ -18,6 +18,8 @@ _REFUSED = (".mv", ".kiss", ".symbolic", ".symbolic-output", ".pair", ".phase")
 
 @dataclass
 class _Parts:
+    """A PLA file's keywords, apart from its cubes."""
+
     keywords: dict[str, tuple[int, list[str]]] = field(default_factory=dict)  # line, arguments
     pieces: list[str] = field(default_factory=list)  # the cubes' characters, line by line
     lines: list[int] = field(default_factory=list)

@@ -1,33 +1,29 @@
-"""The app: its screens, its themes, and the keys that work everywhere."""
+"""The app: it holds the session, and carries out what the screens and the shared keys ask for."""
 
-import gc
-from collections.abc import Awaitable, Callable
+from asyncio import to_thread
 from functools import partial
-from pathlib import Path
-from typing import Any
 
-from textual import events
+from textual import events, on
 from textual.app import App
 from textual.binding import Binding
-from textual.theme import Theme
 from textual.widget import AwaitMount
 
-from gatebrain import files
-from gatebrain.display.palette import DARK, LIGHT, Palette
-from gatebrain.errors import AlreadyExists, GatebrainError, counted
-from gatebrain.tui.background import in_background
-from gatebrain.tui.pacer import Pacer
-from gatebrain.tui.page import Draft, Page
-from gatebrain.tui.pages import DESTINATIONS, MENU
+from gatebrain.errors import counted
+from gatebrain.recipe import MAX_SEED
+from gatebrain.tui.destinations import DESTINATIONS, MENU
+from gatebrain.tui.flows import complain, confirm, flow, tell
+from gatebrain.tui.keys import is_typing, working_keys
+from gatebrain.tui.page import Go, Open, Page, Restart
+from gatebrain.tui.player import Player
 from gatebrain.tui.session import Session, Work
-
-PALETTES = {"gatebrain-dark": DARK, "gatebrain-light": LIGHT}
+from gatebrain.tui.themes import DARK_THEME, LIGHT_THEME
 
 
 class Gatebrain(App[None]):
+    """Each screen is one of Textual's modes, so it keeps its place while another is showing."""
+
     TITLE = "gatebrain"
     CSS_PATH = "app.tcss"
-    MODES = {page.name: page.make for page in (MENU, *DESTINATIONS)}
     DEFAULT_MODE = "menu"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (116, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]
@@ -40,199 +36,158 @@ class Gatebrain(App[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.pacer = Pacer(session, self.redraw, self.complain)
-        self.came_from = "menu"
-        self.pages: dict[str, Page] = {}  # those opened so far
+        self.player = Player(session, partial(complain, self))
+        self._came_from = "menu"
         self._quitting = False
-        for name, palette in PALETTES.items():
-            self.register_theme(_theme(name, palette))
-        self.theme = "gatebrain-dark"
-
-    @property
-    def palette(self) -> Palette:
-        return DARK if self.current_theme.dark else LIGHT
+        for destination in (MENU, *DESTINATIONS):
+            self.add_mode(destination.name, partial(destination.make, session))
+        self.register_theme(DARK_THEME)
+        self.register_theme(LIGHT_THEME)
+        self.theme = DARK_THEME.name
 
     def on_mount(self) -> None:
-        self.run_worker(self.pacer.drive(), group="pacer")
+        self.run_worker(self.player.drive(), group="training")
 
     async def on_event(self, event: events.Event) -> None:
         """Run a key's action at once. Textual would first pass it round the widgets, and keys
         typed ahead would overtake it: in "/xor 1 0", the 1 would jump to Train."""
         if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
             page = self.screen
-            if isinstance(page, Page) and not page.is_typing:
+            if isinstance(page, Page) and not is_typing(page):
                 bound = page.active_bindings.get(event.key)
                 if bound and await self.run_action(bound.binding.action, bound.node):
                     return
         await super().on_event(event)
 
-    def on_ready(self) -> None:
-        if not gc.isenabled():  # the command switches it off for a quick start
-            gc.freeze()  # what start-up made lives for ever, and scanning it would stall frames
-            gc.set_threshold(700)
-            gc.enable()
+    # Going from screen to screen
 
-    def redraw(self) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, Page):
-                screen.redraw()
+    def _go(self, name: str) -> AwaitMount | None:
+        if name == self.current_mode or len(self.screen_stack) > 1:
+            return None
+        self._came_from = self.current_mode
+        return self.switch_mode(name)
 
-    def tell(self, message: str) -> None:
-        self.notify(message, markup=False, timeout=4)
+    async def action_go(self, name: str) -> None:
+        if opening := self._go(name):
+            await opening
 
-    def complain(self, message: str) -> None:
-        self.notify(message, severity="error", markup=False, timeout=10)
+    @on(Go)
+    def _asked_to_go(self, request: Go) -> None:
+        self._go(request.name or self._came_from)
 
-    def attempt(self, flow: Callable[..., Awaitable[object]], *arguments: Any) -> None:
-        """Run steps that may wait for the user or for slow work. Bad input becomes a message."""
+    # Training
 
-        async def guarded() -> None:
-            try:
-                await flow(*arguments)
-            except GatebrainError as error:
-                self.complain(str(error))
-            self.redraw()
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        state = self.session.state
+        available = {
+            "train": not state.is_training,
+            "pause": state.is_training,
+            "undo": state.can_undo,
+            "redo": state.can_redo,
+        }
+        return available.get(action, True)
 
-        self.run_worker(guarded)  # type: ignore[arg-type]
+    def action_train(self) -> None:
+        self.player.play()
 
-    async def confirm(self, question: str, verb: str) -> bool:
-        from gatebrain.tui.dialogs import Confirm
+    def action_pause(self) -> None:
+        self.player.pause()
 
-        return bool(await self.push_screen_wait(Confirm(question, verb)))
+    def action_step(self) -> None:
+        self.player.step()
 
-    async def ask(self, question: str, accept: Callable[[str], Any] = str, **details: Any) -> Any:
-        from gatebrain.tui.dialogs import Ask
+    def action_speed(self, direction: int) -> None:
+        self.player.change_speed(direction)
 
-        return await self.push_screen_wait(Ask(question, accept, **details))
+    # Putting another brain in this one's place
 
-    async def may_replace_brain(self, verb: str) -> bool:
+    def action_undo(self) -> None:
+        self.session.undo()
+
+    def action_redo(self) -> None:
+        self.session.redo()
+
+    @flow
+    async def action_restart(self, seeds_on: int = 0) -> None:
+        brain = self.session.brain
+        recipe = brain.recipe.but({"seed": (brain.recipe.seed + seeds_on) % (MAX_SEED + 1)})
+        self.post_message(Restart(await to_thread(Work.fresh, brain.table, recipe)))
+
+    @on(Restart)
+    def _asked_to_restart(self, request: Restart) -> None:
+        self._restart(request.work)
+
+    @flow
+    async def _restart(self, work: Work) -> None:
+        """The new weights train at once only if the old ones were training."""
+        if await self._may_replace_brain("Restart"):
+            was_training = self.session.state.is_training
+            self.session.restart(work)
+            if was_training:
+                self.player.play()
+
+    @on(Open)
+    def _asked_to_open(self, request: Open) -> None:
+        self._open(request)
+
+    @flow
+    async def _open(self, request: Open) -> None:
+        if await self._may_replace_brain(request.verb):
+            if self.session.state.is_unsaved:
+                tell(self, "The last brain is not saved. Press u to bring it back.")
+            self.session.replace(request.work)
+            self._go("train")
+            if request.train:
+                self.player.play()
+
+    async def _may_replace_brain(self, verb: str) -> bool:
         """Asks only about training that its recipe would not give back in moments."""
         if not self.session.is_precious(self.session.work):
             return True
         question = "This brain is not saved. Only undo (u) will have it, and only until you quit."
-        return await self.confirm(question, f"{verb} anyway")
+        return await confirm(self, question, f"{verb} anyway")
 
-    async def open_in_train(self, verb: str, make: Callable[[], Work]) -> bool:
-        """Put another brain in this one's place, if it can be made and the user agrees."""
-        work = await in_background(make)
-        if agreed := await self.may_replace_brain(verb):
-            if self.session.is_unsaved(self.session.work):
-                self.tell("The last brain is not saved. Press u to bring it back.")
-            self.session.replace(work)
-            self.go("train")
-        return agreed
-
-    async def writing(self, path: Path, write: Callable[[bool], Path]) -> Path | None:
-        """Call `write(overwrite)`, asking first if it would replace a file."""
-        try:
-            return await in_background(write, False)
-        except AlreadyExists:
-            if await self.confirm(
-                f"{path.name} already exists in {path.absolute().parent}.", "Replace it"
-            ):
-                return await in_background(write, True)
-        return None
-
-    async def write_file(
-        self, question: str, name: str, content: Callable[[Path], str | bytes], *endings: str
-    ) -> Path | None:
-        """Ask for a file's name, and write there. It may end as `name` does, or in `endings`."""
-
-        def prepare(typed: str) -> tuple[Path, str | bytes]:
-            path = files.destination(typed, Path(name).suffix, *endings)
-            files.check_writable(path, overwrite=True)
-            return path, content(path)
-
-        answer = await self.ask(question, prepare, value=name, paths=True)
-        written = answer and await self.writing(answer[0], partial(files.write, *answer))
-        if written:
-            self.tell(f"Wrote {written}")
-        return written or None
-
-    def go(self, name: str) -> AwaitMount | None:
-        if name != self.current_mode and len(self.screen_stack) == 1:
-            self.came_from = self.current_mode
-            return self.switch_mode(name)
-        return None
-
-    async def action_go(self, name: str) -> None:
-        if opening := self.go(name):
-            await opening
-
-    def action_command_palette(self) -> None:
-        if isinstance(self.screen, Page):  # not over a question, which must be answered first
-            self.attempt(self._choose_command, self.screen)
+    # The rest
 
     def action_switch_theme(self) -> None:
-        self.theme = "gatebrain-light" if self.current_theme.dark else "gatebrain-dark"
-        self.redraw()
+        self.theme = LIGHT_THEME.name if self.current_theme.dark else DARK_THEME.name
+
+    def action_command_palette(self) -> None:
+        self._choose_command()
+
+    @flow
+    async def _choose_command(self) -> None:
+        from gatebrain.tui.dialogs import Commands
+        from gatebrain.tui.exporting import export
+
+        if not isinstance(self.screen, Page):  # a question must be answered first
+            return
+        meanings, actions = {}, {}
+        for binding, run in working_keys(self.screen):
+            meanings[binding.description] = f"{self.get_key_display(binding):6}{binding.tooltip}"
+            actions[binding.description] = run
+        meanings["Export"] = f"{'':6}Write this brain as Python or ONNX"
+        actions["Export"] = lambda: export(self, self.session.brain)
+        if name := await self.push_screen_wait(Commands(meanings)):
+            await actions[name]()
 
     async def action_quit(self) -> None:
         if self._quitting:  # pressed again while the question is showing
             self.exit()
-            return
-        self._quitting = True
-        self.attempt(self._quit)
+        else:
+            self._quitting = True
+            self._quit_if_agreed()
 
-    @property
-    def drafts(self) -> list[Draft]:
-        return [page.draft for page in self.pages.values() if page.draft]
-
-    async def _quit(self) -> None:
+    @flow
+    async def _quit_if_agreed(self) -> None:
         session, unsaved = self.session, []
         if session.is_unsaved(session.work):
             unsaved.append("this brain's training")
         if held := session.unsaved_in_undo:
             unsaved.append(f"{counted(len(held), 'other run')} that undo (u) or redo (U) holds")
-        unsaved += [draft.description for draft in self.drafts]
-        if not unsaved or await self.confirm(f"Not saved: {' and '.join(unsaved)}.", "Quit anyway"):
+        unsaved += [draft.description for draft in session.drafts.values()]
+        if not unsaved or await confirm(
+            self, f"Not saved: {' and '.join(unsaved)}.", "Quit anyway"
+        ):
             self.exit()
         self._quitting = False
-
-    async def _choose_command(self, page: Page) -> None:
-        from gatebrain.tui.dialogs import Commands
-
-        commands = {
-            binding.description: (f"{self.get_key_display(binding):6}{binding.tooltip}", run)
-            for binding, run in page.commands()
-        }
-        commands["Export"] = f"{'':6}Write this brain as Python or ONNX", self._export
-        if self.screen is page:
-            name = await self.push_screen_wait(Commands({k: v[0] for k, v in commands.items()}))
-            if name:
-                await commands[name][1]()
-
-    async def _export(self) -> None:
-        from gatebrain.brains.export_onnx import to_onnx
-        from gatebrain.brains.export_python import to_python
-
-        brain = self.session.brain
-        note = ""
-
-        def content(path: Path) -> str | bytes:
-            nonlocal note
-            if path.suffix.lower() != ".onnx":
-                note = ""
-                return to_python(brain)
-            data, note = to_onnx(brain)
-            return data
-
-        question = "Export this brain to which file? End it in .py or .onnx."
-        if await self.write_file(question, "brain.py", content, ".onnx") and note:
-            self.tell(note)
-
-
-def _theme(name: str, palette: Palette) -> Theme:
-    return Theme(
-        name,
-        primary=palette.accent,
-        accent=palette.high,
-        warning=palette.unsure,
-        error=palette.bad,
-        success=palette.good,
-        foreground=palette.text,
-        background=palette.background,
-        surface=palette.faded(palette.muted, 0.12),
-        panel=palette.faded(palette.muted, 0.25),
-        dark=palette is DARK,
-    )

@@ -1,5 +1,6 @@
 """Small questions, asked over the current screen."""
 
+from asyncio import to_thread
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -12,7 +13,6 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
 from gatebrain.errors import GatebrainError
-from gatebrain.tui.background import in_background
 from gatebrain.tui.widgets.field import Field
 from gatebrain.tui.widgets.rows import Rows
 
@@ -54,6 +54,8 @@ class Dialog(ModalScreen[Answer | None]):
 
 
 class Confirm(Dialog[bool]):
+    """A yes or a no."""
+
     ABOUT = "Press y to go ahead. Press n or Esc, and nothing changes."
     AUTO_FOCUS = "#cancel"
     BINDINGS = [
@@ -119,7 +121,7 @@ wanted, → completes it. Press Esc, and nothing changes."""
 
     async def _try(self, typed: str) -> None:
         try:
-            self.answer(await in_background(self.accept, typed))
+            self.answer(await to_thread(self.accept, typed))
         except GatebrainError as error:
             self.write(".problem", error)
 
@@ -167,6 +169,8 @@ def _choice_line(choices: list[tuple[str, str]], index: int) -> Text:
 
 
 class Help(Dialog[None]):
+    """A page of text that scrolls."""
+
     BINDINGS = [Binding("question_mark,q,f1", "cancel", "Close")]
 
     def __init__(self, title: str, text: Text) -> None:

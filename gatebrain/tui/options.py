@@ -11,9 +11,9 @@ from textual.suggester import SuggestFromList
 from textual.widgets import Label, Static
 
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.plan import make_plan
 from gatebrain.errors import GatebrainError
 from gatebrain.recipe import SETTINGS, Recipe
+from gatebrain.training.defaults import fill_in
 from gatebrain.tui.dialogs import Dialog, buttons
 from gatebrain.tui.widgets.field import Field
 
@@ -21,11 +21,15 @@ BASIC = ("epochs", "learning_rate", "tolerance", "seed")
 
 
 class Chosen(NamedTuple):
+    """The options, and the button that was pressed."""
+
     recipe: Recipe
     action: str  # "restart", "keep" or "write"
 
 
 class Options(Dialog[Chosen]):
+    """A field for each setting. The advanced ones are hidden until they are asked for."""
+
     ABOUT = """↑ and ↓ move between the settings, and Ctrl+O shows them all. Enter applies them to \
 new weights, and "Keep weights" to the present ones. "auto" lets gatebrain choose."""
     BINDINGS = [
@@ -98,14 +102,14 @@ new weights, and "Keep weights" to the present ones. "auto" lets gatebrain choos
         try:
             recipe = Recipe(**values)
             table = self.brain.table
-            plan = make_plan(table, recipe, len(table))
+            full = fill_in(table, recipe, int(self.brain.taught.sum()))
             chosen = {
-                "epochs": plan.epochs,
-                "learning_rate": plan.rate,
-                "hidden": plan.architecture.sizes[1],
-                "output_activation": plan.architecture.activations[-1],
-                "loss": plan.loss,
-                "batch_size": plan.batch_size,
+                "epochs": full.epochs,
+                "learning_rate": full.rate,
+                "hidden": full.architecture.sizes[1],
+                "output_activation": full.architecture.activations[-1],
+                "loss": full.loss,
+                "batch_size": full.batch_size,
             }
             self.automatic = {
                 name: chosen[name] for name in chosen if getattr(recipe, name) is None

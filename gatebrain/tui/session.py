@@ -1,23 +1,31 @@
-"""What the app is working on: the current brain, and those that undo and redo can bring back."""
+"""What the app is working on: the current brain, and those that undo and redo can bring back.
+
+Screens watch `Session.state`. Whatever changes the session ends by publishing a new one.
+"""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from textual.dom import DOMNode
+from textual.reactive import var
 
 from gatebrain.api import resolve
-from gatebrain.brains.advice import Advice
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.run import Run
+from gatebrain.display import sentences
 from gatebrain.errors import printable
-from gatebrain.nn import Array
 from gatebrain.recipe import Recipe
-from gatebrain.tables.table import Table
+from gatebrain.tables.table import Array, Table
+from gatebrain.training.advice import Advice
+from gatebrain.training.run import Run
 
 UNDO_STEPS = 50
 QUICK_SECONDS = 2
+LIGHT_COST = 10**7  # an epoch that costs more would keep keys waiting
 
 
 @dataclass(eq=False)
@@ -43,7 +51,7 @@ class Work:
 
     @classmethod
     def loaded(cls, where: str) -> "Work":
-        from gatebrain.brains import folder
+        from gatebrain.storage import folder
 
         brain = scored(folder.load(where))
         return cls(brain, path=folder.locate(where).resolve(), repeatable=False)
@@ -53,6 +61,20 @@ class Work:
         run = Run(table, recipe, self.brain)
         brain = scored(run.brain())
         return replace(self, brain=brain, run=run, advice=None, repeatable=False, seconds=0.0)
+
+    @property
+    def is_light(self) -> bool:
+        return self.run is None or self.run.cost < LIGHT_COST
+
+    def catch_up(self) -> None:
+        """Take the run's weights, if it is ahead. A heavy run's thread does this for itself."""
+        run = self.run
+        if (
+            run
+            and self.is_light
+            and (run.epoch, run.ending) != (self.brain.epochs, self.brain.ending)
+        ):
+            self.brain = run.brain()
 
     @property
     def name(self) -> str | None:
@@ -70,13 +92,71 @@ def scored(brain: Brain) -> Brain:
     return brain
 
 
-class Session:
+class State(NamedTuple):
+    """All that the screens show of the session, as it stood at one moment."""
+
+    brain: Brain
+    name: str | None  # of its file
+    summary: str  # such as "training 20/24"
+    ending: str | None  # how its run ended, in sentences
+    previous: Brain | None
+    lesson: str | None
+    speed: float
+    is_training: bool
+    is_paused: bool
+    is_unsaved: bool
+    can_undo: bool
+    can_redo: bool
+
+
+class Draft(NamedTuple):
+    """Something other than a brain that the user has made, and not saved."""
+
+    description: str
+    content: Callable[[], str]
+
+
+class Session(DOMNode):
+    """It is a node only so that it can be reactive; it is never on screen."""
+
+    state: var[State] = var(None, init=False)  # type: ignore[arg-type]
+    lesson_to_compare: var[str | None] = var(None, init=False, always_update=True)
+
     def __init__(self, work: Work) -> None:
+        super().__init__()
         self.work = work
+        self.is_training = False
+        self.chosen_speed: float | None = None
+        self.drafts: dict[str, Draft] = {}  # by the name of the file that each would go in
         self._earlier: list[Work] = []
         self._later: list[Work] = []
         self._files: dict[Path, Brain] = {}  # what the files that it has read or written hold
         self._note_file(work)
+        self.publish()
+
+    def publish(self) -> None:
+        work, brain = self.work, self.brain
+        summary, ending = brain.state, None
+        if self.is_training:
+            summary = f"training {brain.score}"
+        elif work.run and brain.ending and brain.ending == work.run.ending:
+            ending = sentences.ending(work.run, brain, work.advice)
+        elif work.edited and work.run is None and not brain.learned:
+            summary = f"edited {brain.score}"
+        self.state = State(
+            brain,
+            work.name,
+            summary,
+            ending,
+            work.previous,
+            work.lesson,
+            self.speed,
+            self.is_training,
+            is_paused=work.run is not None and not self.is_training,
+            is_unsaved=self.is_unsaved(work),
+            can_undo=bool(self._earlier),
+            can_redo=bool(self._later),
+        )
 
     @classmethod
     def opening(
@@ -93,11 +173,27 @@ class Session:
             session.work = session.work.with_recipe(
                 *resolve(table, recipe, session.brain, **reading)
             )
+            session.publish()
         return session
 
     @property
     def brain(self) -> Brain:
         return self.work.brain
+
+    # Training
+
+    @property
+    def speed(self) -> float:
+        """Epochs a second. Unless one is chosen: slow enough to follow, then ever quicker."""
+        run = self.work.run
+        if self.chosen_speed or run is None:
+            return self.chosen_speed or 10
+        return max(10, run.trainer.epoch / 3) if self.work.is_light else inf
+
+    def set_training(self, is_training: bool) -> None:
+        self.is_training = is_training
+        self.work.catch_up()
+        self.publish()
 
     # What would be lost
 
@@ -125,10 +221,11 @@ class Session:
         self._note_file(work)
         self._earlier += filter(self._has_unsaved_training, self._later)
         self._earlier.append(self.work)
-        self.work, self._later = work, []
+        self._later = []
         for old in self._earlier[:-UNDO_STEPS]:
             if not (old.seconds and self.is_precious(old)):
                 self._earlier.remove(old)
+        self._switch_to(work)
 
     def restart(self, work: Work) -> None:
         """Another try at the same table. The last one stays on the plot."""
@@ -144,21 +241,18 @@ class Session:
             work.switched_off = switched_off
         self.replace(work)
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._earlier)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._later)
-
     def undo(self) -> None:
         self._later.append(self.work)
-        self.work = self._earlier.pop()
+        self._switch_to(self._earlier.pop())
 
     def redo(self) -> None:
         self._earlier.append(self.work)
-        self.work = self._later.pop()
+        self._switch_to(self._later.pop())
+
+    def _switch_to(self, work: Work) -> None:
+        self.work.catch_up()
+        self.work, self.is_training = work, False
+        self.publish()
 
     # Files, each known by its path
 
@@ -170,9 +264,11 @@ class Session:
     def saved(self, work: Work, brain: Brain, path: Path) -> None:
         work.path = path
         self._files[path] = brain
+        self.publish()
 
     def deleted(self, path: Path) -> None:
         self._files.pop(_entry_at(path), None)
+        self.publish()
 
     def renamed(self, old: Path, new: Path) -> None:
         old, new = _entry_at(old), _entry_at(new)
@@ -183,6 +279,7 @@ class Session:
         for work in (self.work, *self._earlier, *self._later):
             if work.path == old:
                 work.path = new
+        self.publish()
 
 
 def _entry_at(path: Path) -> Path:

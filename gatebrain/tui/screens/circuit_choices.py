@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.machine import Mode
+from gatebrain.circuits.simulator import Mode
 from gatebrain.display.schematic import Schematic
 from gatebrain.errors import GatebrainError
 
@@ -13,12 +13,14 @@ MODES = {"digital": "round every gate's output", "analog": "pass raw outputs on"
 MAX_GATES = 20_000  # every key runs every gate
 
 
-class Laid(NamedTuple):
+class DrawnCircuit(NamedTuple):
+    """A circuit, with its schematic if it is small enough to have one."""
+
     circuit: Circuit
     schematic: Schematic | None
 
     @classmethod
-    def out(cls, circuit: Circuit) -> "Laid":
+    def out(cls, circuit: Circuit) -> "DrawnCircuit":
         if len(circuit.wiring.operations) > MAX_GATES:
             raise GatebrainError(
                 f"This screen takes up to {MAX_GATES:,} gates. Use the circuit command."
@@ -26,9 +28,9 @@ class Laid(NamedTuple):
         return cls(circuit, Schematic.of(circuit))
 
 
-def parse_draft(text: str) -> Laid | str:
+def parse_draft(text: str) -> DrawnCircuit | str:
     try:
-        return Laid.out(Circuit(text, "Your circuit"))
+        return DrawnCircuit.out(Circuit(text, "Your circuit"))
     except GatebrainError as error:
         return str(error)
 

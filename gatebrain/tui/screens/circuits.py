@@ -1,5 +1,6 @@
 """Circuits: the brain's gates, wired together."""
 
+from asyncio import to_thread
 from functools import partial
 
 from rich.console import RenderableType
@@ -11,41 +12,48 @@ from textual.containers import Horizontal
 from textual.widgets import TextArea
 
 from gatebrain.analysis.margins import wire_tolerance
+from gatebrain.brains.brain import Brain
 from gatebrain.circuits.builtin import BUILTINS
 from gatebrain.circuits.checking import check
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.machine import Mode
+from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.ports import numbers, parse_settings
-from gatebrain.circuits.probe import Probe
 from gatebrain.circuits.reading import read_circuit
+from gatebrain.circuits.simulator import Mode
 from gatebrain.display import circuits as show
 from gatebrain.display.palette import ink
 from gatebrain.errors import GatebrainError, printable_lines, shortened
-from gatebrain.tui.background import Latest, in_background
-from gatebrain.tui.page import (
+from gatebrain.tui.background import SlowValue
+from gatebrain.tui.flows import ask, complain, confirm, flow, tell, write_file
+from gatebrain.tui.keys import (
     RESTART_KEY,
     SPEED_KEYS,
     STEP_KEY,
     TRAIN_KEYS,
     TYPE_KEY,
     UNDO_KEYS,
-    Draft,
-    Page,
     hidden,
 )
-from gatebrain.tui.screens.circuit_choices import MODES, Laid, parse_draft, parse_mode
+from gatebrain.tui.page import Page
+from gatebrain.tui.screens.circuit_choices import MODES, DrawnCircuit, parse_draft, parse_mode
+from gatebrain.tui.session import Draft, Session
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
 MAX_EDITED_CHARACTERS = 200_000
+DRAFT_FILE = "circuit.bench"
 
 
 class Editor(TextArea):
+    """The circuit's text."""
+
     BINDINGS = [Binding("escape", "screen.edit", "Close editor")]
 
 
 class CircuitsPage(Page):
+    """The schematic or the list of nets, above the inputs and outputs."""
+
     HEADING = "Circuits"
     ABOUT = """Every gate here is the brain. In digital mode each gate's output is rounded to a
     bit; in analog mode its raw output feeds the next gate, with any noise added to each wire.
@@ -81,15 +89,15 @@ class CircuitsPage(Page):
         *hidden(STEP_KEY, *SPEED_KEYS, *UNDO_KEYS),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.laid = Laid.out(read_circuit("full-adder"))
-        self.probe: Probe | None = None
-        self.mode, self.problem, self.refusal, self.is_draft = Mode(), "", "", False
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.drawn = DrawnCircuit.out(read_circuit("full-adder"))
+        self.live: LiveCircuit | None = None
+        self.mode, self.problem, self.refusal = Mode(), "", ""
         self.nets: list[str] = []
         self.outputs: list[Text] = []
-        self.typed: Latest[Laid | str] = Latest(self, self._typed_circuit, rest=0.05)
-        self.proof: Latest[str] = Latest(self, self.host.redraw)
+        self.typed: SlowValue[DrawnCircuit | str] = SlowValue(self, self._typed_circuit, rest=0.05)
+        self.proof: SlowValue[str] = SlowValue(self, self.redraw)
         self.drawing = Picture(self._schematic, "schematic", "Circuit", scrolls=True)
         self.net_list = Rows(self._net, "nets", "Nets", pointer=False)
         self.inputs = Rows(self._input, "inputs", "Inputs")
@@ -109,43 +117,23 @@ class CircuitsPage(Page):
 
     @property
     def circuit(self) -> Circuit:
-        return self.laid.circuit
+        return self.drawn.circuit
 
     @property
-    def draft(self) -> Draft | None:
-        if not self.is_draft:
-            return None
-        return Draft("the circuit you edited", "circuit.bench", lambda: self.editor.text)
+    def is_draft(self) -> bool:
+        return DRAFT_FILE in self.session.drafts
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("flip", "count", "type", "verify", "clock"):
             has_ports = self.circuit.wiring.flip_flops if action == "clock" else self.circuit.inputs
-            return self.probe is not None and bool(has_ports) and not self.editor.has_focus
-        return self.is_draft if action == "write" else super().check_action(action, parameters)
+            return self.live is not None and bool(has_ports) and not self.editor.has_focus
+        return self.is_draft or action != "write"
 
-    def update(self) -> None:
-        circuit, old = self.circuit, self.probe
-        try:
-            if old and old.circuit is circuit:
-                old.use(self.brain, self.mode)
-            else:
-                kept = (
-                    {net: bit for net, bit in old.inputs.items() if net in circuit.netlist.inputs}
-                    if old
-                    else {}
-                )
-                self.probe = Probe(
-                    circuit,
-                    self.brain,
-                    self.mode,
-                    kept | dict.fromkeys({"EN"} & {*circuit.inputs}, 1),
-                )
-            self.refusal = ""
-        except GatebrainError as error:
-            self.probe, self.refusal = None, f"{error} Choose gates in Tables (7), or Load one (4)."
-        probe = self.probe
-        listing = self.laid.schematic is None or self.search.has_focus or bool(self.search.value)
-        self.set_class(listing and probe is not None, "listing")
+    def prepare(self) -> None:
+        self._wire_up()
+        circuit, live = self.circuit, self.live
+        listing = self.drawn.schematic is None or self.search.has_focus or bool(self.search.value)
+        self.set_class(listing and live is not None, "listing")
         self.set_class(bool(circuit.wiring.flip_flops), "clocked")
         self.field.display = self.field.has_focus
         self.search.display = self.search.has_focus or bool(self.search.value)
@@ -153,32 +141,48 @@ class CircuitsPage(Page):
         for panel in (self.drawing, self.net_list):
             more = " · Tab here to scroll" if panel.max_scroll_x or panel.max_scroll_y else ""
             panel.caption(f"{circuit.name} · {mode}{more}", circuit.size)
-        self.groups = list(circuit.input_groups.items()) if probe else []
-        self.outputs = (
-            sorted(show.output_lines(probe, self.palette), key=lambda line: "✓" in line.plain)
-            if probe
-            else []
-        )
-        self.nets = show.matching_nets(probe, self.search.value) if probe and listing else []
-        ports = len(circuit.inputs) + len(circuit.outputs) + 1 if circuit.wiring.flip_flops else 0
+
+        self.groups, self.outputs, self.nets = [], [], []
+        if live:
+            self.groups = list(circuit.input_groups.items())
+            lines = show.output_lines(live, self.palette)
+            self.outputs = sorted(lines, key=lambda line: "✓" in line.plain)  # wrong ones first
+            self.nets = show.matching_nets(live, self.search.value) if listing else []
+            if self.mode.analog and self.brain.learned:
+                self.proof.ask(self.brain, partial(_proof_phrase, self.brain))
+        waves = len(circuit.inputs) + len(circuit.outputs) + 1 if circuit.wiring.flip_flops else 0
         self.query_one("#ports").styles.height = 2 + max(
-            len(self.groups), len(self.outputs), ports, 1
+            len(self.groups), len(self.outputs), waves, 1
         )
         self.inputs.show(len(self.groups))
         self.output_list.show(len(self.outputs))
         self.net_list.show(len(self.nets), empty="No net matches.")
 
+    def _wire_up(self) -> None:
+        """Put the present brain's gates into the circuit. Inputs keep their values by name."""
+        circuit, old = self.circuit, self.live
+        try:
+            if old and old.circuit is circuit:
+                old.use(self.brain, self.mode)
+            else:
+                values = (old.inputs if old else {}) | {"EN": 1}
+                inputs = {net: values[net] for net in circuit.inputs if net in values}
+                self.live = LiveCircuit(circuit, self.brain, self.mode, inputs)
+            self.refusal = ""
+        except GatebrainError as error:
+            self.live, self.refusal = None, f"{error} Choose gates in Tables (7), or Load one (4)."
+
     def _schematic(self, width: int, height: int) -> RenderableType:
-        if self.probe is None or self.laid.schematic is None:
+        if self.live is None or self.drawn.schematic is None:
             return Text(self.refusal, ink(self.palette.unsure))
-        return self.laid.schematic.draw(self.probe, width - 1, height - 1, self.palette)
+        return self.drawn.schematic.draw(self.live, width - 1, height - 1, self.palette)
 
     def _net(self, index: int) -> Text:
-        return show.net_line(self.probe, self.nets[index], self.palette) if self.probe else Text()
+        return show.net_line(self.live, self.nets[index], self.palette) if self.live else Text()
 
     def _input_value(self, index: int) -> int:
         return (
-            numbers(dict([self.groups[index]]), self.probe.inputs).popitem()[1] if self.probe else 0
+            numbers(dict([self.groups[index]]), self.live.inputs).popitem()[1] if self.live else 0
         )
 
     def _input(self, index: int) -> Text:
@@ -188,26 +192,25 @@ class CircuitsPage(Page):
         )
 
     def _waveform(self, width: int, height: int) -> RenderableType:
-        return show.waveform(self.probe, width, height, self.palette) if self.probe else Text()
+        return show.waveform(self.live, width, height, self.palette) if self.live else Text()
 
     def _notice(self, width: int, height: int) -> Text:
-        if self.problem or self.probe is None:
+        if self.problem or self.live is None:
             return Text(self.problem, ink(self.palette.bad))
-        brain, right = self.brain, self.probe.is_right
+        brain, right = self.brain, self.live.is_right
         text = Text(
-            show.diagnosis(self.probe), ink(self.palette.good if right else self.palette.bad)
+            show.diagnosis(self.live), ink(self.palette.good if right else self.palette.bad)
         )
         if not brain.learned:
             text.append(f" The brain is {brain.state.split()[0]}.", ink(self.palette.unsure))
         elif self.mode.analog:
-            proof = self.proof.ask(brain, lambda: show.tolerance_phrase(wire_tolerance(brain)))
-            text.append(f" {proof or ''}", ink(self.palette.muted))
+            text.append(f" {self.proof.result or ''}", ink(self.palette.muted))
         return text
 
     def _set(self, text: str) -> None:
         try:
-            if self.probe:
-                self.probe.set(parse_settings([text], self.circuit.input_groups))
+            if self.live:
+                self.live.set(parse_settings([text], self.circuit.input_groups))
             self.problem = ""
         except GatebrainError as error:
             self.problem = str(error)
@@ -233,8 +236,8 @@ class CircuitsPage(Page):
 
     @on(Picture.Picked)
     def _pick(self, event: Picture.Picked) -> None:
-        if event.what[0] == "net" and self.probe and event.what[1] in self.probe.inputs:
-            self._set(f"{event.what[1]}={1 - self.probe.inputs[event.what[1]]}")
+        if event.what[0] == "net" and self.live and event.what[1] in self.live.inputs:
+            self._set(f"{event.what[1]}={1 - self.live.inputs[event.what[1]]}")
 
     def action_type(self) -> None:
         self.field.begin("")
@@ -257,56 +260,55 @@ class CircuitsPage(Page):
         self.search.action_leave()
 
     def action_clock(self) -> None:
-        if self.probe:
-            self.probe.clock()
+        if self.live:
+            self.live.clock()
             self.redraw()
 
-    def action_mode(self) -> None:
-        self.host.attempt(self._mode)
-
-    async def _mode(self) -> None:
-        mode = await self.host.ask(
+    @flow
+    async def action_mode(self) -> None:
+        mode = await ask(
+            self,
             "How should the gates be joined?",
             parse_mode,
             choices=MODES,
             placeholder="or type the noise",
         )
-        self.mode = self.mode if mode is None else mode
+        if mode is not None:
+            self.mode = mode
+            self.redraw()
 
-    def action_verify(self) -> None:
-        self.host.attempt(self._verify, self.circuit)
-
-    async def _verify(self, circuit: Circuit) -> None:
-        result = await in_background(check, circuit, self.brain, self.mode)
-        self.host.tell(
-            "\n".join(shortened(line, 300) for line in show.check_lines(circuit, result))
-        )
+    @flow
+    async def action_verify(self) -> None:
+        circuit = self.circuit
+        result = await to_thread(check, circuit, self.brain, self.mode)
+        tell(self, "\n".join(shortened(line, 300) for line in show.check_lines(circuit, result)))
         if result.example and circuit is self.circuit:
             self._set(show.assignments(result.example.inputs))
 
-    def action_choose(self) -> None:
-        self.host.attempt(self._choose)
-
-    async def _choose(self) -> None:
-        laid = await self.host.ask(
+    @flow
+    async def action_choose(self) -> None:
+        drawn = await ask(
+            self,
             "Which circuit?",
-            lambda typed: Laid.out(read_circuit(typed)),
+            lambda typed: DrawnCircuit.out(read_circuit(typed)),
             choices={name: builtin.about for name, builtin in BUILTINS.items()},
             placeholder="or Tab, and type a size (adder:8), a file's path or an expression",
             paths=True,
         )
-        if laid and (
+        if drawn and (
             not self.is_draft
-            or await self.host.confirm("The circuit you edited is not saved.", "Drop it")
+            or await confirm(self, "The circuit you edited is not saved.", "Drop it")
         ):
-            self.laid, self.problem, self.is_draft, self.search.value = laid, "", False, ""
+            self.drawn, self.problem, self.search.value = drawn, "", ""
+            self.session.drafts.pop(DRAFT_FILE, None)
             self.remove_class("editing")
             self.inputs.move_to(0)
             self.inputs.focus()
+            self.redraw()
 
     def action_edit(self) -> None:
         if len(self.circuit.text) > MAX_EDITED_CHARACTERS:
-            self.host.complain("This circuit is too long to edit here.")
+            complain(self, "This circuit is too long to edit here.")
             return
         self.toggle_class("editing")
         if self.has_class("editing") and not self.is_draft:
@@ -316,21 +318,24 @@ class CircuitsPage(Page):
 
     @on(TextArea.Changed)
     def _edited(self) -> None:
-        self.is_draft = True
-        self.typed.ask(object(), partial(parse_draft, self.editor.text))
+        text = self.editor.text
+        self.session.drafts[DRAFT_FILE] = Draft("the circuit you edited", lambda: text)
+        self.typed.ask(object(), partial(parse_draft, text))
 
     def _typed_circuit(self) -> None:
         if isinstance(result := self.typed.result, str):
             self.problem = result
         elif result and self.is_draft:
-            self.laid, self.problem = result, ""
-        self.host.redraw()
+            self.drawn, self.problem = result, ""
+        self.redraw()
 
-    def action_write(self) -> None:
-        self.host.attempt(self._write, self.editor.text)
+    @flow
+    async def action_write(self) -> None:
+        text = self.editor.text
+        if await write_file(self, "Write this circuit to which file?", DRAFT_FILE, lambda _: text):
+            self.session.drafts.pop(DRAFT_FILE, None)
+            self.redraw()
 
-    async def _write(self, text: str) -> None:
-        if await self.host.write_file(
-            "Write this circuit to which file?", "circuit.bench", lambda _: text
-        ):
-            self.is_draft = False
+
+def _proof_phrase(brain: Brain) -> str:
+    return show.tolerance_phrase(wire_tolerance(brain))

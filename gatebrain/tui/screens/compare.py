@@ -1,8 +1,9 @@
 """Compare: one setting varied, over many seeds."""
 
+from asyncio import to_thread
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
+from pathlib import Path
 from time import perf_counter
 
 import numpy as np
@@ -14,18 +15,22 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Label
 
-from gatebrain.analysis.sweeps import SweepResult
 from gatebrain.display import sweeps as show
 from gatebrain.display.answers import bar
 from gatebrain.display.diagram import window
 from gatebrain.display.palette import ink
 from gatebrain.display.plot import invite
 from gatebrain.errors import GatebrainError, counted, shortened
-from gatebrain.lessons import Lesson
-from gatebrain.tui.background import give_way, in_background
-from gatebrain.tui.page import TYPE_KEY, Page
-from gatebrain.tui.screens.compare_subject import Subject
-from gatebrain.tui.session import Work
+from gatebrain.lessons import lessons
+from gatebrain.training.sweeps import SweepResult
+from gatebrain.tui.background import give_way
+from gatebrain.tui.flows import flow, tell, write_file
+from gatebrain.tui.keys import (
+    TYPE_KEY,
+)
+from gatebrain.tui.page import Open, Page
+from gatebrain.tui.screens.comparison import Comparison
+from gatebrain.tui.session import Session, Work
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 
@@ -34,6 +39,8 @@ SETTINGS_SHOWN = 6
 
 
 class ComparePage(Page):
+    """It runs the sweep itself, a moment at a time, so that it can be cancelled."""
+
     HEADING = "Compare"
     ABOUT = """One run can be luck. Here one setting is varied, and many seeds are trained for each
     value, on the lesson or the table and options that the header names. Press / to say what to
@@ -59,12 +66,13 @@ class ComparePage(Page):
         Binding("w", "write", "Write file", tooltip="As .csv or .json"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.results: list[SweepResult] = []
         self.job: Iterator[None] | None = None
-        self.subject = self._last_brain = Subject.of_brain(self.brain)  # what space compares
-        self.shown: Subject | None = None  # what the results are of
+        self.subject = self._last_brain = Comparison.of_brain(self.brain)  # what space compares
+        self.shown: Comparison | None = None  # what the results are of
+        self._opened: Comparison | None = None  # looking at one seed does not change the subject
         self.chosen, self.seed, self.problem = 0, 0, ""
         self.vary = CommandField(
             "a setting and its values, such as hidden=2,4,10", "vary", "hidden=4,6,10"
@@ -78,10 +86,12 @@ class ComparePage(Page):
         yield Picture(self._table, "results")
         yield Picture(self._status, "progress")
 
-    def update(self) -> None:
+    def prepare(self) -> None:
         """Follow the brain whenever the user gives it another table or recipe."""
-        if (current := Subject.of_brain(self.brain)) != self._last_brain:
-            self.subject = self._last_brain = current
+        current = Comparison.of_brain(self.brain)
+        if current not in (self._last_brain, self._opened):
+            self.subject = current
+        self._last_brain = current
 
     def standing(self) -> tuple[list[str], Text]:
         subject = self.shown or self.subject
@@ -118,9 +128,11 @@ class ComparePage(Page):
         result = self.results[self.chosen]
         ending, epochs, rescued = result.outcome(self.seed)
         outcome = f"{ending} after {counted(epochs, 'epoch')}" if ending else "not run"
-        text = Text("Cancelled. " * (done < total), ink(self.palette.unsure))
+        if rescued:
+            outcome += ", rescued"
+        text = Text("Cancelled. " if done < total else "", ink(self.palette.unsure))
         seed = f"Seed {result.recipe.seed + self.seed} of {result.label}"
-        text.append(f"{seed}: {outcome}{', rescued' * rescued}.", ink(self.palette.text))
+        text.append(f"{seed}: {outcome}.", ink(self.palette.text))
         if self.shown != self.subject:
             text.append(f"\nSpace now compares {self.subject.title}.", ink(self.palette.unsure))
         return text
@@ -130,26 +142,30 @@ class ComparePage(Page):
         self.set_focus(None)
         typed = self.seeds.text
         seeds = int(typed) if typed.isdecimal() and len(typed) < 20 else 0
-        self.host.attempt(self._sweep, self.subject, seeds, self.vary.text)
+        self._sweep(self.subject, seeds, self.vary.text)
 
-    def run_lesson(self, lesson: Lesson) -> None:
-        self.update()
-        self.subject, self.vary.value, self.seeds.value = (
-            Subject.of_lesson(lesson),
-            "",
-            str(lesson.seeds),
-        )
-        self.action_run()
+    def on_mount(self) -> None:
+        self.watch(self.session, "lesson_to_compare", self._run_lesson)
+
+    def _run_lesson(self, name: str | None) -> None:
+        if name is not None:
+            lesson = lessons()[name]
+            self._last_brain = Comparison.of_brain(self.session.brain)
+            self.subject = Comparison.of_lesson(lesson)
+            self.vary.value, self.seeds.value = "", str(lesson.seeds)
+            self.action_run()
 
     def action_this_brain(self) -> None:
-        self.subject = Subject.of_brain(self.brain)
+        self.subject = Comparison.of_brain(self.brain)
         self.redraw()
 
-    async def _sweep(self, subject: Subject, seeds: int, vary: str) -> None:
+    @flow
+    async def _sweep(self, subject: Comparison, seeds: int, vary: str) -> None:
         try:
-            results = await in_background(subject.sweeps, seeds, vary)
+            results = await to_thread(subject.sweeps, seeds, vary)
         except GatebrainError as error:
             self.problem = str(error)
+            self.redraw()
             return
         self.results, self.shown, self.chosen, self.seed, self.problem = results, subject, 0, 0, ""
         self.job = job = chain.from_iterable(result.train() for result in results)
@@ -157,10 +173,11 @@ class ComparePage(Page):
         while self.job is job:
             if perf_counter() > next_frame:
                 next_frame = perf_counter() + FRAME
-                self.host.redraw()
+                self.redraw()
             await give_way(0.001)
-            if await in_background(_advance, job) and self.job is job:
+            if await to_thread(_advance, job) and self.job is job:
                 self.job = None
+                self.redraw()
 
     def action_cancel(self) -> None:
         self.job = None
@@ -181,35 +198,29 @@ class ComparePage(Page):
                 int(failed[np.searchsorted(failed, self.seed, "right") % len(failed)]) - self.seed
             )
         else:
-            self.host.tell("No seed of this setting failed.")
+            tell(self, "No seed of this setting failed.")
 
     @on(Picture.Picked)
     def _pick(self, event: Picture.Picked) -> None:
         if event.what[0] == "setting":
             self.action_setting(event.what[1] - self.chosen)
 
-    def action_open(self) -> None:
-        self.host.attempt(self._open, self.results[self.chosen])
-
-    async def _open(self, result: SweepResult) -> None:
+    @flow
+    async def action_open(self) -> None:
+        result, lesson = self.results[self.chosen], self.shown.lesson if self.shown else None
         recipe = result.recipe.but({"seed": result.recipe.seed + self.seed})
-        lesson = self.shown.lesson if self.shown else None
-        if await self.host.open_in_train(
-            "Open it", partial(Work.fresh, result.table, recipe, lesson)
-        ):
-            self._last_brain = Subject.of_brain(self.session.brain)  # looking is not choosing
-            self.host.pacer.play()
+        work = await to_thread(Work.fresh, result.table, recipe, lesson)
+        self._opened = Comparison.of_brain(work.brain)
+        self.post_message(Open(work, "Open it", train=True))
 
-    def action_write(self) -> None:
-        self.host.attempt(
-            self.host.write_file,
-            "Write these results to which file? End it in .csv or .json.",
-            "sweep.csv",
-            lambda path: (show.sweep_json if path.suffix.lower() == ".json" else show.sweep_csv)(
-                self.results
-            ),
-            ".json",
-        )
+    @flow
+    async def action_write(self) -> None:
+        def content(path: Path) -> str:
+            as_text = show.sweep_json if path.suffix.lower() == ".json" else show.sweep_csv
+            return as_text(self.results)
+
+        question = "Write these results to which file? End it in .csv or .json."
+        await write_file(self, question, "sweep.csv", content, ".json")
 
 
 def _advance(job: Iterator[None]) -> bool:

@@ -1,16 +1,18 @@
 """The list of saved brains, which Save and Load both show."""
 
+from asyncio import to_thread
 from pathlib import Path
 from time import perf_counter
 
 from rich.text import Text
 
-from gatebrain.brains import folder
 from gatebrain.display.listing import OTHER_COLUMNS, entry_line, header_line
 from gatebrain.display.palette import ink
 from gatebrain.errors import printable
-from gatebrain.tui.background import in_background
+from gatebrain.storage import folder
+from gatebrain.tui.flows import flow
 from gatebrain.tui.page import Page
+from gatebrain.tui.session import Session
 from gatebrain.tui.widgets.rows import Rows
 
 SLICE = 0.1  # seconds of reading between two redraws
@@ -18,8 +20,10 @@ LARGE_BYTES = 2**20
 
 
 class FolderPage(Page):
-    def __init__(self) -> None:
-        super().__init__()
+    """A screen with the list of saved brains on it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.entries: list[folder.Entry] | None = None
         self._stamps: dict[Path, folder.Stamp] = {}
         self.list = Rows(self._line, "brains", "Saved brains")
@@ -33,11 +37,12 @@ class FolderPage(Page):
         return max(10, min(40, self.list.text_width - OTHER_COLUMNS))
 
     def on_screen_resume(self) -> None:
-        self.host.attempt(self.reread)
+        self.reread()
 
+    @flow
     async def reread(self) -> None:
         """List the names at once, then fill in the facts, the quickest files first."""
-        stamps = await in_background(folder.stamps)
+        stamps = await to_thread(folder.stamps)
         if self.entries is not None and stamps == self._stamps:
             return
         known = {entry.path: entry for entry in self.entries or () if entry.saved}
@@ -52,9 +57,9 @@ class FolderPage(Page):
             self.redraw()
             if not unread:
                 break
-            await in_background(_read_some, entries, unread, stamps)
+            await to_thread(_read_some, entries, unread, stamps)
 
-    def update(self) -> None:
+    def prepare(self) -> None:
         header = Text(header_line(self._name_width), ink(self.palette.muted))
         empty = "Reading the folder…" if self.entries is None else "Nothing is saved here yet."
         self.list.show(len(self.entries or ()), header, empty)

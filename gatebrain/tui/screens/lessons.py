@@ -1,6 +1,6 @@
 """Lessons: short experiments, each run with one key."""
 
-from functools import partial
+from asyncio import to_thread
 
 from rich.text import Text
 from textual import on
@@ -11,14 +11,16 @@ from textual.containers import Horizontal
 from gatebrain.display.palette import ink
 from gatebrain.lessons import Lesson, lessons
 from gatebrain.tables.reading import read_table
-from gatebrain.tui.page import Page
-from gatebrain.tui.screens.compare import ComparePage
+from gatebrain.tui.flows import flow
+from gatebrain.tui.page import Go, Open, Page
 from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
 
 class LessonsPage(Page):
+    """The list of lessons, beside the chosen one's text."""
+
     HEADING = "Lessons"
     ABOUT = """Choose a lesson and press Enter. One with a single recipe runs in Train; one with
     several runs them side by side in Compare, over many seeds. Press 8 to come back to the text."""
@@ -36,7 +38,7 @@ class LessonsPage(Page):
     def lesson(self) -> Lesson:
         return self.all[self.list.cursor]
 
-    def update(self) -> None:
+    def prepare(self) -> None:
         self.text.caption(
             self.lesson.title,
             f"Enter runs it in {'Compare' if self.lesson.variants[1:] else 'Train'}",
@@ -64,16 +66,14 @@ class LessonsPage(Page):
         if event.again:
             self.action_run()
 
-    def action_run(self) -> None:
-        self.host.attempt(self._run, self.lesson)
-
-    async def _run(self, lesson: Lesson) -> None:
-        first, *others = lesson.variants
+    @flow
+    async def action_run(self) -> None:
+        first, *others = self.lesson.variants
         if others:
-            self.host.go("compare")
-            if isinstance(page := self.app.screen, ComparePage):
-                page.call_later(page.run_lesson, lesson)
-        elif await self.host.open_in_train(
-            "Run it", partial(Work.fresh, read_table(*first.table), first.recipe, lesson.name)
-        ):
-            self.host.pacer.play()
+            self.session.lesson_to_compare = self.lesson.name
+            self.post_message(Go("compare"))
+        else:
+            work = await to_thread(
+                Work.fresh, read_table(*first.table), first.recipe, self.lesson.name
+            )
+            self.post_message(Open(work, "Run it", train=True))

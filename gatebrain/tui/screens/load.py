@@ -1,13 +1,16 @@
 """Load: open, rename or delete a saved brain."""
 
+from asyncio import to_thread
 from functools import partial
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from gatebrain.brains import folder
 from gatebrain.errors import printable
+from gatebrain.storage import folder
+from gatebrain.tui.flows import ask, confirm, flow, write_asking
+from gatebrain.tui.page import Open
 from gatebrain.tui.screens.folder import FolderPage
 from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.picture import Picture
@@ -15,6 +18,8 @@ from gatebrain.tui.widgets.rows import Rows
 
 
 class LoadPage(FolderPage):
+    """The list of saved brains, with keys that act on the chosen one."""
+
     HEADING = "Load"
     ABOUT = """Choose a brain and press Enter; Train then shows its plot and its answers. Each score
     is worked out afresh from the weights in the file. A file that cannot be used is marked ✗, with
@@ -39,40 +44,34 @@ class LoadPage(FolderPage):
         if event.again:
             self.action_load()
 
-    def action_load(self) -> None:
+    @flow
+    async def action_load(self) -> None:
         if self.chosen:
-            self.host.attempt(
-                self.host.open_in_train, "Load", partial(Work.loaded, str(self.chosen.path))
-            )
+            self.post_message(Open(await to_thread(Work.loaded, str(self.chosen.path)), "Load"))
 
-    def action_open_path(self) -> None:
-        self.host.attempt(self._open_path)
+    @flow
+    async def action_open_path(self) -> None:
+        question = "Open which brain file?"
+        if work := await ask(self, question, Work.loaded, placeholder="a path", paths=True):
+            self.post_message(Open(work, "Load"))
 
-    async def _open_path(self) -> None:
-        if work := await self.host.ask(
-            "Open which brain file?", Work.loaded, placeholder="a path", paths=True
-        ):
-            await self.host.open_in_train("Load", lambda: work)
-
-    def action_rename(self) -> None:
-        self.host.attempt(self._rename, self.chosen)
-
-    async def _rename(self, entry: folder.Entry) -> None:
-        name = await self.host.ask(f"Rename {entry.name} to", folder.checked_name, value=entry.name)
+    @flow
+    async def action_rename(self) -> None:
+        if (entry := self.chosen) is None:
+            return
+        name = await ask(self, f"Rename {entry.name} to", folder.checked_name, value=entry.name)
         if name is None:
             return
         target = entry.path.with_name(f"{name}.json")
-        if await self.host.writing(target, partial(folder.rename, entry.path, target)):
+        if await write_asking(self, target, partial(folder.rename, entry.path, target)):
             self.session.renamed(entry.path, target)
-            await self.reread()
+            self.reread()
 
-    def action_delete(self) -> None:
-        self.host.attempt(self._delete, self.chosen)
-
-    async def _delete(self, entry: folder.Entry) -> None:
-        if await self.host.confirm(
-            printable(f"Delete {entry.path}? This cannot be undone."), "Delete"
-        ):
+    @flow
+    async def action_delete(self) -> None:
+        if (entry := self.chosen) is None:
+            return
+        if await confirm(self, printable(f"Delete {entry.path}? This cannot be undone."), "Delete"):
             folder.delete(entry.path)
             self.session.deleted(entry.path)
-            await self.reread()
+            self.reread()

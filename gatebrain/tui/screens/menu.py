@@ -8,8 +8,8 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from gatebrain.display.palette import ink
+from gatebrain.tui.destinations import DESTINATIONS, Destination
 from gatebrain.tui.page import Page
-from gatebrain.tui.pages import DESTINATIONS, Destination
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
@@ -28,12 +28,16 @@ LOGO = """\
 
 
 class MenuRows(Rows):
+    """A list whose cursor skips the empty lines."""
+
     def action_move(self, by: int) -> None:
         gap = 0 <= self.cursor + by < len(ITEMS) and ITEMS[self.cursor + by] is None
         super().action_move(by + gap * (1 if by > 0 else -1))
 
 
 class MenuPage(Page):
+    """The menu and, in a wide terminal, a picture of the brain."""
+
     ABOUT = """A small neural network learns OR, NOR, AND, NAND, XOR and XNOR from a table of 24
     rows. Three input bits choose the gate, and two more are A and B. Every answer that you see
     comes from the network's weights, so an untrained brain gives wrong ones.
@@ -70,11 +74,11 @@ class MenuPage(Page):
         )
 
     def _network(self, width: int, height: int) -> RenderableType:
-        from gatebrain.analysis.neurons import Anatomy
+        from gatebrain.analysis.neurons import NeuronActivity
         from gatebrain.display.diagram import diagram
 
         row = self.brain.table.inputs[len(self.brain.table) * 3 // 4]
-        return diagram(Anatomy(self.brain), row, None, width, height, self.palette)
+        return diagram(NeuronActivity(self.brain), row, None, width, height, self.palette)
 
     @on(Rows.Clicked)
     async def action_open(self) -> None:

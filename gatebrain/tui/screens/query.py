@@ -20,7 +20,8 @@ from gatebrain.display.surfaces import plane_picture
 from gatebrain.errors import GatebrainError, shortened
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Table, to_bits
-from gatebrain.tui.page import STEP_KEY, TRAIN_KEYS, TYPE_KEY, Page, hidden
+from gatebrain.tui.keys import STEP_KEY, TRAIN_KEYS, TYPE_KEY, hidden
+from gatebrain.tui.page import Page
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
@@ -29,6 +30,8 @@ A, B, OPCODES = 3, 4, 8
 
 
 class QueryPage(Page):
+    """`row` is the question. The six gates get a layout of their own."""
+
     HEADING = "Query"
     ABOUT = """Choose a gate with ↑ and ↓, and flip its inputs with a and b or a click. The gate's
     3-bit opcode, A and B are fed to the network, and its raw output is rounded to a bit. You can
@@ -84,9 +87,9 @@ class QueryPage(Page):
 
     def on_mount(self) -> None:
         self.query_one("#answer").border_title = "The network's answer"
-        self.update()
+        self.prepare()
 
-    def update(self) -> None:
+    def prepare(self) -> None:
         table, gates = self.brain.table, self.brain.knows_gates
         if table is self.table:
             return

@@ -7,9 +7,11 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from gatebrain.brains import folder
 from gatebrain.display.palette import ink
 from gatebrain.errors import GatebrainError, printable
+from gatebrain.storage import folder
+from gatebrain.tui.flows import flow, tell, write_asking
+from gatebrain.tui.page import Go
 from gatebrain.tui.screens.folder import FolderPage
 from gatebrain.tui.widgets.field import Field
 from gatebrain.tui.widgets.picture import Picture
@@ -17,10 +19,14 @@ from gatebrain.tui.widgets.rows import Rows
 
 
 class NameField(Field):
+    """A box whose Enter key is labelled Save."""
+
     BINDINGS = [Binding("enter", "submit", "Save")]
 
 
 class SavePage(FolderPage):
+    """A box for the name, above the names that are taken."""
+
     HEADING = "Save"
     ABOUT = """Type a name and press Enter. The brain goes into the folder shown, as one JSON file
     with its table, its options and its error plot. To save elsewhere, type a path: anything with a
@@ -68,18 +74,22 @@ class SavePage(FolderPage):
 
     @on(Field.Submitted)
     def _submit(self) -> None:
-        self.host.attempt(self._save, self.field.text)
+        self._save(self.field.text)
 
+    @flow
     async def _save(self, where: str) -> None:
-        self.host.pacer.pause()
+        self.session.set_training(False)
         work, brain = self.session.work, self.session.brain
         try:
-            path = await self.host.writing(folder.prepare(where, True), partial(brain.save, where))
+            path = await write_asking(
+                self, folder.prepare(where, True), partial(folder.save, brain, where)
+            )
         except GatebrainError as error:
             self.problem = f"{error} The brain is still here: try another name or path."
+            self.redraw()
             return
         if path:
             self.session.saved(work, brain, path)
             self.offered = self.field.value
-            self.host.tell(printable(f"Saved {path}"))
-            self.host.go(self.host.came_from)
+            tell(self, printable(f"Saved {path}"))
+            self.post_message(Go(None))

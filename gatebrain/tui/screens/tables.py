@@ -1,5 +1,6 @@
 """Tables: choose, type, open or edit the table to learn."""
 
+from asyncio import to_thread
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,18 +22,24 @@ from gatebrain.tables.gates import six_gates
 from gatebrain.tables.reading import read_table
 from gatebrain.tables.table import Table
 from gatebrain.tables.writing import ENDINGS, WRITERS, to_csv
-from gatebrain.tui.background import in_background
-from gatebrain.tui.page import TYPE_KEY, Draft, Page
-from gatebrain.tui.session import Work
+from gatebrain.tui.flows import ask, confirm, flow, write_file
+from gatebrain.tui.keys import (
+    TYPE_KEY,
+)
+from gatebrain.tui.page import Open, Page
+from gatebrain.tui.session import Draft, Work
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
 NAMES = list(BUILTINS)
 EDITABLE_ROWS = 1024
+DRAFT_FILE = "table.csv"
 
 
 class TablesPage(Page):
+    """`table` is only a preview until the user trains on it."""
+
     HEADING = "Tables"
     ABOUT = """Choose a built-in table, or press / and type an expression (s = a ^ b; c = a & b), a
     name with a size (parity:8), or the path of a CSV, Markdown, Logisim or PLA file; → completes a
@@ -53,7 +60,6 @@ class TablesPage(Page):
     ]
     problem = ""
     column = 0
-    is_draft = False
 
     def body(self) -> ComposeResult:
         self.table = six_gates()  # the first in the list
@@ -74,10 +80,8 @@ class TablesPage(Page):
         yield self.field
 
     @property
-    def draft(self) -> Draft | None:
-        if not self.is_draft:
-            return None
-        return Draft("the table you edited", "table.csv", partial(to_csv, self.table))
+    def is_draft(self) -> bool:
+        return DRAFT_FILE in self.session.drafts
 
     @property
     def _editing(self) -> bool:
@@ -89,7 +93,7 @@ class TablesPage(Page):
             return self._editing
         return self.builtins.has_focus if action == "enter" else True
 
-    def update(self) -> None:
+    def prepare(self) -> None:
         self.format = RowFormat(self.table, self.rows.text_width, self.palette)
         self.rows.caption(self.table.name, "space trains on it")
         self.rows.show(len(self.table), self.format.header)
@@ -119,40 +123,44 @@ class TablesPage(Page):
         if not self.is_draft:
             self._show(self._chosen_builtin())
         elif isinstance(event, Rows.Moved) or event.again:
-            self.host.attempt(self._replace, self._chosen_builtin())
+            self._replace(self._chosen_builtin())
 
     @on(CommandField.Submitted)
     def _typed(self) -> None:
         if self.field.text:
-            self.host.attempt(self._read, self.field.text)
+            self._read(self.field.text)
 
+    @flow
     async def _read(self, text: str) -> None:
         options: dict[str, Any] = {}
         while True:
             try:
-                table = await in_background(partial(read_table, text, **options))
+                table = await to_thread(partial(read_table, text, **options))
                 break
             except AmbiguousTable as doubt:
                 box = "or type the outputs' count or names" if doubt.option == "outputs" else None
-                options[doubt.option] = await self.host.ask(
-                    doubt.question, choices=doubt.readings, placeholder=box
+                options[doubt.option] = await ask(
+                    self, doubt.question, choices=doubt.readings, placeholder=box
                 )
                 if options[doubt.option] is None:
                     return
             except GatebrainError as error:
                 self.problem = str(error)
+                self.redraw()
                 return
-        await self._replace(table)
         self.rows.focus()
+        self._replace(table)
 
+    @flow
     async def _replace(self, table: Table) -> None:
-        if not self.is_draft or await self.host.confirm(
-            "The table you edited is not saved.", "Drop it"
+        if not self.is_draft or await confirm(
+            self, "The table you edited is not saved.", "Drop it"
         ):
             self._show(table)
 
     def _show(self, table: Table) -> None:
-        self.table, self.problem, self.column, self.is_draft = table, "", 0, False
+        self.table, self.problem, self.column = table, "", 0
+        self.session.drafts.pop(DRAFT_FILE, None)
         self.redraw()
         self.rows.move_to(0)
 
@@ -177,31 +185,25 @@ class TablesPage(Page):
         targets, cell = self.table.targets.copy(), (self.rows.cursor, self.column)
         targets[cell] = {0: 1, 1: float("nan")}.get(targets[cell].item(), 0)
         name = self.table.name.removesuffix(" (edited)") + " (edited)"
-        self.table, self.is_draft = (
-            replace(self.table, name=name, targets=targets, source=None),
-            True,
-        )
+        self.table = replace(self.table, name=name, targets=targets, source=None)
+        self.session.drafts[DRAFT_FILE] = Draft("the table you edited", partial(to_csv, self.table))
         self.redraw()
 
-    def action_write(self) -> None:
-        self.host.attempt(self._write, self.table)
+    @flow
+    async def action_write(self) -> None:
+        table = self.table
 
-    async def _write(self, table: Table) -> None:
         def content(path: Path) -> str:
             kinds = {ending: kind for kind, ending in ENDINGS.items()}
             return WRITERS[kinds.get(path.suffix.lower(), "csv")](table)
 
         question = "Write this table to which file? End it in .csv, .txt (Logisim) or .pla."
-        if path := await self.host.write_file(question, "table.csv", content, ".txt", ".pla"):
-            self.table, self.is_draft = (
-                replace(table, name=path.name, source=TableSource(str(path))),
-                False,
-            )
+        if path := await write_file(self, question, DRAFT_FILE, content, ".txt", ".pla"):
+            self.table = replace(table, name=path.name, source=TableSource(str(path)))
+            self.session.drafts.pop(DRAFT_FILE, None)
+            self.redraw()
 
-    def action_learn(self) -> None:
-        self.host.attempt(self._learn)
-
-    async def _learn(self) -> None:
-        recipe = Recipe(seed=self.brain.recipe.seed)
-        if await self.host.open_in_train("Train", partial(Work.fresh, self.table, recipe)):
-            self.host.pacer.play()
+    @flow
+    async def action_learn(self) -> None:
+        work = await to_thread(Work.fresh, self.table, Recipe(seed=self.brain.recipe.seed))
+        self.post_message(Open(work, "Train", train=True))

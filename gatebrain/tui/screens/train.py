@@ -1,5 +1,6 @@
 """Train: the error plot beside the answers."""
 
+from asyncio import to_thread
 from functools import partial
 from math import inf
 
@@ -17,8 +18,16 @@ from gatebrain.display.palette import ink
 from gatebrain.display.plot import Plot, Series, brain_series, invite
 from gatebrain.display.surfaces import gate_surfaces
 from gatebrain.recipe import Recipe
-from gatebrain.tui.background import in_background
-from gatebrain.tui.page import RESTART_KEY, SPEED_KEYS, STEP_KEY, TRAIN_KEYS, UNDO_KEYS, Page
+from gatebrain.tui.flows import flow, write_file
+from gatebrain.tui.keys import (
+    RESTART_KEY,
+    SPEED_KEYS,
+    STEP_KEY,
+    TRAIN_KEYS,
+    UNDO_KEYS,
+)
+from gatebrain.tui.page import Page, Restart
+from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
@@ -26,6 +35,8 @@ SORTED_ABOVE = 64  # in longer tables, the wrong rows come first
 
 
 class TrainPage(Page):
+    """`cursor` is the epoch that the user is reading off the plot, if any."""
+
     HEADING = "Train"
     ABOUT = """Press space, and the network goes through its table again and again; each pass is an
     epoch. The plot shows its error, and beside it is what it answers now: ✓ is within the
@@ -40,7 +51,7 @@ class TrainPage(Page):
         *TRAIN_KEYS,
         STEP_KEY,
         RESTART_KEY,
-        Binding("n", "restart(1)", "New seed", tooltip="Start again from other random weights"),
+        Binding("n", "app.restart(1)", "New seed", tooltip="Start again from other random weights"),
         *SPEED_KEYS,
         Binding("o", "options", "Options", tooltip="Epochs, rate, tolerance, seed and the network"),
         Binding("l", "scale", "Log/linear", tooltip="Switch the plot's scale"),
@@ -51,7 +62,7 @@ class TrainPage(Page):
     ]
     log_scale = True
     cursor: int | None = None
-    plot: Plot | None = None
+    _was_training = False
 
     def body(self) -> ComposeResult:
         self.chart = Picture(self._plot, "plot", "Error")
@@ -75,32 +86,35 @@ class TrainPage(Page):
         yield Picture(self._lesson, "lesson")
         yield Picture(self._status, "status")
 
-    def update(self) -> None:
-        brain = self.brain
+    def prepare(self) -> None:
+        brain, scale = self.brain, "log" if self.log_scale else "linear"
         self.set_class(brain.knows_gates, "gates")
-        self.set_class(self.session.work.lesson is not None, "lesson")
-        self.chart.caption(
-            f"Error: {brain.loss.title} ({'log' if self.log_scale else 'linear'} scale)"
-        )
-        if self.cursor is not None and self.cursor > self._last_epoch:
+        self.set_class(self.state.lesson is not None, "lesson")
+        self.chart.caption(f"Error: {brain.loss.title} ({scale} scale)")
+        has_just_started = self.state.is_training and not self._was_training
+        self._was_training = self.state.is_training
+        if has_just_started or (self.cursor or 0) > self._last_epoch:
             self.cursor = None
         if not brain.knows_gates:
-            self.order = np.arange(len(brain.table))
-            if sort := len(brain.table) > SORTED_ABOVE:
-                wrong = [
-                    brain.score.wrong,
-                    *([brain.held_out_score.wrong] if brain.held_out_score else []),
-                ]
-                self.order = np.concatenate([*wrong, np.delete(self.order, np.concatenate(wrong))])
-            self.format = RowFormat(brain.table, self.rows.text_width, self.palette, brain)
-            self.rows.caption("What it answers now", "wrong rows first" * sort)
-            self.rows.show(len(self.order), self.format.header)
-            if self.focused is None:
-                self.rows.focus()
+            self._prepare_rows()
+
+    def _prepare_rows(self) -> None:
+        brain, remark = self.brain, ""
+        self.order = np.arange(len(brain.table))
+        if len(brain.table) > SORTED_ABOVE:
+            scores = filter(None, [brain.score, brain.held_out_score])
+            wrong = np.concatenate([score.wrong for score in scores])
+            self.order = np.concatenate([wrong, np.delete(self.order, wrong)])
+            remark = "wrong rows first"
+        self.format = RowFormat(brain.table, self.rows.text_width, self.palette, brain)
+        self.rows.caption("What it answers now", remark)
+        self.rows.show(len(self.order), self.format.header)
+        if self.focused is None:
+            self.rows.focus()
 
     @property
     def _series(self) -> list[Series]:
-        series, previous = brain_series(self.brain, self.palette), self.session.work.previous
+        series, previous = brain_series(self.brain, self.palette), self.state.previous
         if previous is not None:
             curve, other_loss = previous.history.error, previous.loss is not self.brain.loss
             label = f"last run ({previous.loss.title})" if other_loss else "last run"
@@ -110,26 +124,27 @@ class TrainPage(Page):
     @property
     def _last_epoch(self) -> int:
         """A far longer last run is cut short, or it would squash this one flat."""
-        previous, epochs = self.session.work.previous, self.brain.epochs
+        previous, epochs = self.state.previous, self.brain.epochs
         return max(epochs, min(previous.epochs, max(200, 3 * epochs)) if previous else 0)
 
+    def _plot_of_size(self, width: int, height: int) -> Plot:
+        return Plot(self._series, width, height, self.log_scale, max(self._last_epoch, 30))
+
     def _plot(self, width: int, height: int) -> RenderableType:
-        self.plot = Plot(self._series, width, height, self.log_scale, max(self._last_epoch, 30))
-        canvas = self.plot.draw(
-            self.palette, [event.epoch for event in self.brain.history.events], self.cursor
-        )
-        if not self.brain.epochs and not self.host.pacer.playing:
+        rescues = [event.epoch for event in self.brain.history.events]
+        canvas = self._plot_of_size(width, height).draw(self.palette, rescues, self.cursor)
+        if not self.brain.epochs and not self.state.is_training:
             invite(canvas, "Press space to train", self.palette)
         return canvas
 
     def _lesson(self, width: int, height: int) -> Text:
         from gatebrain.lessons import lessons
 
-        lesson = lessons().get(self.session.work.lesson or "")
+        lesson = lessons().get(self.state.lesson or "")
         return Text(f"{lesson.title}. {lesson.watch}" if lesson else "", ink(self.palette.muted))
 
     def _status(self, width: int, height: int) -> Text:
-        brain, palette, speed = self.brain, self.palette, self.host.pacer.speed
+        brain, palette, speed = self.brain, self.palette, self.state.speed
         if self.cursor is None:
             pace = "flat out" if speed == inf else f"{speed:,.0f} epochs/s"
             figures = f"epoch {brain.epochs:,}   error {brain.history.error.last_error:.4g}   "
@@ -139,74 +154,64 @@ class TrainPage(Page):
             points = [(series.label, *series.at(self.cursor)) for series in reached]
             figures = f"at epoch {points[0][1] if points else self.cursor:,}:   "
             figures += "   ".join(f"{label} {error:.6g}" for label, _, error in points)
-        run = self.session.work.run
         colour = palette.text
-        if run and run.ending and not self.host.pacer.playing:
-            colour = palette.good if brain.learned or run.ending == "converged" else palette.unsure
+        if self.state.ending:
+            colour = palette.good if brain.ending in ("learned", "converged") else palette.unsure
         return Text.assemble(
             (figures + "\n", ink(palette.text, bold=True)), (self._sentence(), ink(colour))
         )
 
     def _sentence(self) -> str:
-        brain, run, playing = self.brain, self.session.work.run, self.host.pacer.playing
-        if run and run.ending and not playing:
-            ending = sentences.ending(run, brain, self.session.work.advice)
-            if brain.learned:
-                return f"{ending} Press 2 to ask it."
-            return f"{ending} Space trains it further." if run.ending == "stopped" else ending
-        if not brain.epochs and not playing:
+        brain, state = self.brain, self.state
+        if state.ending:
+            next_step = {"learned": "Press 2 to ask it.", "stopped": "Space trains it further."}
+            return f"{state.ending} {next_step.get(str(brain.ending), '')}"
+        if not brain.epochs and not state.is_training:
             return "Untrained: its weights are random, so its answers are guesses."
-        progress = "Learned" if brain.learned else f"Still {sentences.weakest(brain)}"
-        if not playing:
-            progress = f"{'Paused. ' * bool(run)}{progress}. Press space to train further"
-        return " ".join(
-            filter(
-                None, [f"{progress}.", sentences.rescue_note(brain), sentences.held_out_note(brain)]
-            )
-        )
+        parts = ["Paused."] if state.is_paused else []
+        parts.append("Learned." if brain.learned else f"Still {sentences.weakest(brain)}.")
+        if not state.is_training:
+            parts.append("Press space to train further.")
+        parts += [sentences.rescue_note(brain), sentences.held_out_note(brain)]
+        return " ".join(filter(None, parts))
 
     def action_scale(self) -> None:
         self.log_scale = not self.log_scale
         self.redraw()
 
     def action_read(self, direction: int) -> None:
-        stride = max(1, self.plot.last // self.plot.columns) if self.plot else 1
-        self.cursor = (
-            self.brain.epochs if self.cursor is None else max(0, self.cursor + direction * stride)
-        )
+        plot = self._plot_of_size(*self.chart.content_size)
+        if self.cursor is None:
+            self.cursor = self.brain.epochs
+        else:
+            self.cursor = max(0, self.cursor + direction * max(1, plot.last // plot.columns))
         self.redraw()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         region, cursor = self.chart.content_region, None
-        if self.plot and region.contains(event.screen_x, event.screen_y):
-            cursor = min(max(self.plot.epoch_at(event.screen_x - region.x), 0), self._last_epoch)
+        if region.contains(event.screen_x, event.screen_y):
+            epoch = self._plot_of_size(*region.size).epoch_at(event.screen_x - region.x)
+            cursor = min(max(epoch, 0), self._last_epoch)
         if cursor != self.cursor:
             self.cursor = cursor
             self.redraw()
 
-    def action_train(self) -> None:
-        self.cursor = None
-        super().action_train()
-
-    def action_options(self) -> None:
-        self.host.attempt(self._options)
-
-    async def _options(self) -> None:
+    @flow
+    async def action_options(self) -> None:
         from gatebrain.tui.options import Options
 
-        self.host.pacer.pause()
+        self.session.set_training(False)
         chosen = await self.app.push_screen_wait(Options(self.brain))
         if chosen is None:
             return
+        work, table = self.session.work, self.brain.table
         if chosen.action == "keep":
-            self.session.restart(
-                await in_background(self.session.work.with_recipe, self.brain.table, chosen.recipe)
-            )
+            self.session.restart(await to_thread(work.with_recipe, table, chosen.recipe))
             return
         if chosen.action == "write":
             await self._write_recipe(chosen.recipe)
         if chosen.action == "restart" or chosen.recipe != self.brain.recipe:
-            await self.restart(chosen.recipe)
+            self.post_message(Restart(await to_thread(Work.fresh, table, chosen.recipe)))
 
     async def _write_recipe(self, recipe: Recipe) -> None:
         from gatebrain.recipe import TableSource
@@ -219,11 +224,12 @@ class TrainPage(Page):
             question = (
                 "A recipe names its table, and this one has no file yet. Write the table where?"
             )
-            if not (
-                path := await self.host.write_file(question, "table.csv", lambda _: to_csv(table))
-            ):
+            if not (path := await write_file(self, question, "table.csv", lambda _: to_csv(table))):
                 return
             source = TableSource(str(path))
-        await self.host.write_file(
-            "Write the recipe to which file?", "recipe.json", partial(recipe_text, recipe, source)
+        await write_file(
+            self,
+            "Write the recipe to which file?",
+            "recipe.json",
+            partial(recipe_text, recipe, source),
         )

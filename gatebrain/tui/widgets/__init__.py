@@ -1,1 +1,1 @@
-"""Widgets take values and post messages. They never train or touch files."""
+"""Widgets draw the values that they are given, and post messages. They change nothing else."""

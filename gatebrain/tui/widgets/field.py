@@ -2,6 +2,7 @@
 
 import glob
 import os
+from asyncio import to_thread
 
 from textual import events
 from textual.binding import Binding
@@ -9,7 +10,6 @@ from textual.suggester import Suggester
 from textual.widgets import Input
 
 from gatebrain.errors import printable
-from gatebrain.tui.background import in_background
 
 MAX_LENGTH = 50_000
 LINE_END = "↵"
@@ -25,12 +25,14 @@ class PathSuggester(Suggester):
         if not value.isprintable():
             return None
         typed = os.path.expanduser(value)  # noqa: PTH111
-        found = min(await in_background(glob.glob, glob.escape(typed) + "*"), default="")
+        found = min(await to_thread(glob.glob, glob.escape(typed) + "*"), default="")
         rest = found[len(typed) :] + os.sep * os.path.isdir(found)  # noqa: PTH112
         return value + rest if found and rest.isprintable() else None
 
 
 class Field(Input):
+    """A box that keeps all that is pasted into it, and can complete paths."""
+
     def __init__(self, placeholder: str, id: str, value: str = "", paths: bool = False) -> None:
         suggester = PathSuggester() if paths else None
         super().__init__(

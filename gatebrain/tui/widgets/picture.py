@@ -54,6 +54,8 @@ class Drawn(ScrollView, can_focus=False, inherit_bindings=False):
 
 
 class Picture(Drawn):
+    """`draw` takes the width and the height, and must change nothing."""
+
     @dataclass
     class Picked(Message):
         """A click on something marked with `pickable`."""

@@ -16,6 +16,8 @@ POINTER_WIDTH = 2
 
 
 class Rows(Drawn, can_focus=True):
+    """`line` gives the text of any one line."""
+
     COMPONENT_CLASSES = {"rows--cursor"}
     BINDINGS = [
         Binding("up", "move(-1)", "Up", show=False),
@@ -28,6 +30,8 @@ class Rows(Drawn, can_focus=True):
 
     @dataclass
     class Moved(Message):
+        """The cursor is on another line."""
+
         rows: "Rows"
 
         @property
@@ -36,6 +40,8 @@ class Rows(Drawn, can_focus=True):
 
     @dataclass
     class Clicked(Message):
+        """A line was clicked, `x` cells from its start."""
+
         rows: "Rows"
         x: int
         again: bool  # the cursor was already there

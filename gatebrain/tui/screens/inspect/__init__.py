@@ -1,43 +1,45 @@
 """Inspect: six views of the inside of the brain, sharing one chosen row and neuron."""
 
-import asyncio
+from asyncio import Lock, to_thread
 from functools import partial
+from typing import Any
 
 import numpy as np
-from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import ContentSwitcher
+from textual.widgets import ContentSwitcher, Tab, Tabs
 
-from gatebrain.analysis.neurons import Anatomy, Neuron, with_outgoing
+from gatebrain.analysis.explanation import Explanation
+from gatebrain.analysis.neurons import Neuron, NeuronActivity, with_outgoing, with_weight
 from gatebrain.analysis.step import Step
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.questions import parse_question, row_text
-from gatebrain.display.palette import ink, pickable
-from gatebrain.tables.table import Table
-from gatebrain.tui.background import in_background
-from gatebrain.tui.page import (
+from gatebrain.brains.layers import with_biases
+from gatebrain.brains.questions import parse_question
+from gatebrain.display.worksheet import worksheet
+from gatebrain.tui.flows import ask, flow, tell, write_file
+from gatebrain.tui.keys import (
     RESTART_KEY,
     SPEED_KEYS,
     STEP_KEY,
     TRAIN_KEYS,
     UNDO_KEYS,
-    Page,
     hidden,
 )
+from gatebrain.tui.page import Page
 from gatebrain.tui.screens.inspect.neurons import NetworkView, NeuronsView
-from gatebrain.tui.screens.inspect.step import StepView
+from gatebrain.tui.screens.inspect.step import StepView, WriteWorksheet
 from gatebrain.tui.screens.inspect.surfaces import MarginsView, SurfacesView
-from gatebrain.tui.screens.inspect.view import View
-from gatebrain.tui.screens.inspect.weights import WeightsView
-from gatebrain.tui.session import scored
-from gatebrain.tui.widgets.picture import Picture
+from gatebrain.tui.screens.inspect.view import Choose, Selection, View
+from gatebrain.tui.screens.inspect.weights import EditWeight, WeightsView
+from gatebrain.tui.session import Session, scored
 
 VIEWS = (NetworkView, NeuronsView, WeightsView, SurfacesView, StepView, MarginsView)
 
 
 class InspectPage(Page):
+    """It gives the view on show a `Selection`, and does what the views ask for."""
+
     HEADING = "Inspect"
     ABOUT = """Tab moves between six views, which all follow training as it happens.
 
@@ -66,89 +68,91 @@ class InspectPage(Page):
         *UNDO_KEYS,
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.views: list[View] = [kind(self) for kind in VIEWS]
-        self.view: View = self.views[0]
-        self.row, self.neuron = 0, Neuron(0, 0)
-        self._switching = asyncio.Lock()
-        self._table: Table | None = None
-        self._shown: Brain | None = None
-        self.update()
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.selection = _first_selection(self.brain)
+        self.views: list[View] = [kind(self.selection) for kind in VIEWS]
+        self.view = self.views[0]
+        self._switching = Lock()
 
     def body(self) -> ComposeResult:
-        yield Picture(self._tabs, "tabs")
+        tabs = Tabs(*(Tab(view.NAME, id=f"tab{n}") for n, view in enumerate(self.views)))
+        tabs.can_focus = False
+        yield tabs
         yield ContentSwitcher(*self.views, initial=self.view.id, classes="fill")
 
-    def update(self) -> None:
-        brain = self.brain
-        if brain.table is not self._table:
-            self._table, self.rows = brain.table, np.flatnonzero(brain.table.specified)
-            self.row = int(self.rows[len(self.rows) * 3 // 4])
-            fed = brain.encoding(brain.table.inputs[[self.row]])
-            self.neuron = Neuron(0, int(brain.network.forward(fed).values[1].argmax()))
-        if brain is not self._shown:
-            self._shown, self.anatomy = brain, Anatomy(brain)
-            layer = min(self.neuron.layer, len(brain.shape) - 2)
-            self.neuron = Neuron(layer, min(self.neuron.unit, brain.shape[layer + 1] - 1))
-            self.set_class(brain.knows_gates, "gates")
+    def prepare(self) -> None:
+        brain, (activity, row, neuron) = self.brain, self.selection
+        if brain.table is not activity.brain.table:
+            self.selection = _first_selection(brain)
+        elif brain is not activity.brain:  # it may have another shape
+            layer = min(neuron.layer, len(brain.shape) - 2)
+            neuron = Neuron(layer, min(neuron.unit, brain.shape[layer + 1] - 1))
+            self.selection = Selection(NeuronActivity(brain), row, neuron)
+        self.set_class(brain.knows_gates, "gates")
+        self.view.selection = self.selection
         if self.view.is_mounted:
-            self.view.update()
-
-    @property
-    def row_name(self) -> str:
-        return row_text(self.brain.table, self.brain.table.inputs[self.row])
-
-    def _tabs(self, width: int, height: int) -> Text:
-        text, palette = Text(no_wrap=True), self.palette
-        for index, view in enumerate(self.views):
-            chosen = view is self.view
-            style = (
-                ink(palette.background, palette.accent, bold=True) if chosen else ink(palette.muted)
-            )
-            text.append(
-                f"[{view.NAME}]" if chosen else f" {view.NAME} ", pickable(style, "view", index)
-            )
-            text.append(" ")
-        return text
+            self.view.prepare()
 
     def action_view(self, by: int) -> None:
-        self.view = self.views[(self.views.index(self.view) + by) % len(self.views)]
-        self.query_one(ContentSwitcher).current = self.view.id
-        self.view.take_focus()
-        self.redraw()
+        index = (self.views.index(self.view) + by) % len(self.views)
+        with self.prevent(Tabs.TabActivated):  # at once, so that keys typed ahead reach the view
+            self.query_one(Tabs).active = f"tab{index}"
+        self._show(index)
 
-    @on(Picture.Picked)
-    def _pick(self, event: Picture.Picked) -> None:
-        if event.what[0] == "view":
-            self.action_view(event.what[1] - self.views.index(self.view))
+    @on(Tabs.TabActivated)
+    def _tab_clicked(self, event: Tabs.TabActivated) -> None:
+        self._show(int(event.tabs.active.removeprefix("tab")))
+
+    def _show(self, index: int) -> None:
+        self.view = self.views[index]
+        self.query_one(ContentSwitcher).current = self.view.id
+        self.redraw()
+        self.view.take_focus()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "row":
-            return not (self.view.NAME == "Surfaces" and self.brain.knows_gates)
-        return super().check_action(action, parameters)
+        return not (action == "row" and self.view.NAME == "Surfaces" and self.brain.knows_gates)
 
-    def action_row(self, by: int) -> None:
-        self.row = int(self.rows[(np.searchsorted(self.rows, self.row) + by) % len(self.rows)])
+    def _choose(self, **changes: Any) -> None:
+        self.selection = self.selection._replace(**changes)
         self.redraw()
 
-    def action_type_row(self) -> None:
-        self.host.attempt(self._type_row)
+    @on(Choose)
+    def _chosen(self, request: Choose) -> None:
+        """A request may have waited while the brain changed, so it is checked against this one."""
+        table, sizes = self.brain.table, self.brain.shape[1:]
+        if request.row is not None and request.row < len(table) and table.specified[request.row]:
+            self._choose(row=request.row)
+        if (
+            (neuron := request.neuron)
+            and neuron.layer < len(sizes)
+            and neuron.unit < sizes[neuron.layer]
+        ):
+            self._choose(neuron=neuron)
 
-    async def _type_row(self) -> None:
-        row = await self.host.ask(
-            "Look at which row?", partial(_row_asked, self.brain), value=self.row_name
-        )
-        if row is not None:
-            self.row = row
+    def action_row(self, by: int) -> None:
+        rows = np.flatnonzero(self.brain.table.specified)
+        self._choose(row=int(rows[(rows.searchsorted(self.selection.row) + by) % len(rows)]))
+
+    def action_neuron(self, by: int) -> None:
+        sizes = self.brain.shape[1:]
+        neurons = [Neuron(layer, unit) for layer, size in enumerate(sizes) for unit in range(size)]
+        self._choose(neuron=neurons[(neurons.index(self.selection.neuron) + by) % len(neurons)])
+
+    @flow
+    async def action_type_row(self) -> None:
+        accept = partial(_row_asked, self.brain)
+        row = await ask(self, "Look at which row?", accept, value=self.selection.row_name)
+        self.post_message(Choose(row=row))
 
     def action_switch(self) -> None:
-        if self.neuron.layer == len(self.brain.shape) - 2:
-            self.host.tell("Choose a hidden neuron to switch off.")
+        if self.selection.neuron.layer == len(self.brain.shape) - 2:
+            tell(self, "Choose a hidden neuron to switch off.")
         else:
-            self.host.pacer.pause()
-            self.host.attempt(self._switch, self.neuron, self.brain.shape)
+            self.session.set_training(False)
+            self._switch(self.selection.neuron, self.brain.shape)
 
+    @flow
     async def _switch(self, neuron: Neuron, shape: tuple[int, ...]) -> None:
         async with self._switching:  # a second x waits, and then switches it back
             work, brain = self.session.work, self.session.brain
@@ -159,9 +163,47 @@ class InspectPage(Page):
             if outgoing is None:
                 off[neuron] = brain.network.layers[neuron.layer + 1].weights[:, neuron.unit]
                 outgoing = np.zeros_like(off[neuron])
-            edited = await in_background(lambda: scored(with_outgoing(brain, neuron, outgoing)))
+            edited = await to_thread(lambda: scored(with_outgoing(brain, neuron, outgoing)))
             if self.session.work is work:
                 self.session.edit(edited, off)
+
+    @on(EditWeight)
+    def _asked_to_edit(self, request: EditWeight) -> None:
+        self.session.set_training(False)
+        if request.shape == self.brain.shape:
+            self._edit_weight(self.brain, request)
+
+    @flow
+    async def _edit_weight(self, brain: Brain, request: EditWeight) -> None:
+        layer, row, column = request.place
+        value = with_biases(brain.network.layers[layer])[row, column]
+
+        def accept(typed: str) -> Brain:
+            return scored(with_weight(brain, layer, row, column, typed))
+
+        if edited := await ask(self, request.name, accept, value=f"{value:.6g}"):
+            self.session.edit(edited)
+
+    @on(WriteWorksheet)
+    def _asked_to_write(self, request: WriteWorksheet) -> None:
+        self._write_worksheet(request.explanation)
+
+    @flow
+    async def _write_worksheet(self, explanation: Explanation) -> None:
+        kinds = {"blank": "for a student to fill in", "answers": "with all the working"}
+        if kind := await ask(self, "Which worksheet?", choices=kinds, placeholder=None):
+            question, name = "Write it to which file?", f"worksheet-{kind}.md"
+            await write_file(
+                self, question, name, lambda _: worksheet(explanation, kind == "answers")
+            )
+
+
+def _first_selection(brain: Brain) -> Selection:
+    """A row three quarters of the way down (XOR 1 0 of the six gates), and its brightest neuron."""
+    rows = np.flatnonzero(brain.table.specified)
+    row = int(rows[len(rows) * 3 // 4])
+    values = brain.network.forward(brain.encoding(brain.table.inputs[[row]])).values[1]
+    return Selection(NeuronActivity(brain), row, Neuron(0, int(values.argmax())))
 
 
 def _row_asked(brain: Brain, typed: str) -> int:

@@ -1,5 +1,6 @@
 """One step of learning, page by page."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from rich.console import RenderableType
@@ -7,17 +8,27 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
+from textual.message import Message
 
+from gatebrain.analysis.explanation import Explanation
 from gatebrain.analysis.step import Step
 from gatebrain.display.diagram import diagram
-from gatebrain.display.explanation import Explanation, page_text
-from gatebrain.display.worksheet import worksheet
-from gatebrain.tui.background import Latest
+from gatebrain.display.explanation import section_text
+from gatebrain.tui.background import SlowValue
 from gatebrain.tui.screens.inspect.view import ROW_KEYS, View
 from gatebrain.tui.widgets.picture import Picture
 
 
+@dataclass
+class WriteWorksheet(Message):
+    """Write this step to a file."""
+
+    explanation: Explanation
+
+
 class StepView(View):
+    """The working, beside the network on that row."""
+
     NAME = "Backprop"
     BINDINGS = [
         Binding("enter", "turn(1)", "Next page"),
@@ -27,39 +38,32 @@ class StepView(View):
             "w", "write", "Write file", tooltip="A Markdown worksheet, with or without answers"
         ),
     ]
-    number = 0
+    page = 0
 
     def compose(self) -> ComposeResult:
-        self.text = Picture(self._draw, "working", "Backprop", scrolls=True)
-        self.worked: Latest[Text] = Latest(self, self.page.host.redraw, rest=0)
+        self.working: SlowValue[Text] = SlowValue(self, self.redraw, rest=0)
+        self.text = Picture(
+            lambda w, h: self.working.result or Text(), "working", "Backprop", scrolls=True
+        )
         yield Horizontal(self.text, Picture(self._route, "route", "The network on this row"))
 
-    def _route(self, width: int, height: int) -> RenderableType:
-        row = self.brain.table.inputs[self.page.row]
-        return diagram(self.page.anatomy, row, None, width, height, self.palette)
+    def prepare(self) -> None:
+        self.explanation = Explanation(Step(self.brain, self.selection.row))
+        sections = self.explanation.sections()
+        self.page %= len(sections)
+        title = f"{self.page + 1}/{len(sections)} {sections[self.page].title}"
+        self.text.caption(title, self.explanation.limits or self.explanation.title)
+        key = self.brain, self.selection.row, self.page, self.palette
+        self.working.ask(key, partial(section_text, sections[self.page], self.palette))
 
-    def _draw(self, width: int, height: int) -> RenderableType:
-        explanation = Explanation(Step(self.brain, self.page.row))
-        pages = explanation.pages()
-        self.number %= len(pages)
-        title = f"{self.number + 1}/{len(pages)} {pages[self.number].title}"
-        self.text.caption(title, explanation.limits or explanation.title)
-        key = self.brain, self.page.row, self.number, self.palette
-        return self.worked.ask(key, partial(page_text, pages[self.number], self.palette)) or Text()
+    def _route(self, width: int, height: int) -> RenderableType:
+        selection = self.selection
+        return diagram(selection.activity, selection.inputs, None, width, height, self.palette)
 
     def action_turn(self, by: int) -> None:
-        self.number += by
+        self.page += by
         self.text.scroll_home(animate=False)
-        self.page.redraw()
+        self.redraw()
 
     def action_write(self) -> None:
-        self.page.host.attempt(self._write, Explanation(Step(self.brain, self.page.row)))
-
-    async def _write(self, explanation: Explanation) -> None:
-        kinds = {"blank": "for a student to fill in", "answers": "with all the working"}
-        if kind := await self.page.host.ask("Which worksheet?", choices=kinds, placeholder=None):
-            await self.page.host.write_file(
-                "Write it to which file?",
-                f"worksheet-{kind}.md",
-                lambda _: worksheet(explanation, kind == "answers"),
-            )
+        self.post_message(WriteWorksheet(self.explanation))

@@ -1,6 +1,7 @@
 """The heat map of the weights, where they can be edited."""
 
-from functools import partial
+from dataclasses import dataclass
+from itertools import accumulate
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -8,20 +9,31 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
+from textual.message import Message
 
 from gatebrain.analysis.neurons import (
     sum_names,
     value_names,
-    with_weight,
 )
+from gatebrain.brains.layers import with_biases
 from gatebrain.display import neurons as show
 from gatebrain.display.diagram import window
 from gatebrain.tui.screens.inspect.view import View
-from gatebrain.tui.session import scored
 from gatebrain.tui.widgets.picture import Picture
 
 
+@dataclass
+class EditWeight(Message):
+    """Let the user type a new value for one weight or bias."""
+
+    name: str
+    place: tuple[int, int, int]  # layer, row and column
+    shape: tuple[int, ...]  # of the brain that the place is in
+
+
 class WeightsView(View):
+    """A heat map of each layer, with a cursor."""
+
     NAME = "Weights"
     BINDINGS = [
         Binding("up", "move(-1, 0)", "Choose", key_display="↑↓←→"),
@@ -38,9 +50,9 @@ class WeightsView(View):
         self.map = Picture(self._maps, "map", "Weights")
         yield Horizontal(self.map, self.answers())
 
-    def update(self) -> None:
+    def prepare(self) -> None:
         self.index = min(self.index, len(self.brain.shape) - 2)
-        grid = self.brain.network.layers[self.index].with_biases
+        grid = with_biases(self.brain.network.layers[self.index])
         self.row, self.column = min(self.row, len(grid) - 1), min(self.column, grid.shape[1] - 1)
         self.map.caption(
             f"{self._weight_name} = {grid[self.row, self.column]:.6g}",
@@ -62,13 +74,8 @@ class WeightsView(View):
     def _maps(self, width: int, height: int) -> RenderableType:
         """The chosen layer, and as many of its neighbours as fit whole."""
         layers = self.brain.network.layers
-        whole = max(
-            1,
-            sum(
-                sum(len(x.weights) + 2 for x in layers[: n + 1]) <= height + 1
-                for n in range(len(layers))
-            ),
-        )
+        bottoms = accumulate(len(layer.weights) + 2 for layer in layers)
+        whole = max(1, sum(bottom <= height + 1 for bottom in bottoms))
         shown = range(whole) if self.index < whole else window(len(layers), 1, self.index)
         parts: list[RenderableType] = []
         for index in shown:
@@ -82,23 +89,15 @@ class WeightsView(View):
         if not 0 <= self.row < len(layers[self.index].weights):
             self.index = (self.index + down) % len(layers)
             self.row = 0 if down > 0 else len(layers[self.index].weights) - 1
-        self.page.redraw()
+        self.redraw()
 
     @on(Picture.Picked)
     def _pick(self, event: Picture.Picked) -> None:
         if event.what[1:] == (self.index, self.row, self.column):
             self.action_edit()
         _, self.index, self.row, self.column = event.what
-        self.page.redraw()
+        self.redraw()
 
     def action_edit(self) -> None:
-        self.page.host.attempt(self._edit)
-
-    async def _edit(self) -> None:
-        self.page.host.pacer.pause()
-        value = self.brain.network.layers[self.index].with_biases[self.row, self.column]
-        change = partial(with_weight, self.brain, self.index, self.row, self.column)
-        if edited := await self.page.host.ask(
-            self._weight_name, lambda typed: scored(change(typed)), value=f"{value:.6g}"
-        ):
-            self.page.session.edit(edited)
+        place = self.index, self.row, self.column
+        self.post_message(EditWeight(self._weight_name, place, self.brain.shape))

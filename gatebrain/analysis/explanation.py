@@ -1,0 +1,298 @@
+"""One step of learning written out section by section, each formula with its numbers."""
+
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from gatebrain.analysis.gradient_check import NUDGE
+from gatebrain.analysis.neurons import sum_names, value_names
+from gatebrain.analysis.step import Step
+from gatebrain.brains.layers import slopes_of
+from gatebrain.brains.questions import row_text
+from gatebrain.nn import Activation, Layer
+from gatebrain.tables.table import Array
+
+SHOWN = 16  # units of a layer, and terms of a sum
+
+
+class Line(NamedTuple):
+    """One number, and how to get it."""
+
+    name: str
+    working: str
+    value: float
+    remark: str = ""
+
+    def __str__(self) -> str:
+        sides = filter(None, [self.name, self.working, number(self.value)])
+        return f"{' = '.join(sides)}   {self.remark}".rstrip()
+
+
+class Section(NamedTuple):
+    """One stage of the step: a rule, and the numbers that follow from it."""
+
+    title: str
+    rule: str
+    lines: Callable[[], Iterator[Line]]  # worked out only for the sections that are shown
+
+
+def _formula(activation: Activation) -> str:
+    return str(activation.stated("formula") or f"{activation}(z)")
+
+
+def _slope_formula(activation: Activation) -> str:
+    return str(activation.stated("slope_formula") or f"the derivative of {activation}")
+
+
+def _derivative(activation: Activation, z: Array) -> Array:
+    """f'(z) for each sum of one row, also where it is a constant."""
+    return np.broadcast_to(activation.derivative(z), z.shape)[:, 0]
+
+
+def number(value: float) -> str:
+    return f"{value + 0:.6g}"
+
+
+def _factor(value: float) -> str:
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def _products(left: Array, right: Array) -> str:
+    terms = [f"{_factor(a)}·{_factor(b)}" for a, b in zip(left[:SHOWN], right[:SHOWN])]
+    if len(left) > SHOWN:
+        terms.append(f"[{len(left) - SHOWN} more terms: {number(left[SHOWN:].dot(right[SHOWN:]))}]")
+    return " + ".join(terms)
+
+
+class Explanation:
+    """Print it to read it all. `error` and `gradients` hold its main numbers."""
+
+    def __init__(self, step: Step) -> None:
+        self.step, self.brain = step, step.brain
+        self.layers = step.brain.network.layers
+        self.row = step.brain.table.inputs[step.row]
+        self.title = f"One step of learning on {row_text(step.brain.table, self.row)}"
+
+    def __repr__(self) -> str:
+        parts = [f"{self.title}. {self.limits}".strip()]
+        for count, section in enumerate(self.sections(), 1):
+            lines = "\n".join(map(str, section.lines()))
+            parts.append(f"{count}. {section.title}\n{section.rule}\n\n{lines}")
+        return "\n\n".join(parts)
+
+    def as_json(self) -> dict[str, dict[str, float]]:
+        return {
+            section.title: {line.name: float(line.value) for line in section.lines()}
+            for section in self.sections()
+        }
+
+    @property
+    def error(self) -> float:
+        return self.step.error
+
+    @property
+    def gradients(self) -> list[Layer]:
+        """dE/dp on this one row, shaped like the layers."""
+        return self.step.gradient.layers
+
+    @property
+    def limits(self) -> str:
+        large = max(self.brain.shape) > SHOWN or any(len(x.weights) > SHOWN for x in self.layers)
+        return (
+            f"Too large to write out whole: each layer's first {SHOWN} are shown." if large else ""
+        )
+
+    def sections(self) -> list[Section]:
+        last = len(self.layers) - 1
+        sections = [
+            Section("The inputs", "Each input x is fed in as a = x·scale + shift.", self._inputs)
+        ]
+        for index, layer in enumerate(self.layers):
+            rule = f"z = Σ weight·input + bias. Then a = {_formula(layer.activation)}."
+            sections.append(
+                Section(
+                    f"Forward through {self._place(index)}", rule, partial(self._forward, index)
+                )
+            )
+        sections.append(Section("The error", self._loss_rule(), self._error))
+        sections.append(Section("The output's error term", self._delta_rule(), self._output_deltas))
+        for index in reversed(range(last)):
+            slope = _slope_formula(self.layers[index].activation)
+            rule = f"δ = (Σ onward weight·onward δ)·f'(z), where f'(z) is {slope}."
+            sections.append(
+                Section(f"Error terms of {self._place(index)}", rule, partial(self._deltas, index))
+            )
+        for index in reversed(range(last + 1)):
+            rule = (
+                "dE/dw = δ·input, and dE/dbias = δ. The check nudges the weight by "
+                f"h = {NUDGE:g} each way: (E₊ - E₋) / 2h."
+            )
+            sections.append(
+                Section(f"Gradients of {self._place(index)}", rule, partial(self._gradients, index))
+            )
+        sections.append(Section("The update", self._update_rule(), self._update))
+        return sections
+
+    def _place(self, index: int) -> str:
+        if index == len(self.layers) - 1:
+            return "the output layer"
+        return "the hidden layer" if len(self.layers) == 2 else f"hidden layer {index + 1}"
+
+    def _inputs(self) -> Iterator[Line]:
+        scale, shift = (array[:, 0] for array in self.brain.encoding)
+        for i, name in enumerate(self.brain.table.input_names[:SHOWN]):
+            working = f"{_factor(self.row[i])}·{number(scale[i])} + {_factor(shift[i])}"
+            yield Line(f"a({name})", working, self.step.trace.values[0][i, 0])
+
+    def _forward(self, index: int) -> Iterator[Line]:
+        layer, trace = self.layers[index], self.step.trace
+        each, units = layer.activation.sums_per_unit, value_names(self.brain, index)
+        z = trace.sums[index][:, 0]
+        for j, name in enumerate(sum_names(self.brain, index)[:SHOWN]):
+            working = _products(layer.weights[j], trace.values[index][:, 0])
+            yield Line(
+                f"z({name})",
+                working + "".join(f" + {_factor(b[0])}" for b in layer.biases[j : j + 1]),
+                z[j],
+            )
+            if j % each == each - 1:
+                call = f"{layer.activation.name}({', '.join(map(number, z[j + 1 - each : j + 1]))})"
+                yield Line(f"a({units[j // each]})", call, trace.values[index + 1][j // each, 0])
+
+    def _taught(self) -> list[tuple[int, float, float]]:
+        """Each taught output's number, value and target."""
+        y, example = self.step.trace.values[-1][:, 0], self.step.example
+        return [(k, y[k], example.targets[k, 0]) for k in np.flatnonzero(example.share).tolist()]
+
+    @property
+    def _slopes_cancel(self) -> bool:
+        unit = self.layers[-1].activation.name
+        return self.step.loss.name == "cross-entropy" and unit in ("sigmoid", "softmax")
+
+    @property
+    def _is_class_entropy(self) -> bool:
+        return self._slopes_cancel and self.layers[-1].activation.name == "softmax"
+
+    def _loss_rule(self) -> str:
+        if self._is_class_entropy:
+            return "Cross-entropy: E = -ln(a) of the right class."
+        loss = self.step.loss
+        formula = loss.stated("formula") or f"{loss}(a, t), for the target t"
+        rule = f"{loss.title.capitalize()}: E = {formula}"
+        return rule + (", averaged over the taught outputs." if len(self._taught()) > 1 else ".")
+
+    def _error(self) -> Iterator[Line]:
+        loss, terms = self.step.loss, []
+        for _, y, t in self._taught():
+            if loss.name != "cross-entropy":
+                pattern = loss.stated("working") or "{name}({a}, {t})"
+                terms.append(pattern.format(name=loss, a=number(y), t=number(t)))
+            elif t:
+                terms.append(f"-ln({number(y)})")
+            elif not self._is_class_entropy:
+                terms.append(f"-ln(1 - {number(y)})")
+        working = " + ".join(terms[:SHOWN])
+        if len(terms) > SHOWN:
+            working += " + …"
+        if len(terms) > 1:
+            working = f"({working}) / {len(terms)}"
+        yield Line("E", working, self.step.error)
+
+    def _delta_rule(self) -> str:
+        count, unit, loss = len(self._taught()), self.layers[-1].activation, self.step.loss
+        mean = "" if count == 1 or self._is_class_entropy else f" / {count}"
+        if self._slopes_cancel:
+            return f"δ = dE/dz. The slopes of the loss and the {unit} cancel: δ = (a - t){mean}."
+        slope = loss.stated("slope_formula") or f"the derivative of {loss}"
+        if unit.name == "softmax":
+            return f"δ = dE/dz = a·(g - Σ g·a), where g = dE/da is {slope}{mean}."
+        bend = _slope_formula(unit)
+        return f"δ = dE/dz = g·f'(z), where g = dE/da is {slope}{mean}, and f'(z) is {bend}."
+
+    def _output_deltas(self) -> Iterator[Line]:
+        step, unit, taught = self.step, self.layers[-1].activation, self._taught()
+        z, a = step.trace.sums[-1], step.trace.values[-1]
+        g = (step.example.share * step.loss.derivative(a, step.example.targets))[:, 0]
+        for k, y, t in taught[:SHOWN]:
+            if self._slopes_cancel:
+                working = f"{number(y)} - {t:g}"
+                if len(taught) > 1 and not self._is_class_entropy:
+                    working = f"({working}) / {len(taught)}"
+            elif unit.name == "softmax":
+                working = f"{number(y)}·({number(g[k])} - {_factor(g @ a[:, 0])})"
+            else:
+                working = f"{_factor(g[k])}·{_factor(_derivative(unit, z)[k])}"
+            name = self.brain.table.output_names[k]
+            yield Line(f"δ({name})", working, step.trace.deltas[-1][k, 0])
+
+    def _deltas(self, index: int) -> Iterator[Line]:
+        step, unit = self.step, self.layers[index].activation
+        slope = _derivative(unit, step.trace.sums[index])
+        for j, name in enumerate(sum_names(self.brain, index)[:SHOWN]):
+            onward = self.layers[index + 1].weights[:, j // unit.sums_per_unit]
+            upstream = _products(onward, step.trace.deltas[index + 1][:, 0])
+            working = f"({upstream})·{_factor(float(slope[j]))}"
+            yield Line(f"δ({name})", working, step.trace.deltas[index][j, 0])
+
+    def parameters(self, index: int) -> Iterator[tuple[str, int, str]]:
+        """Each shown parameter's name, its place in the flat array, and its gradient's working."""
+        step, places = self.step, self.step.places.layers[index]
+        inputs = list(zip(value_names(self.brain, index - 1), step.trace.values[index][:, 0]))[
+            :SHOWN
+        ]
+        for j, name in enumerate(sum_names(self.brain, index)[:SHOWN]):
+            delta = step.trace.deltas[index][j, 0]
+            for i, (source, value) in enumerate(inputs):
+                yield (
+                    f"w({source}→{name})",
+                    places.weights[j, i],
+                    f"{_factor(delta)}·{_factor(value)}",
+                )
+            if places.biases.size:
+                yield f"bias({name})", places.biases[j, 0], ""
+            if slopes_of(places).size:
+                onward = _products(
+                    self.layers[index + 1].weights[:, j], step.trace.deltas[index + 1][:, 0]
+                )
+                working = f"({onward})·min({number(step.trace.sums[index][j, 0])}, 0)"
+                yield f"slope({name})", slopes_of(places)[j, 0], working
+
+    def _gradients(self, index: int) -> Iterator[Line]:
+        for name, place, working in self.parameters(index):
+            check = f"numerical: {number(round(self.step.numerical_gradient(place), 9))}"
+            yield Line(f"dE/d{name}", working, self.step.gradient.parameters[place], check)
+
+    def _update_rule(self) -> str:
+        optimizer, rate = self.step.optimizer, self.step.rate
+        if optimizer.name == "sgd":
+            rule = f"Plain gradient descent: new = old - rate·gradient, with rate {rate:g}."
+            return f"{rule} {self._optimizer_note()}"
+        direction = optimizer.stated("formula") or "what it makes of the gradient"
+        return (
+            f"A first step of {optimizer}: new = old - rate·direction, with rate {rate:g}, where "
+            f"the direction is {direction}."
+        )
+
+    def _update(self) -> Iterator[Line]:
+        step = self.step
+        old, new = self.brain.network.parameters, step.updated.parameters
+        directions = deepcopy(step.optimizer).direction(step.gradient.parameters.copy())
+        for index in reversed(range(len(self.layers))):
+            for name, place, _ in self.parameters(index):
+                working = f"{number(old[place])} - {step.rate:g}·{_factor(directions[place])}"
+                yield Line(f"new {name}", working, new[place])
+        remark = f"it was {number(step.error)}"
+        yield Line("E with the new weights", "", step.error_of(step.updated), remark)
+
+    def _optimizer_note(self) -> str:
+        recipe = self.brain.recipe
+        if recipe.optimizer != "sgd":
+            return f"This brain's own optimiser, {recipe.optimizer}, would step differently."
+        if recipe.batch_size != 1:
+            return (
+                "Its own training would step differently: it averages the gradients of many rows."
+            )
+        return "This is how this brain is trained."

@@ -1,0 +1,47 @@
+"""The training loop. The app, the commands, the library and sweeps all run this one."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from gatebrain.nn.arrays import Array, np
+from gatebrain.nn.losses import Loss
+from gatebrain.nn.network import Network, Trace
+from gatebrain.nn.optimizers import Optimizer
+
+
+class Examples(NamedTuple):
+    """Rows to learn from."""
+
+    inputs: Array  # (inputs, rows)
+    targets: Array  # (outputs, rows)
+    share: Array = None  # how much each target counts, 0 for a don't-care; None for all alike
+
+    def columns(self, rows: slice) -> "Examples":
+        share = None if self.share is None else self.share[..., rows]
+        return Examples(self.inputs[..., rows], self.targets[..., rows], share)
+
+
+def descend(
+    network: Network, batches: Iterable[Examples], loss: Loss, optimizer: Optimizer, rate: Array
+) -> Iterator[Trace]:
+    """Take one step downhill on each batch. Before each, yield the forward pass to be looked at."""
+    for inputs, targets, share in batches:
+        trace = network.forward(inputs)  # forward: what does it answer?
+        yield trace
+        delta = loss.gradient(trace, targets, share)  # loss: which way is that wrong?
+        gradient = network.backward(trace, delta)  # backward: which weights are to blame?
+        network.parameters -= rate * optimizer.direction(gradient)  # update: move them
+
+
+def mini_batches(examples: Examples, size: int, order: Array) -> Iterator[Examples]:
+    """The rows in the given `order`, which is (..., rows), and `size` at a time."""
+    inputs, targets, share = (
+        None if array is None else np.moveaxis(array.take(order, axis=-1), 0, -2)
+        for array in examples
+    )
+    rows = order.shape[-1]
+    if share is not None:
+        share = share * (rows / size)  # so that a batch's gradient estimates the whole table's
+    shuffled = Examples(inputs, targets, share)
+    for start in range(0, rows, size):
+        yield shuffled.columns(slice(start, start + size))

@@ -1,0 +1,1 @@
+"""Table + recipe → brain: one run, or a sweep of many seeds."""

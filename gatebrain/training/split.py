@@ -1,0 +1,73 @@
+"""A table split into the examples that are taught and those that are held out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gatebrain.brains.encoding import Encoding
+from gatebrain.brains.measuring import examples_of
+from gatebrain.brains.noise import NOISY_COPIES, noisy_copies
+from gatebrain.errors import GatebrainError
+from gatebrain.nn import Examples
+from gatebrain.recipe import Recipe
+from gatebrain.tables.gates import is_six_gates
+from gatebrain.tables.table import MAX_ROWS, MAX_TARGETS, Array, Table
+from gatebrain.training.holding_out import rows_to_hold_out
+
+
+class DataSplit(NamedTuple):
+    """The examples are float32, which trains twice as fast."""
+
+    encoding: Encoding
+    held_out: Array  # row numbers in the table
+    taught: Examples
+    unseen: Examples | None  # the held-out rows
+    has_target: Array  # like the taught targets: False for a don't-care
+    exact_inputs: Array  # the taught inputs in float64, as queries are answered
+
+    @classmethod
+    def of(
+        cls,
+        table: Table,
+        recipe: Recipe,
+        encoding: Encoding | None = None,
+        held_out: Array | None = None,
+    ) -> "DataSplit":
+        if held_out is None:
+            held_out = rows_to_hold_out(table, recipe)
+        rows = table.taught(held_out)
+        inputs, targets = table.inputs[rows], table.targets[rows]
+        if not len(inputs):
+            raise GatebrainError(f"{table.name} has no rows left to learn from.")
+        encoding = encoding or Encoding.fit(table, rows, recipe.levels)
+        if recipe.train_noise:
+            inputs, targets = _with_noise(table, inputs, targets, recipe.train_noise)
+        exact_inputs = encoding(inputs)
+        taught = examples_of(exact_inputs.astype(np.float32), targets)
+        unseen = None
+        if len(held_out):
+            fed = encoding(table.inputs[held_out]).astype(np.float32)
+            unseen = examples_of(fed, table.targets[held_out])
+        return cls(encoding, held_out, taught, unseen, taught.share > 0, exact_inputs)
+
+    @property
+    def rows(self) -> int:
+        """How many examples are taught, counting any noisy copies."""
+        return int(self.exact_inputs.shape[1])
+
+    def misses(self, outputs: Array) -> Array:
+        """How far each of these outputs for the taught rows is from its target, if it has one."""
+        misses: Array = np.abs(outputs - self.taught.targets) * self.has_target
+        return misses
+
+    def worst_miss(self, outputs: Array) -> Array:
+        worst: Array = self.misses(outputs).max(axis=(-2, -1))
+        return worst
+
+
+def _with_noise(table: Table, inputs: Array, targets: Array, noise: float) -> tuple[Array, Array]:
+    most = min(MAX_ROWS, MAX_TARGETS // targets.shape[1]) // NOISY_COPIES
+    if len(inputs) > most:
+        raise GatebrainError(f"train-noise takes at most {most:,} rows of this table.")
+    copies = list(noisy_copies(inputs, noise, is_six_gates(table)))
+    return np.vstack(copies), np.tile(targets, (NOISY_COPIES, 1))

@@ -1,0 +1,171 @@
+"""Running the training loop for some epochs, for one seed or for a stack of them."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from functools import cached_property
+from itertools import islice, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from gatebrain.brains.measuring import measure
+from gatebrain.brains.score import allowed_miss
+from gatebrain.nn import Network, Optimizer, Trace, descend, mini_batches
+from gatebrain.nn.initializers import INITIALIZERS, first_parameters
+from gatebrain.tables.table import Array
+from gatebrain.training.defaults import FullRecipe
+from gatebrain.training.split import DataSplit
+
+BLOWN_UP = 1e12  # for the error plus the squares of the weights
+
+
+class Epochs(NamedTuple):
+    """How the network stood after each of some epochs, which are the first axis."""
+
+    parameters: Array
+    errors: Array
+    outputs: Array
+
+
+class Trainer:
+    """`latest` holds the epochs that it last ran. The last of them is how it stands now.
+
+    With several seeds, every array has an axis for them. Each seed has its own random generator
+    and meets the same arithmetic, so it fares exactly as it would alone.
+    """
+
+    def __init__(
+        self,
+        recipe: FullRecipe,
+        split: DataSplit,
+        seeds: Sequence[int],
+        start: Network | None = None,
+    ) -> None:
+        self.recipe, self.split, self.epoch = recipe, split, 0
+        self.rngs = [np.random.default_rng(seed) for seed in seeds]
+        self.rates = np.full((len(seeds), 1), recipe.rate, np.float32)
+        self.in_batches = recipe.batch_size < split.rows
+        self.tolerance = allowed_miss(recipe.given.tolerance)
+        if start is None:
+            method = INITIALIZERS[recipe.given.init]
+            drawn = [first_parameters(recipe.architecture, rng, method) for rng in self.rngs]
+            parameters = np.array(drawn if len(seeds) > 1 else drawn[0], np.float32)
+            start = Network(recipe.architecture, parameters)
+        self.start_afresh(start)
+
+    def start_afresh(self, network: Network) -> None:
+        """Go on with `network`, and an optimiser that remembers nothing."""
+        self.network, self.is_stack = network, network.parameters.ndim == 2
+        optimizer = self.recipe.optimizer
+        is_users = isinstance(optimizer, Optimizer) and not optimizer.is_built_in
+        self.optimizer = deepcopy(optimizer) if is_users else type(optimizer)()
+        self.restart_loop()
+
+    def restart_loop(self) -> None:
+        """Call this after changing the weights, since the loop holds their last forward pass."""
+        self._steps = self._whole_table_steps()
+        self._keep(self._measured() if self.in_batches else self._on_whole_table(1))
+        self.before = self.latest.parameters[0]
+
+    def advance(self, epochs: int = 1) -> None:
+        """Train for up to `epochs`. It stops after one that looks learned, or has blown up."""
+        self.before = self.latest.parameters[-1]
+        self._keep(self._in_batches() if self.in_batches else self._on_whole_table(epochs))
+        self.epoch += len(self.latest.errors)
+        if len(self.latest.errors) > 1:
+            self.before = self.latest.parameters[-2]
+
+    def take_back(self) -> None:
+        """Return to the weights from before the last epoch."""
+        self.network.parameters = self.before
+        self.restart_loop()
+
+    def _keep(self, epochs: Epochs) -> None:
+        sound = epochs.errors + np.vecdot(epochs.parameters, epochs.parameters) < BLOWN_UP
+        if len(sound) > 1 and not sound.all():  # what came after blowing up does not count
+            epochs = Epochs(*(array[: sound.argmin() + 1] for array in epochs))
+        self.latest, self.is_sound = epochs, sound[len(epochs.errors) - 1]
+        self.error, self.outputs = epochs.errors[-1], epochs.outputs[-1]
+
+    def _whole_table_steps(self) -> Iterator[Trace]:
+        network, examples, recipe = self.network, self.split.taught, self.recipe
+        if not isinstance(self.optimizer, Optimizer):
+            return self.optimizer.steps(network, examples, recipe.rate, recipe.given.tolerance)
+        return descend(network, repeat(examples), recipe.loss, self.optimizer, self._rate())
+
+    def _on_whole_table(self, epochs: int) -> Epochs:
+        """Each step is an epoch. Their errors are worked out afterwards, all at once."""
+        _, targets, share = self.split.taught
+        parameters, sums, outputs = [], [], []
+        for trace in islice(self._steps, epochs):
+            parameters.append(self.network.parameters.copy())
+            sums.append(trace.sums[-1])
+            outputs.append(trace.values[-1])
+            if epochs > 1 and not np.count_nonzero(
+                np.abs(outputs[-1] - targets) > self._allowed_misses
+            ):
+                break
+        together = Trace([_stacked(sums)], [_stacked(outputs)], trace.output_activation, [])
+        errors = self.recipe.loss.error(together, targets, share)
+        return Epochs(_stacked(parameters), errors, together.values[-1])
+
+    @cached_property
+    def _allowed_misses(self) -> Array:
+        return np.where(self.split.has_target, np.float32(self.tolerance), np.inf)
+
+    def _in_batches(self) -> Epochs:
+        """One epoch: a step on each mini-batch, with the rows in a new order."""
+        assert isinstance(self.optimizer, Optimizer)
+        orders = [rng.permutation(self.split.rows) for rng in self.rngs]
+        order = np.stack(orders) if self.is_stack else orders[0]
+        batches = mini_batches(self.split.taught, self.recipe.batch_size, order)
+        for _ in descend(self.network, batches, self.recipe.loss, self.optimizer, self._rate()):
+            pass
+        return self._measured()
+
+    def _measured(self) -> Epochs:
+        error, outputs = measure(self.network, self.split.taught, self.recipe.loss)
+        return Epochs(
+            self.network.parameters.copy()[np.newaxis], error[np.newaxis], outputs[np.newaxis]
+        )
+
+    def _rate(self) -> Array:
+        """A view of `rates`, so that the loop follows any change to them."""
+        return self.rates if self.is_stack else self.rates[0]
+
+    # The seeds, one by one. A member is a seed's place in the stack; a lone seed is member 0.
+
+    def of_members(self, array: Array, members: int | Array | slice) -> Array:
+        """Some members' part of an array that has a leading axis only in a stack."""
+        return (array if self.is_stack else array[np.newaxis])[members]
+
+    def network_of(self, member: int) -> Network:
+        return Network(self.network.architecture, self.of_members(self.network.parameters, member))
+
+    def worst_miss(self) -> Array:
+        """How far the furthest output is from its target."""
+        return self.split.worst_miss(self.outputs)
+
+    def _memories(self) -> dict[str, Array]:
+        """What a built-in optimiser remembers of each parameter. A user's own is left alone."""
+        if not (isinstance(self.optimizer, Optimizer) and self.optimizer.is_built_in):
+            return {}
+        return {k: v for k, v in vars(self.optimizer).items() if isinstance(v, np.ndarray)}
+
+    def forget(self, member: int, parameters: Array) -> None:
+        """Drop what is remembered of some parameters of one member, as they have been replaced."""
+        for memory in self._memories().values():
+            self.of_members(memory, member)[parameters] = 0
+
+    def keep(self, members: Array) -> None:
+        """Carry on with only some of a stack."""
+        self.network = Network(self.network.architecture, self.network.parameters[members])
+        self.rates = self.rates[members]
+        self.rngs = [self.rngs[member] for member in members.tolist()]
+        for name, memory in self._memories().items():
+            setattr(self.optimizer, name, memory[members])
+        self.restart_loop()
+
+
+def _stacked(arrays: list[Array]) -> Array:
+    return np.array(arrays) if len(arrays) > 1 else arrays[0][np.newaxis]

@@ -1,0 +1,31 @@
+"""The screens that the menu leads to."""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+
+class Destination(NamedTuple):
+    """A line of the menu. Its screen is imported only when it is first shown."""
+
+    name: str
+    key: str
+    title: str
+    about: str
+
+    def make(self, session: object) -> Any:
+        module = import_module(f"gatebrain.tui.screens.{self.name}")
+        return getattr(module, f"{self.name.capitalize()}Page")(session)
+
+
+MENU = Destination("menu", "escape", "Menu", "")
+DESTINATIONS = (
+    Destination("train", "1", "Train", "watch the network learn"),
+    Destination("query", "2", "Query gates", "ask it, and see if it is right"),
+    Destination("save", "3", "Save", "keep this brain"),
+    Destination("load", "4", "Load", "open a saved brain"),
+    Destination("inspect", "5", "Inspect", "look inside: neurons, backpropagation"),
+    Destination("circuits", "6", "Circuits", "wire its gates into adders and more"),
+    Destination("tables", "7", "Tables", "teach it another truth table"),
+    Destination("lessons", "8", "Lessons", "short experiments, one key each"),
+    Destination("compare", "9", "Compare", "try a setting over many seeds"),
+)

@@ -1,0 +1,40 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gatebrain
+from gatebrain.analysis.minimising import sum_of_products
+from gatebrain.analysis.neurons import Neuron, NeuronActivity, hidden_neurons, with_weight
+
+
+def test_a_neurons_expression_is_true_exactly_where_it_fires(brain):
+    activity = NeuronActivity(brain)
+    layer = brain.network.layers[0]
+    fires = (2 * brain.table.inputs - 1) @ layer.weights.T + layer.biases.T > 0
+    for neuron in hidden_neurons(brain.network.architecture):
+        text = activity.expression(neuron).replace("always", "1").replace("never", "0")
+        truth = gatebrain.read_table(f"0 & op2 & op1 & op0 & A & B | {text}").targets[:24, 0]
+        assert np.array_equal(truth, fires[:, neuron.unit])
+
+
+def test_switching_off_is_the_same_as_a_neuron_that_never_fires(brain):
+    needed = []
+    for unit in range(10):
+        silent = with_weight(brain, 0, unit, 5, "-1000")
+        assert NeuronActivity(silent).is_dead(Neuron(0, unit))
+        needed.append(NeuronActivity(brain).needed_for(Neuron(0, unit)).tolist())
+        assert needed[-1] == silent.score.wrong.tolist()
+    assert any(needed) and brain.learned
+
+
+@given(st.lists(st.sampled_from("01-"), min_size=16, max_size=16))
+def test_a_sum_of_products_is_right_and_has_no_spare_term(wanted):
+    ones, zeros = ([row for row, bit in enumerate(wanted) if bit == kind] for kind in "10")
+    text = sum_of_products("abcd", ones, zeros).replace("always", "1").replace("never", "0")
+
+    def truth(terms):
+        return gatebrain.read_table(" | ".join(["0 & a & b & c & d", *terms])).targets[:, 0]
+
+    terms = text.split(" | ")
+    assert truth(terms)[ones].all() and not truth(terms)[zeros].any()
+    assert not ones or not any(truth(set(terms) - {term})[ones].all() for term in terms)
