@@ -9,7 +9,7 @@ from gatebrain import files
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import parse_question
 from gatebrain.errors import GatebrainError
-from gatebrain.recipe import Recipe, TableSource
+from gatebrain.recipe import READING_CHOICES, Recipe, TableSource
 from gatebrain.tables.gates import six_gates
 from gatebrain.tables.reading import not_found, read_table
 from gatebrain.tables.table import Table
@@ -43,11 +43,11 @@ def resolve(
     table: TableLike = None,
     recipe: RecipeLike = None,
     start: Brain | None = None,
-    outputs: int | str | None = None,
-    unlisted: str | None = None,
     **options: Any,
 ) -> tuple[Table, Recipe]:
     """What is named directly overrides the recipe, which overrides the brain to start from."""
+    given = {key: options.pop(key) for key in READING_CHOICES if key in options}
+    reading = {key: value for key, value in given.items() if value is not None}
     source = None
     if recipe is None:
         # The limit that stopped a brain should not stop it again.
@@ -56,12 +56,11 @@ def resolve(
         recipe, source = find_recipe(recipe)
     recipe = recipe.but(options)
     if table is None and source:
-        table = source.name
-        outputs, unlisted = outputs or source.outputs, unlisted or source.unlisted
+        table, reading = source.name, source.choices | reading
     if table is not None and not isinstance(table, Table):
-        return read_table(table, outputs, unlisted), recipe
-    if outputs is not None or unlisted is not None:
-        raise GatebrainError("--outputs and --unlisted need a table file to apply to.")
+        return read_table(table, **reading), recipe
+    if reading:
+        raise GatebrainError(f"--{next(iter(reading))} needs a table file to apply to.")
     if table is None:
         table = start.table if start else six_gates()
     return table, recipe

@@ -1,7 +1,9 @@
 """The one family of errors that users are shown."""
 
 import re
+import shlex
 from collections.abc import Iterable
+from typing import Any
 
 # Control characters, direction overrides and lone surrogates: none is safe to print.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -9,6 +11,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 class GatebrainError(Exception):
     """Bad input. The message names the cause and the place."""
+
+    columns: tuple[Any, ...] = ()  # if it is about a table's file: what its columns were taken for
 
     def __str__(self) -> str:
         return printable_lines(super().__str__())
@@ -22,11 +26,15 @@ class AmbiguousTable(GatebrainError):
     """A table has several readings. `readings` maps values of `option` to their meanings."""
 
     def __init__(self, question: str, option: str, readings: dict[str, str]) -> None:
-        lines = [f"  --{option} {value}  {meaning}" for value, meaning in readings.items()]
+        lines = [f"  --{option} {_as_typed(value)}  {text}" for value, text in readings.items()]
         super().__init__("\n".join([question, *lines]))
         self.question = question
         self.option = option
         self.readings = readings
+
+
+def _as_typed(value: str) -> str:
+    return value if re.fullmatch(r"[\w,.+-]+", value) else shlex.quote(value)
 
 
 def error_at(source: str, line: int, cause: str) -> GatebrainError:

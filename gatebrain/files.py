@@ -14,6 +14,12 @@ PathLike = str | os.PathLike[str]
 MEGABYTE = 2**20
 MAX_TEXT_BYTES = 128 * MEGABYTE
 
+# Among all the encodings that there are, a short file's few accents fit too many.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1250",
+    "cp1251", "cp932", "gb18030",
+)  # fmt: skip
+
 # Endings that promise a format. A file that has one, and holds something else, will not open.
 _FORMAT_ENDINGS = """
     .bench .blif .circ .csv .dig .doc .docx .gif .gz .h5 .htm .html .ipynb .jpeg .jpg .json .md
@@ -79,7 +85,7 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     data = read_bytes(path, limit)
     if not data.strip():
         raise GatebrainError(f"{path} is empty.")
-    found = chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)
     if found["encoding"] is None:
         raise GatebrainError(f"{path} is not a text file. Save it as plain text or CSV.")
     return io.TextIOWrapper(io.BytesIO(data), found["encoding"], "replace").read()

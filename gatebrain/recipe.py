@@ -296,9 +296,33 @@ def setting_named(key: str) -> Setting:
     return SETTINGS[name]
 
 
+# What a column of a file can hold, under each of its names.
+KINDS = {
+    "bits": "bits", "bit": "bits",
+    "numbers": "numbers", "number": "numbers", "quantity": "numbers",
+    "categories": "categories", "category": "categories", "classes": "categories",
+    "labels": "labels", "label": "labels",
+}  # fmt: skip
+
+
 class TableSource(NamedTuple):
     """How a table is named: a file, a built-in or an expression, and how to read the file."""
 
     name: str
-    outputs: int | str | None = None
-    unlisted: str | None = None
+    outputs: int | str | None = None  # how many of the last columns, or names such as "S,Cout"
+    unlisted: str | None = None  # "zero" or "skip"
+    ignore: str | None = None  # names
+    kinds: str | None = None  # such as "legs=categories,age=numbers"
+    pick: int | None = None  # which of a file's several tables, from 1
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """The ways of reading it that are given."""
+        return {
+            key: value
+            for key, value in self._asdict().items()
+            if key != "name" and value is not None
+        }
+
+
+READING_CHOICES = TableSource._fields[1:]

@@ -12,10 +12,11 @@ import msgspec
 
 from gatebrain import files
 from gatebrain.errors import GatebrainError, error_at, quoted, unknown
-from gatebrain.recipe import SETTINGS, Recipe, TableSource
+from gatebrain.recipe import READING_CHOICES, SETTINGS, Recipe, TableSource
 
-FORMAT = 1
-_OWN_KEYS = ("format", "table", "outputs", "unlisted", "layers")
+FORMAT = 2  # a recipe that needs none of its keys is written as format 1
+_NEW_KEYS = {"ignore", "kinds", "pick"}
+_OWN_KEYS = ("format", "table", *READING_CHOICES, "layers")
 
 
 def read_recipe(path: Path) -> tuple[Recipe, TableSource | None]:
@@ -32,10 +33,10 @@ def from_document(document: Any, folder: Path) -> tuple[Recipe, TableSource | No
     """The recipe in parsed JSON, and its table, which if a file is relative to `folder`."""
     if not isinstance(document, Mapping):
         raise GatebrainError('A recipe is a JSON object, such as {"learning_rate": 0.05}.')
-    if document.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
+    if document.get("format", FORMAT) not in (1, 2, "1", "2"):
         raise GatebrainError(
             f"This recipe has format {quoted(document['format'])}, and this gatebrain reads "
-            f"format {FORMAT}. A newer gatebrain may open it."
+            f"formats 1 to {FORMAT}. A newer gatebrain may open it."
         )
     for key in document:
         if key not in _OWN_KEYS and key not in SETTINGS:
@@ -52,7 +53,7 @@ def from_document(document: Any, folder: Path) -> tuple[Recipe, TableSource | No
     # A namesake in the working folder must not stand in for a file that is missing here.
     if files.is_file(folder / name) or (Path(name).suffix and files.is_file(name)):
         name = str((folder / name).absolute())
-    return recipe, TableSource(name, document.get("outputs"), document.get("unlisted"))
+    return recipe, TableSource(name, *map(document.get, READING_CHOICES))
 
 
 def _tidy_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -85,8 +86,9 @@ def recipe_text(recipe: Recipe, table: TableSource, path: Path) -> str:
     if files.is_file(name):
         with suppress(ValueError):  # on another Windows drive, only the full path will do
             name = Path(os.path.relpath(name, path.parent)).as_posix()
-    document: dict[str, Any] = {"format": FORMAT, "table": name}
-    document |= {key: getattr(table, key) for key in ("outputs", "unlisted") if getattr(table, key)}
+    document: dict[str, Any] = {"format": 1, "table": name} | table.choices
+    if document.keys() & _NEW_KEYS:
+        document["format"] = FORMAT
     settings = recipe.changes()
     if recipe.hidden is not None:
         layers = zip(recipe.hidden, cycle(recipe.activation))

@@ -136,7 +136,7 @@ async def test_open_by_path_and_export(brain):
 
 
 async def test_an_ambiguous_file_is_asked_about_then_learned_and_queried():
-    Path("t.csv").write_text("[/b],a[i],S,C\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n")
+    Path("t.csv").write_text("[/b],a[i],S,C\n0,0,0,0\n1,1,0,1\n0,1,1,0\n1,0,1,0\n")
     async with opened() as user:
         await user.press("7")
         await user.type("/t.csv", "Which outputs", "[/b] a[i] → S C")
@@ -279,3 +279,24 @@ async def test_enter_flips_an_input_while_the_schematic_has_focus():
         await user.until(lambda: page.drawing.has_focus)
         await user.press("right enter")
         await user.until(lambda: list(page.live.inputs.values()) == [1, 0, 0])
+
+
+async def test_a_files_columns_can_be_changed_and_a_recipe_keeps_that():
+    Path("t.csv").write_text(
+        "site,legs,mass,kind\n" + "north,2,1.5,a\nsouth,4,9.5,b\nsouth,2,2.5,a\n" * 3
+    )
+    async with opened() as user:
+        await user.press("7")
+        await user.type("/t.csv", "site input categories", "kind output categories")
+        await user.press("down k", "legs input categories")
+        await user.press("down enter", "outputs must be all bits")
+        await user.press("down enter", "kind left out", "learned as a quantity")
+        await user.train("typical error")
+        await user.press("2", "site [north]", "mass = ")
+        await user.press("enter", "site [south]")
+        await user.press("1 o", "learning rate")
+        await user.click("Save recipe", "recipe.json")
+        await user.press("enter", "Wrote")
+    again = gatebrain.train(recipe="recipe.json")
+    assert again.table.categories == {"site": ("north", "south"), "legs": ("2", "4")}
+    assert same_weights(again, user.session.brain) and again.table.output_names == ("mass",)

@@ -68,7 +68,7 @@ def test_the_shipped_brain_has_learned():
         (lambda text: "", "cut short"),
         (lambda text: "[]", 'no "format"'),
         (lambda text: "[" * 200_000, "nested"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "newer"),
         (
             lambda text: text.replace('"biases": [', '"biases": [1,', 1),
             r"layers\[0\].biases has the shape",

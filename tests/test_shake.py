@@ -3,6 +3,7 @@
 import os
 import random
 from math import inf
+from pathlib import Path
 
 import pytest
 from driver import opened
@@ -20,6 +21,8 @@ STARTS = [
     {"recipe": "perceptron"},
     {"table": "y = !a"},
     {"recipe": "unseen-gate"},
+    {"table": str(Path(__file__).parent / "fixtures" / "awkward" / "gaps_and_words.csv")},
+    {"table": str(Path(__file__).parent / "fixtures" / "awkward" / "quantity.csv")},
 ]
 
 
@@ -33,7 +36,7 @@ async def test_no_sequence_of_events_crashes_the_app(seed, monkeypatch, brain):
         app = user.app
         monkeypatch.setattr(app, "exit", lambda *arguments, **options: None)
         app.session.chosen_speed = rng.choice([None, inf])
-        for _ in range(int(os.environ.get("GATEBRAIN_SHAKE", 1500)) // len(STARTS)):
+        for _ in range(int(os.environ.get("GATEBRAIN_SHAKE", 2100)) // len(STARTS)):
             chance = rng.random()
             if chance < 0.03:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))

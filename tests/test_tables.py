@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 import gatebrain
 from gatebrain import GatebrainError, Table, read_table
 from gatebrain.errors import AmbiguousTable
-from gatebrain.tables.grid import read_grid
-from gatebrain.tables.pla import read_pla
 from gatebrain.tables.writing import WRITERS, to_csv
 
 
@@ -135,7 +133,7 @@ def test_a_class_that_may_be_a_slip_is_pointed_out(read):
 
 
 def test_where_the_outputs_start_is_asked_not_guessed(read):
-    text = "A,B,S,C\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
+    text = "A,B,S,C\n0,0,0,0\n1,1,0,1\n0,1,1,0\n1,0,1,0\n"  # in no order
     with pytest.raises(AmbiguousTable, match="--outputs 2  A B → S C"):
         read(text)
     for outputs in (2, "2", "s, c", ["S", "C"]):
@@ -197,13 +195,10 @@ def test_pla_types(read, kind, expected):
         ("t.csv", CLEAN.replace("B", "A"), "two columns are named 'A'"),
         ("t.csv", "in,in,out\n" + CLEAN, "lines 1 and 2"),
         ("t.csv", "in,y\n0,0\n1,1\n10,1\n11,0", "leading zeros"),
-        ("t.csv", "a,y\n1.5,p\nnan,q\n2.5,p", "line 3: 'nan'"),
         ("t.csv", "a;y\n1,234;p\n2,500;q", "line 2: .* thousands"),
-        ("t.csv", "a,y\n1.5,0.3\n2.5,0.7", "line 2: '0.3' .* output"),
         ("t.csv", "A,B,Y\n", "no rows"),
         ("t.csv", CLEAN.replace("1,0,1", "#DIV/0!,0,1"), "line 4: '#DIV/0!'"),
         ("t.csv", CLEAN.replace("1,0,1", "1, 0, #N/A"), "line 4: '#N/A'"),
-        ("t.csv", "a,b,c,y\n,2.5,1,p\n1.5,2,3,q\n2,3,4,p", "line 2: an empty cell"),
         ("t.csv", " \n", "empty"),
         ("t.csv", CLEAN.replace("0,0,0", "0"), "line 2: this row has 1 cell"),
         pytest.param("t.csv", "1," * 10**6, "line 1: longer than the limit", id="long"),
@@ -327,8 +322,8 @@ def assert_same(table, other):
 
 @pytest.mark.parametrize("kind", WRITERS)
 @given(tables(st.from_regex(r"[xTFabY][a1]?", fullmatch=True)))
-def test_write_then_read_is_the_identity(kind, table):
-    assert_same((read_pla if kind == "pla" else read_grid)(WRITERS[kind](table), "t", "t"), table)
+def test_write_then_read_is_the_identity(read, kind, table):
+    assert_same(read(WRITERS[kind](table)), table)
 
 
 @given(
@@ -338,18 +333,18 @@ def test_write_then_read_is_the_identity(kind, table):
         .filter(lambda n: n.strip("|"))
     )
 )
-def test_any_name_survives_csv_and_none_is_a_formula(table):
+def test_any_name_survives_csv_and_none_is_a_formula(read, table):
     text = to_csv(table)
     assert not any(
         cell.startswith(tuple("=+-@")) for row in csv.reader(io.StringIO(text)) for cell in row
     )
-    assert_same(read_grid(text, "t", "t"), table)
+    assert_same(read(text), table)
 
 
 @pytest.mark.parametrize("labels", [("-ve", "+ve"), ("-1", "1"), ("'a", "=b"), ("@x", "y")])
-def test_class_labels_survive_csv(labels):
-    table = read_grid("a,b,kind\n0.5,1.5,{}\n1.5,2.5,{}\n".format(*labels), "t", "t")
-    again = read_grid(to_csv(table), "t", "t")
+def test_class_labels_survive_csv(read, labels):
+    table = read("a,b,kind\n0.5,1.5,{}\n1.5,2.5,{}\n".format(*labels))
+    again = read(to_csv(table))
     assert again.classes and again.output_names == labels
 
 
@@ -411,8 +406,7 @@ def test_the_awkward_samples(samples):
     assert read_table(samples / "tables/iris.data").size == "4 inputs, 3 classes, 150 rows"
     with pytest.raises(GatebrainError, match="too few"):
         read_table(samples / "pla/newxcpla1.pla")
-    with pytest.raises(AmbiguousTable, match="--outputs 4"):
-        read_table(samples / "tables/student_adder3.csv")
+    assert read_table(samples / "tables/student_adder3.csv").size == "7 inputs, 4 outputs, 128 rows"
 
 
 def test_every_small_sample_is_learned_on_twenty_seeds(samples):

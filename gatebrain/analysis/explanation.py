@@ -142,7 +142,7 @@ class Explanation:
         return "the hidden layer" if len(self.layers) == 2 else f"hidden layer {index + 1}"
 
     def _inputs(self) -> Iterator[Line]:
-        scale, shift = (array[:, 0] for array in self.brain.encoding)
+        scale, shift = (array[:, 0] for array in self.brain.encoding[:2])
         for i, name in enumerate(self.brain.table.input_names[:SHOWN]):
             working = f"{_factor(self.row[i])}·{number(scale[i])} + {_factor(shift[i])}"
             yield Line(f"a({name})", working, self.step.trace.values[0][i, 0])
@@ -182,7 +182,10 @@ class Explanation:
         loss = self.step.loss
         formula = loss.stated("formula") or f"{loss}(a, t), for the target t"
         rule = f"{loss.title.capitalize()}: E = {formula}"
-        return rule + (", averaged over the taught outputs." if len(self._taught()) > 1 else ".")
+        rule += ", averaged over the taught outputs." if len(self._taught()) > 1 else "."
+        if self.brain.table.quantities:
+            rule += " A quantity is scaled first: t = (wanted - its mean) / its standard deviation."
+        return rule
 
     def _error(self) -> Iterator[Line]:
         loss, terms = self.step.loss, []

@@ -113,11 +113,19 @@ class NeuronActivity:
 
     def needed_for(self, neuron: Neuron) -> Array:
         """The rows that are right now, and wrong once it is switched off."""
-        table = self.brain.table
-        targets = table.targets[self.rows]
         without = outputs_of(switched_off(self.brain, neuron).network, self.trace.values[0])
-        right = are_right(self.trace.values[-1].T, targets, table.classes)
-        return np.asarray(self.rows[right & ~are_right(without.T, targets, table.classes)])
+        return np.asarray(
+            self.rows[self._are_right(self.trace.values[-1]) & ~self._are_right(without)]
+        )
+
+    def _are_right(self, outputs: Array) -> Array:
+        table = self.brain.table
+        targets = self.brain.encoding.targets(table.targets[self.rows])
+        if table.quantities:
+            return np.asarray(
+                np.abs(outputs.T - targets).max(axis=1) <= self.brain.recipe.tolerance
+            )
+        return are_right(outputs.T, targets, table.classes)
 
     @property
     def has_expressions(self) -> bool:

@@ -25,7 +25,8 @@ class Step:
     def __init__(self, brain: Brain, row: int, own_optimizer: bool = False) -> None:
         table, network = brain.table, brain.network
         self.brain, self.row, self.loss = brain, row, brain.loss
-        self.example = examples_of(brain.encoding(table.inputs[[row]]), table.targets[[row]])
+        wanted = brain.encoding.targets(table.targets[[row]])
+        self.example = examples_of(brain.encoding(table.inputs[[row]]), wanted)
         inputs, targets, share = self.example
         self.trace = network.forward(inputs)
         self.error = float(self.loss.error(self.trace, targets, share))

@@ -15,7 +15,15 @@ from gatebrain.brains.layers import fed_through
 from gatebrain.brains.measuring import blocks, examples_of, gradient_of
 from gatebrain.brains.noise import noisy_copies
 from gatebrain.brains.questions import parse_question
-from gatebrain.brains.score import Score, allowed_miss, are_right, grade, to_answers, undecided_rows
+from gatebrain.brains.score import (
+    Score,
+    allowed_miss,
+    are_right,
+    grade,
+    grade_quantities,
+    to_answers,
+    undecided_rows,
+)
 from gatebrain.errors import GatebrainError, counted
 from gatebrain.nn import Layer, Loss, Network
 from gatebrain.recipe import Recipe
@@ -33,10 +41,10 @@ class Answer(NamedTuple):
     """What a brain says to one row of inputs."""
 
     inputs: tuple[float, ...]
-    values: tuple[float, ...]  # the network's raw outputs
-    bits: tuple[int, ...]
+    values: tuple[float, ...]  # the network's raw outputs, or quantities in their own units
+    bits: tuple[int, ...]  # none for quantities
     label: str | None  # the class, for a table of classes
-    wanted: tuple[int | None, ...] | None  # what the table says, if it has this row
+    wanted: tuple[float | None, ...] | None  # what the table says, if it has this row
     right: bool | None  # None where the table does not say
     taught: bool
     undecided: bool  # too close to 0.5 to call, so `bits` and `label` mean nothing
@@ -47,6 +55,8 @@ class Answer(NamedTuple):
 
     @property
     def bit(self) -> int:
+        if not self.bits:
+            raise GatebrainError("This answer is a quantity, so it has a value and no bit.")
         return self.bits[0]
 
 
@@ -106,7 +116,9 @@ class Brain:
             return 0.0
         inputs, targets = self.table.inputs[self.taught], self.table.targets[self.taught]
         copies = noisy_copies(inputs, self.recipe.train_noise, self.knows_gates)
-        return max(float(np.nanmax(np.abs(self.predict(copy) - targets))) for copy in copies)
+        scaled = self.encoding.targets
+        misses = (np.abs(scaled(self.predict(copy)) - scaled(targets)) for copy in copies)
+        return max(float(np.nanmax(miss)) for miss in misses)
 
     @property
     def has_failed(self) -> bool:
@@ -134,7 +146,8 @@ class Brain:
         inputs = self.table.inputs
         outputs = np.empty(self.table.targets.shape)
         for block in blocks(self.network, len(inputs)):
-            outputs[block] = self.network.forward(self.encoding(inputs[block])).values[-1].T
+            trace = self.network.forward(self.encoding(inputs[block]))
+            outputs[block] = self.encoding.answers(trace.values[-1])
         return frozen(outputs)
 
     @cached_property
@@ -151,10 +164,20 @@ class Brain:
         return self._grade(self.held_out) if len(self.held_out) else None
 
     def _grade(self, rows: Array) -> Score:
+        if self.table.quantities:
+            misses = np.abs(self.outputs[rows] - self.table.targets[rows])
+            return grade_quantities(
+                misses, self.encoding.output_scale.T, self.recipe.tolerance, rows
+            )
         return grade(self.outputs, self.table.targets, self.table.classes, rows)
 
     def predict(self, rows: ArrayLike) -> Array:
-        """From (n, inputs) to (n, outputs). Inputs are as in the table, so bits are 0 and 1."""
+        """From (n, inputs) to (n, outputs). Inputs are as in the table, so bits are 0 and 1.
+
+        A category may be given by its word.
+        """
+        if self.table.categories:
+            rows = self._with_words_spread(rows)
         inputs = as_rows(rows, self.shape[0])
         if len(inputs) <= FEW_ROWS:
             return self._forward(inputs)
@@ -169,12 +192,17 @@ class Brain:
                 outputs[block] = self._forward(part)
         return outputs
 
+    def _with_words_spread(self, rows: ArrayLike) -> ArrayLike:
+        cells = np.atleast_2d(rows if isinstance(rows, np.ndarray) else np.array(rows, object))
+        if cells.dtype.kind in "OU" and cells.shape[1] == len(self.table.fields):
+            return [parse_question(self.table, row) for row in cells.tolist()]
+        return rows
+
     def _forward(self, rows: Array) -> Array:
         numbers = rows.astype(np.float64)
         if not np.vdot(numbers, numbers) <= MAX_NUMBER**2 * numbers.size:
             raise GatebrainError(f"Inputs must be finite numbers within ±{MAX_NUMBER:g}.")
-        outputs: Array = self._unscaled.forward(numbers.T).values[-1]
-        return outputs.T
+        return self.encoding.answers(self._unscaled.forward(numbers.T).values[-1])
 
     @cached_property
     def _unscaled(self) -> Network:
@@ -190,14 +218,19 @@ class Brain:
 
     def answer(self, row: Array) -> Answer:
         table, outputs = self.table, self.predict(row[None])
+        inputs, values = tuple(row.tolist()), tuple(outputs[0].tolist())
+        index = table.find(row)
+        taught = index is not None and bool(self.taught[index])
+        targets = table.targets[[index]] if index is not None and table.specified[index] else None
+        if table.quantities:
+            listed = None if targets is None else tuple(targets[0].tolist())
+            return Answer(inputs, values, (), None, listed, None, taught, False)
         bits = to_answers(outputs, table.classes)[0].astype(int).tolist()
         label = table.output_names[bits.index(1)] if table.classes else None
-        index, wanted, right = table.find(row), None, None
-        if index is not None and table.specified[index]:
-            wanted = tuple(None if t != t else int(t) for t in table.targets[index].tolist())
-            right = bool(are_right(outputs, table.targets[[index]], table.classes)[0])
-        taught = index is not None and bool(self.taught[index])
-        inputs, values = tuple(row.tolist()), tuple(outputs[0].tolist())
+        wanted, right = None, None
+        if targets is not None:
+            wanted = tuple(None if np.isnan(t) else int(t) for t in targets[0].tolist())
+            right = bool(are_right(outputs, targets, table.classes)[0])
         undecided = bool(undecided_rows(outputs, table.classes)[0])
         return Answer(inputs, values, tuple(bits), label, wanted, right, taught, undecided)
 
@@ -223,7 +256,9 @@ class Brain:
         """dE/dp over the taught rows, as `weights` and `biases` shaped like each layer's own."""
         inputs, targets = self.table.inputs[self.taught], self.table.targets[self.taught]
         return gradient_of(
-            self.network, examples_of(self.encoding(inputs), targets), self.loss
+            self.network,
+            examples_of(self.encoding(inputs), self.encoding.targets(targets)),
+            self.loss,
         ).layers
 
     def with_network(self, network: Network) -> "Brain":

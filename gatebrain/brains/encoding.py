@@ -1,4 +1,4 @@
-"""How a table's inputs become the network's. Training and queries both come through here."""
+"""How a table's numbers become the network's, and back. Training and queries both come here."""
 
 from typing import NamedTuple
 
@@ -7,12 +7,19 @@ import numpy as np
 from gatebrain.recipe import LEVELS
 from gatebrain.tables.table import Array, Table
 
+_NONE = np.empty((0, 1))
+
 
 class Encoding(NamedTuple):
-    """An input x is fed as x · scale + shift. Both are (inputs, 1)."""
+    """An input x is fed as x · scale + shift. Each array is a column.
+
+    For quantities, an output y is answered as y · output_scale + output_shift.
+    """
 
     scale: Array
     shift: Array
+    output_scale: Array = _NONE
+    output_shift: Array = _NONE
 
     @classmethod
     def fit(cls, table: Table, rows: Array, levels: str) -> "Encoding":
@@ -22,11 +29,11 @@ class Encoding(NamedTuple):
         shift = np.full_like(scale, low)
         if not table.is_logic:
             real = ~table.bit_columns
-            numbers = table.inputs[rows][:, real].astype(np.float64)
-            mean, deviation = numbers.mean(axis=0), numbers.std(axis=0)
-            varies = deviation > 1e-12 * np.abs(mean) + 1e-30
-            scale[real, 0] = 1 / np.where(varies, deviation, 1)
-            shift[real, 0] = -mean * scale[real, 0]
+            deviation, mean = _spread(table.inputs[rows][:, real])
+            scale[real] = 1 / deviation
+            shift[real] = -mean * scale[real]
+        if table.quantities:
+            return cls(scale, shift, *_spread(table.targets[rows]))
         return cls(scale, shift)
 
     @property
@@ -39,3 +46,23 @@ class Encoding(NamedTuple):
         fed *= self.scale
         fed += self.shift
         return fed
+
+    def targets(self, wanted: Array) -> Array:
+        """What the network should give for a table's (rows, outputs)."""
+        if not self.output_scale.size:
+            return wanted
+        return np.asarray((wanted - self.output_shift.T) / self.output_scale.T)
+
+    def answers(self, outputs: Array) -> Array:
+        """From the network's (outputs, rows) to (rows, outputs) in the table's own units."""
+        if not self.output_scale.size:
+            return outputs.T
+        return np.asarray(outputs * self.output_scale + self.output_shift).T
+
+
+def _spread(numbers: Array) -> tuple[Array, Array]:
+    """Each column's standard deviation, or 1 if it never varies, and its mean."""
+    numbers = numbers.astype(np.float64)
+    mean, deviation = numbers.mean(axis=0), numbers.std(axis=0)
+    varies = deviation > 1e-12 * np.abs(mean) + 1e-30
+    return np.where(varies, deviation, 1)[:, None], mean[:, None]

@@ -6,9 +6,9 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import is_undecided, to_answers
-from gatebrain.errors import GatebrainError, shortened
+from gatebrain.errors import GatebrainError, quoted, shortened
 from gatebrain.tables.cubes import with_dont_cares
-from gatebrain.tables.table import Table, fold, numbered
+from gatebrain.tables.table import Array, Field, Table, fold, frozen, numbered
 
 
 def in_brains_order(brain: Brain, table: Table) -> Table:
@@ -17,24 +17,59 @@ def in_brains_order(brain: Brain, table: Table) -> Table:
     The brain may have outputs that the table does not ask about: they become don't-cares.
     """
     own = brain.table
-    inputs = _match(own.input_names, table.input_names, "in")
+    if _kind(table) != _kind(own) and (table.quantities or own.quantities):
+        raise GatebrainError(
+            f"It answers with {_kind(own)}, and {table.name} wants {_kind(table)}."
+        )
+    names = [tuple(field.name for field in each.fields) for each in (own, table)]
+    inputs = _match(names[0], names[1], "in")
     outputs = _match(table.output_names, own.output_names, "out")
-    if inputs is None or outputs is None or len(inputs) != len(table.input_names):
+    is_short = own.quantities and len(table.output_names) < len(own.output_names)
+    if inputs is None or outputs is None or len(inputs) != len(table.fields) or is_short:
         raise GatebrainError(
             f"Its columns ({_columns(own)}) are not those of {table.name} ({_columns(table)})."
         )
-    targets = np.full(
-        (len(table), len(own.output_names)), 0 if table.classes else np.nan, np.float32
-    )
+    columns = [_as_field(table, table.fields[n], field) for n, field in zip(inputs, own.fields)]
+    unasked = 0 if table.classes else np.nan
+    targets = np.full((len(table), len(own.output_names)), unasked, table.targets.dtype)
     targets[:, outputs] = table.targets
-    return Table(
-        table.name,
-        own.input_names,
-        own.output_names,
-        table.inputs[:, inputs],
-        targets,
-        table.classes,
+    return replace(
+        table,
+        input_names=own.input_names,
+        output_names=own.output_names,
+        inputs=frozen(np.hstack(columns)),
+        targets=frozen(targets),
+        categories=own.categories,
     )
+
+
+def _as_field(table: Table, given: Field, wanted: Field) -> Array:
+    """One of a table's inputs, with any words in the order that the brain knows them in."""
+    values = table.inputs[:, given.columns]
+    if not (given.words or wanted.words):
+        return values
+    words = given.words
+    if not words:  # numbers, which the brain takes as categories
+        numbers, places = np.unique(values, return_inverse=True)
+        words, values = (
+            tuple(f"{n:g}" for n in numbers),
+            places.reshape(-1, 1) == np.arange(len(numbers)),
+        )
+    known = list(map(fold, wanted.words))
+    spread = np.zeros((len(table), len(known)))
+    for word, column in zip(words, values.T):
+        if fold(word) not in known:
+            raise GatebrainError(
+                f"It does not know {quoted(word)}, which {table.name} has as {given.name}."
+            )
+        spread[:, known.index(fold(word))] = column
+    return spread
+
+
+def _kind(table: Table) -> str:
+    if table.quantities:
+        return "quantities"
+    return "classes" if table.classes else "bits"
 
 
 def for_further_training(brain: Brain, table: Table) -> Table:
@@ -42,17 +77,15 @@ def for_further_training(brain: Brain, table: Table) -> Table:
     own = brain.table
     if table is own:
         return table
-    if table.classes != own.classes:
-        kinds = {True: "classes", False: "bits"}
+    if _kind(table) != _kind(own):
         raise GatebrainError(
-            f"This brain answers with {kinds[own.classes]}, and the outputs of {table.name} are "
-            f"{kinds[table.classes]}. Train a new one instead."
+            f"This brain answers with {_kind(own)}, and the outputs of {table.name} are "
+            f"{_kind(table)}. Train a new one instead."
         )
     try:
-        matched = in_brains_order(brain, table)
+        return in_brains_order(brain, table)
     except GatebrainError as error:
         raise GatebrainError(f"This brain cannot learn {table.name}. {error}") from None
-    return replace(matched, notes=table.notes, source=table.source)
 
 
 def facing(brain: Brain, table: Table) -> Brain:
@@ -67,6 +100,8 @@ def answered(brain: Brain, table: Table) -> Table:
     outputs = facing(brain, table).outputs
     answers = to_answers(outputs, brain.table.classes)
     columns = _match(table.output_names, brain.table.output_names, "out")
+    if table.quantities:
+        return replace(table, targets=outputs[:, columns])
     if brain.table.classes:  # it may answer with a class that the table does not have
         return replace(table, output_names=brain.table.output_names, targets=answers, classes=True)
     answers = with_dont_cares(answers, is_undecided(outputs))
@@ -90,6 +125,5 @@ def _without_number(name: str) -> str:
 
 
 def _columns(table: Table) -> str:
-    return (
-        f"{shortened(' '.join(table.input_names), 60)} → {shortened(' '.join(table.output_names))}"
-    )
+    inputs = " ".join(field.name for field in table.fields)
+    return f"{shortened(inputs, 60)} → {shortened(' '.join(table.output_names))}"

@@ -8,17 +8,16 @@ import numpy as np
 
 from gatebrain.errors import GatebrainError, counted, quoted, shortened, unknown
 from gatebrain.tables.gates import GATE_NAMES, GATES, Gate, gate_named, is_six_gates
-from gatebrain.tables.table import MAX_NUMBER, Array, Table, is_bit
-
-_TRUTH = {"true": "1", "t": "1", "false": "0", "f": "0"}
+from gatebrain.tables.reader.words import BIT_WORDS
+from gatebrain.tables.table import MAX_NUMBER, Array, Field, Table, fold, is_bit
 
 
 def parse_question(table: Table, question: Sequence[Any]) -> Array:
     """Takes the inputs one by one, as a string of bits, or as NAME=VALUE, in any mix of types."""
-    parts = [item for part in question for item in np.ravel(np.array(part, object)).tolist()]
-    words = re.findall(r"[^\s,]+", " ".join(map(str, parts)))
-    names, gates = table.input_names, is_six_gates(table)
-    if words and words[0].isalpha() and words[0].lower() not in _TRUTH:
+    parts = [str(item) for part in question for item in np.ravel(np.array(part, object)).tolist()]
+    fields, gates = table.fields, is_six_gates(table)
+    words = _words(parts, table)
+    if words and words[0].isalpha() and words[0].lower() not in BIT_WORDS and table.is_logic:
         if gates:
             words[:1] = map(str, gate_named(words[0]).bits)
         elif words[0].lower() == table.name and table.name in GATE_NAMES:
@@ -26,25 +25,41 @@ def parse_question(table: Table, question: Sequence[Any]) -> Array:
         else:
             raise GatebrainError(f"This brain's table is {table.name}. {_usage(table, gates)}")
     if words and all("=" in word for word in words):
-        words = _by_name(words, names)
-    if table.is_logic and len(words) < len(names):
+        words = _by_name(words, [field.name for field in fields])
+    if table.is_logic and len(words) < len(fields):
         words = [bit for w in words for bit in (w if re.fullmatch("[01]+", w) else [w])]
-    if len(words) != len(names):
+    if len(words) != len(fields):
         raise GatebrainError(_usage(table, gates))
-    return np.array([_value(*item) for item in zip(words, names, table.bit_columns)])
+    row: list[float] = []
+    for word, field in zip(words, fields):
+        if field.words:
+            row += _one_hot(word, field)
+        else:
+            row.append(_value(word, field.name, table.bit_columns[field.start]))
+    return np.array(row)
+
+
+def _words(parts: list[str], table: Table) -> list[str]:
+    """Names and words may hold spaces, if they come one by one or are parted by commas."""
+    text = " ".join(parts)
+    for pieces in (parts, text.split(",")):
+        has_spaces = table.categories or all("=" in piece for piece in pieces)
+        if has_spaces and len(pieces) == len(table.fields):
+            return [piece.strip(" ,") for piece in pieces]
+    return re.findall(r"[^\s,]+", text)
 
 
 def _usage(table: Table, gates: bool) -> str:
     if gates:
         return "Give a gate, then A and B, such as: xor 1 0."
-    names = shortened(" ".join(table.input_names), 200)
-    return f"Give {counted(len(table.input_names), 'input')}: {names}."
+    names = shortened(" ".join(field.name for field in table.fields), 200)
+    return f"Give {counted(len(table.fields), 'input')}: {names}."
 
 
-def _by_name(words: list[str], names: tuple[str, ...]) -> list[str]:
+def _by_name(words: list[str], names: list[str]) -> list[str]:
     given = {}
     for word in words:
-        name, _, value = word.rpartition("=")
+        name, _, value = (piece.strip() for piece in word.rpartition("="))
         matches = [n for n in names if n == name] or [n for n in names if n.lower() == name.lower()]
         if len(matches) != 1:
             raise unknown("input", name, names)
@@ -52,9 +67,16 @@ def _by_name(words: list[str], names: tuple[str, ...]) -> list[str]:
     return [given[name] for name in names] if len(given) == len(words) == len(names) else []
 
 
+def _one_hot(word: str, field: Field) -> list[float]:
+    matches = [float(fold(known) == fold(word)) for known in field.words]
+    if sum(matches) != 1:
+        raise unknown(field.name, word, field.words)
+    return matches
+
+
 def _value(word: str, name: str, is_a_bit: bool) -> float:
     try:
-        value = float(_TRUTH.get(word.lower(), word))
+        value = float(BIT_WORDS.get(word.lower(), word) if is_a_bit else word)
     except ValueError:
         value = float("nan")
     if is_a_bit and not 0 <= value <= 1:
@@ -71,7 +93,9 @@ def gate_of(row: Sequence[float] | Array) -> Gate | None:
 
 def row_text(table: Table, row: Sequence[float] | Array) -> str:
     """A row as a user would ask it."""
-    values = [f"{value:g}" for value in row]
+    values = [cell if isinstance(cell, str) else f"{cell:g}" for cell in table.cells(row)]
     if is_six_gates(table) and (gate := gate_of(row)):
         return " ".join([gate.label, *values[3:]])
-    return ("" if len(row) > 4 and is_bit(np.asarray(row)).all() else " ").join(values)
+    if len(row) > 4 and table.is_logic and is_bit(np.asarray(row)).all():
+        return "".join(values)
+    return (", " if any(" " in value for value in values) else " ").join(values)

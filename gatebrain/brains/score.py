@@ -16,6 +16,7 @@ class Score(NamedTuple):
     wrong: Array  # indices into the table
     worst_miss: float
     worst_row: int  # the furthest from its target of the wrong rows, or of all if none is wrong
+    typical_errors: tuple[float, ...] = ()  # of quantities: each one's mean miss, in its own units
 
     @property
     def rows_right(self) -> int:
@@ -25,8 +26,18 @@ class Score(NamedTuple):
     def accuracy(self) -> float:
         return self.rows_right / max(1, self.rows)
 
+    @property
+    def typical_error(self) -> float | None:
+        return self.typical_errors[0] if self.typical_errors else None
+
     def __str__(self) -> str:
+        if self.typical_errors:
+            return "±" + ", ".join(f"{error:.3g}" for error in self.typical_errors[:3])
         return f"{self.rows_right:,}/{self.rows:,}"
+
+    @property
+    def in_words(self) -> str:
+        return f"a typical error of {self}" if self.typical_errors else f"{self} rows right"
 
 
 def to_answers(outputs: Array, classes: bool) -> Array:
@@ -76,3 +87,12 @@ def grade(outputs: Array, targets: Array, classes: bool, rows: Array) -> Score:
     candidates = misses if right.all() else np.where(right, -1, misses)
     wrong = frozen(rows[~right])
     return Score(len(rows), wrong, float(misses.max()), int(rows[candidates.argmax()]))
+
+
+def grade_quantities(misses: Array, spread: Array, tolerance: float, rows: Array) -> Score:
+    """`misses` is (rows, outputs). A row is right within `tolerance` of each output's `spread`."""
+    if not len(rows):
+        return Score(0, rows, 0.0, 0)
+    relative = (misses / spread).max(axis=1)
+    wrong, typical = frozen(rows[relative > tolerance]), tuple(misses.mean(axis=0).tolist())
+    return Score(len(rows), wrong, float(relative.max()), int(rows[relative.argmax()]), typical)

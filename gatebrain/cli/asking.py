@@ -59,10 +59,13 @@ def _query_file(brain: "Brain", file: str, as_json: bool) -> None:
     outputs = brain.predict(rows)
     if untaught := untaught_count(brain, rows):
         note(f"Never taught: {untaught:,} of these {counted(len(rows), 'row')}.")
-    if undecided := int(undecided_rows(outputs, brain.table.classes).sum()):
-        note(f"Undecided, and so only rounded by chance: {counted(undecided, 'row')}.")
-    if as_json:
+    if brain.table.quantities:
+        bits = outputs[:, :0]
+    else:
         bits = to_answers(outputs, brain.table.classes).view("u1")
+        if undecided := int(undecided_rows(outputs, brain.table.classes).sum()):
+            note(f"Undecided, and so only rounded by chance: {counted(undecided, 'row')}.")
+    if as_json:
         click.echo(msgspec.json.encode({"bits": bits.tolist(), "values": outputs.tolist()}))
     else:
         click.echo(answers_csv(brain, rows, outputs), nl=False)
@@ -73,6 +76,10 @@ def score_facts(brain: "Brain") -> dict[str, Any]:
     facts: list[dict[str, Any]] = [
         {"rows": s.rows, "rows_right": s.rows_right, "accuracy": s.accuracy} for s in scores
     ]
+    for fact, score in zip(facts, scores):
+        if score.typical_errors:  # a quantity is near or far, not right or wrong
+            fact |= {"rows_right": None, "accuracy": None, "typical_error": score.typical_error}
+            fact["typical_errors"] = dict(zip(brain.table.output_names, score.typical_errors))
     return facts[0] | ({"held_out": facts[1]} if facts[1:] else {})
 
 
@@ -114,7 +121,7 @@ def check(
         click.echo(_reports_csv(reports), nl=False)
     if any(report["error"] for report in reports):
         sys.exit(BAD_INPUT)
-    wrong = any(report["rows_right"] < report["rows"] for report in reports)
+    wrong = any(report["wrong_rows"] for report in reports)
     below_mark = pass_mark is not None and not all(report["learned"] for report in reports)
     sys.exit(FAILED if wrong or below_mark else 0)
 
@@ -123,11 +130,18 @@ def _reports_csv(reports: list[dict[str, Any]]) -> str:
     from gatebrain.tables.spreadsheet import csv_text
 
     keys = ["brain", "table", "rows", "rows_right", "learned", "wrong_rows", "error"]
-    lines: list[list[Any]] = [[*keys, "held_out_rows", "held_out_right"]]
+    lines: list[list[Any]] = [[*keys, "held_out_rows", "held_out_right", "typical_error"]]
     for report in reports:
         cells = report | {"wrong_rows": "; ".join(report["wrong_rows"])}
         held_out = report.get("held_out", {})
-        lines.append([*map(cells.get, keys), held_out.get("rows"), held_out.get("rows_right")])
+        lines.append(
+            [
+                *map(cells.get, keys),
+                held_out.get("rows"),
+                held_out.get("rows_right"),
+                report.get("typical_error"),
+            ]
+        )
     return csv_text(lines)
 
 
@@ -156,6 +170,7 @@ def _grade(name: str, table: "Table | None", tolerance: float | None) -> dict[st
     wrong = [
         row_text(brain.table, brain.table.inputs[row])
         for row in brain.score.wrong[:WRONG_ROWS_SHOWN]
+        if not brain.table.quantities
     ]
     facts = {
         "table": brain.table.name,
@@ -166,17 +181,24 @@ def _grade(name: str, table: "Table | None", tolerance: float | None) -> dict[st
     return report | score_facts(brain) | facts
 
 
+def _score_text(facts: dict[str, Any]) -> str:
+    if "typical_error" in facts:
+        errors = (f"±{error:.3g} for {name}" for name, error in facts["typical_errors"].items())
+        return f"a typical error of {', '.join(errors)}"
+    return f"{facts['rows_right']:,}/{facts['rows']:,} rows right"
+
+
 def _print_report(report: dict[str, Any]) -> None:
-    line = "{brain}: {rows_right:,}/{rows:,} rows right on {table}".format_map(report)
+    line = f"{report['brain']}: {_score_text(report)} on {report['table']}"
     if held_out := report.get("held_out"):
-        line += f"; held out, {held_out['rows_right']:,}/{held_out['rows']:,}"
+        line += f"; held out, {_score_text(held_out)}"
     if report["learned"]:
         line += " (learned)"
     elif not report["epochs"]:
         line += " (untrained)"
     say(line)
-    more = report["rows"] - report["rows_right"] - len(report["wrong_rows"])
     if report["wrong_rows"]:
+        more = report["rows"] - report["rows_right"] - len(report["wrong_rows"])
         say(f"  wrong: {', '.join(report['wrong_rows'])}" + (f" and {more:,} more" if more else ""))
 
 

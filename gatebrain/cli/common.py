@@ -29,13 +29,15 @@ force_option = click.option("--force", is_flag=True, help="Replace a file that e
 
 
 def table_options(command: Command) -> Command:
-    unlisted = click.option(
-        "--unlisted", metavar="zero|skip", help="What a file's missing rows mean."
-    )
-    outputs = click.option(
-        "--outputs", metavar="N|NAMES", help="Which of a file's columns are outputs."
-    )
-    return outputs(unlisted(command))
+    for name, metavar, meaning in (
+        ("--unlisted", "zero|skip", "What a file's missing rows mean."),
+        ("--pick", "N", "Which of a file's several tables to read."),
+        ("--kinds", "NAME=KIND", "What columns hold: bits, numbers or categories."),
+        ("--ignore", "NAMES", "Columns to leave out."),
+        ("--outputs", "N|NAMES", "The output columns: any by name, or the last N."),
+    ):
+        command = click.option(name, metavar=metavar, help=meaning)(command)
+    return command
 
 
 def recipe_options(command: Command) -> Command:

@@ -72,8 +72,19 @@ def table(
         else:
             note(f"Wrote {files.write(files.destination(output, ENDINGS[to]), text, force)}")
     elif as_json:
-        columns = {"inputs": found.input_names, "outputs": found.output_names}
-        say_json({"table": found.name, **columns, "rows": len(found), "classes": found.classes})
+        say_json(
+            {
+                "table": found.name,
+                "inputs": [field.name for field in found.fields],
+                "outputs": found.output_names,
+                "rows": len(found),
+                "classes": found.classes,
+                "quantities": found.quantities,
+                "categories": found.categories,
+                "columns": [column._asdict() for column in found.columns],
+                "notes": found.notes,
+            }
+        )
     else:
         out = console()
         rows = RowFormat(found, out.width, TERMINAL)

@@ -11,7 +11,7 @@ from gatebrain.display.palette import Palette, ink
 from gatebrain.display.sentences import bit_mark
 from gatebrain.errors import shortened
 from gatebrain.tables.gates import CORNERS, GATES
-from gatebrain.tables.table import Array, Table, bit_text
+from gatebrain.tables.table import Array, Field, Table, bit_text
 
 
 def mark(right: bool, miss: float, tolerance: float, palette: Palette) -> tuple[str, str]:
@@ -87,28 +87,27 @@ class RowFormat:
         self.table, self.palette, self.brain = table, palette, brain
         outputs = ["class"] if table.classes else table.output_names
         least = 4 if brain else 1
-        self.left = [
-            max(cell_len(n), 1 if b else 6) for n, b in zip(table.input_names, table.bit_columns)
-        ]
-        self.right = [max(cell_len(name), least) for name in outputs]
+        self.left = [_field_width(table, field) for field in table.fields]
+        self.right = [max(cell_len(name), 8 if table.quantities else least) for name in outputs]
         if table.classes:
             self.right = [min(max(5, *map(cell_len, table.output_names)), 16)]
         self.indent = "  " if brain else ""  # room for a row's mark
         spare = width - len(" │ ") - len(self.indent)
         inputs_width = len(self.left) if table.is_logic else 5 * len(self.left)
         self.tight_right = (
-            not table.classes and _span(self.right) + min(inputs_width, _span(self.left)) > spare
+            not (table.classes or table.quantities)
+            and _span(self.right) + min(inputs_width, _span(self.left)) > spare
         )
         outputs_width = len(self.right) if self.tight_right else _span(self.right)
         self.tight_left = _span(self.left) + outputs_width > spare
-        self.titles = [list(table.input_names), list(outputs)]
+        self.titles = [[field.name for field in table.fields], list(outputs)]
         if self.tight_left and table.is_logic:
             self.left, self.titles[0] = (
                 [max(inputs_width, 2)],
                 ["inputs" if inputs_width > 5 else "in"],
             )
         elif self.tight_left:
-            self.left = [4] * len(self.left)
+            self.left = [min(width, 4) for width in self.left]
         if self.tight_right:
             self.right, self.titles[1] = (
                 [max(outputs_width, 3)],
@@ -127,9 +126,7 @@ class RowFormat:
         if self.tight_left and table.is_logic:
             inputs = bit_text(table.inputs[[row]])
         else:
-            inputs = [
-                _fitted(value, width) for value, width in zip(table.inputs[row].tolist(), self.left)
-            ]
+            inputs = list(map(_fitted, table.cells(table.inputs[row]), self.left))
         sign, cells = (
             self._answers(self.brain, row) if self.brain else (("", ""), self._wanted(row))
         )
@@ -160,6 +157,8 @@ class RowFormat:
         targets, palette = self.table.targets[[row]], self.palette
         if self.table.classes:
             return [(self._class(targets), palette.high)]
+        if self.table.quantities:
+            return [(text, palette.high) for text in map(_fitted, targets[0].tolist(), self.right)]
         return [
             (bit, palette.high if bit == "1" else palette.muted) for bit in bit_text(targets)[0]
         ]
@@ -168,12 +167,19 @@ class RowFormat:
         table, palette, tolerance = self.table, self.palette, brain.recipe.tolerance
         outputs, targets = brain.outputs[[row]], table.targets[[row]]
         sign, colour = " ", palette.muted
-        if table.specified[row]:
+        if table.quantities:
+            is_close = np.abs(outputs - targets) <= tolerance * brain.encoding.output_scale.T
+            sign, colour = ("✓", palette.good) if is_close.all() else ("~", palette.unsure)
+        elif table.specified[row]:
             right = are_right(outputs, targets, table.classes)[0]
             sign, colour = mark(right, np.nanmax(np.abs(outputs - targets)), tolerance, palette)
             if not right and undecided_rows(outputs, table.classes)[0]:
                 sign, colour = "?", palette.muted
         prefix = sign + (" " if brain.taught[row] or sign == " " else "*"), colour
+        if table.quantities:
+            return prefix, [
+                (text, colour) for text in map(_fitted, outputs[0].tolist(), self.right)
+            ]
         if table.classes:
             return prefix, [("undecided" if sign == "?" else self._class(outputs), colour)]
         return prefix, [
@@ -195,7 +201,15 @@ def _cells(texts: list[str], widths: list[int]) -> str:
     return " ".join(abbreviated(text, width) for text, width in zip(texts, widths))
 
 
-def _fitted(value: float, width: int) -> str:
+def _field_width(table: Table, field: Field) -> int:
+    if field.words:
+        return max(cell_len(field.name), min(12, max(map(cell_len, field.words))))
+    return max(cell_len(field.name), 1 if table.bit_columns[field.start] else 6)
+
+
+def _fitted(value: float | str, width: int) -> str:
     """As many digits as fit, and never a number cut short."""
+    if isinstance(value, str):
+        return value
     texts = (f"{value:.{digits}g}" for digits in (6, 4, 3, 2, 1))
     return next((text for text in texts if len(text) <= width), "…")

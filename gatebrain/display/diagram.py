@@ -96,7 +96,7 @@ def diagram(
 def _lamp(brain: Brain, column: int, unit: int, value: float) -> str:
     """Lit for an output above 0.5, and for any other value above what a sum of 0 would give."""
     layers = brain.network.layers
-    if column == len(layers):
+    if column == len(layers) and not brain.table.quantities:
         return LAMPS[bit_mark(value)]
     if column == 0:
         resting = brain.encoding(np.full((1, brain.shape[0]), 0.5))[unit, 0]

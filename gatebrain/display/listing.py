@@ -19,6 +19,8 @@ def entry_line(entry: Entry, name_width: int) -> str:
     if entry.saved is None:
         return f"{_padded(entry.name, name_width)}  reading…"
     score = f"{entry.rows_right}/{entry.rows}{' ✓' if entry.learned else '  '}"
+    if entry.typical_error is not None:
+        score = f"±{entry.typical_error:.3g}  "
     shape, saved = "-".join(map(str, entry.shape)), f"{entry.saved:%Y-%m-%d %H:%M}"
     return _line(entry.name, name_width, entry.table, shape, score, f"{entry.epochs:,}", saved)
 

@@ -116,6 +116,8 @@ def table_answer(brain: Brain, row: Array, width: int, palette: Palette) -> Text
     answer = brain.answer(row)
     names = [shortened(name, 16) for name in brain.table.output_names]
     name_width = max(map(len, names))
+    if brain.table.quantities:
+        return _quantities(brain, answer, palette)
     text = verdict_text(brain, answer, palette) + Text("\n")
     for index, (name, value, bit) in enumerate(zip(names, answer.values, answer.bits)):
         filled, rest = bar(value, min(max(width - name_width - 24, 4), 30))
@@ -128,4 +130,14 @@ def table_answer(brain: Brain, row: Array, width: int, palette: Palette) -> Text
         text.append(f"{rest} {value:.4f}", ink(palette.muted))
         if answer.wanted and answer.wanted[index] is not None and str(answer.wanted[index]) != said:
             text.append(f" ✗ want {answer.wanted[index]}", ink(palette.bad))
+    return text
+
+
+def _quantities(brain: Brain, answer: Answer, palette: Palette) -> Text:
+    text = Text(verdict(brain, answer) + "\n", ink(palette.muted))
+    errors = (brain.held_out_score or brain.score).typical_errors
+    for name, value, error in zip(brain.table.output_names, answer.values, errors):
+        text.append(f"\n{shortened(name, 16)} = ", ink(palette.text))
+        text.append(f"{value:.6g}", ink(palette.high, bold=True))
+        text.append(f"  typical error ±{error:.3g}", ink(palette.muted))
     return text

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from gatebrain.brains.brain import Answer, Brain
 from gatebrain.brains.questions import gate_of, row_text
 from gatebrain.brains.score import is_undecided, undecided_rows
@@ -16,12 +18,16 @@ if TYPE_CHECKING:
 
 def table_summary(table: Table) -> list[str]:
     """How a table was read."""
-    kind = "Classes" if table.classes else "Outputs"
-    dont_cares = int((table.targets != table.targets).sum())
+    kind = "Classes" if table.classes else "Quantities" if table.quantities else "Outputs"
+    dont_cares = int(np.count_nonzero(np.isnan(table.targets)))
     blanks = counted(dont_cares, "don't-care")
+    inputs = [
+        f"{field.name} ({shortened('/'.join(field.words), 30)})" if field.words else field.name
+        for field in table.fields
+    ]
     return [
         f"{table.name}: {table.size}" + (f", {blanks}" if dont_cares else ""),
-        f"Inputs: {shortened(', '.join(table.input_names), 400)}",
+        f"Inputs: {shortened(', '.join(inputs), 400)}",
         f"{kind}: {shortened(', '.join(table.output_names), 400)}",
         *table.notes,
     ]
@@ -30,7 +36,7 @@ def table_summary(table: Table) -> list[str]:
 def readiness(brain: Brain) -> str | None:
     """A warning about a brain whose answers cannot be trusted yet."""
     if brain.has_failed:
-        return f"This brain's training ended {brain.ending}: {brain.score} rows are right."
+        return f"This brain's training ended {brain.ending}, with {brain.score.in_words}."
     if brain.learned or (brain.epochs and not brain.table.is_logic):
         return None
     if not brain.epochs:
@@ -49,7 +55,9 @@ def verdict(brain: Brain, answer: Answer) -> str:
             return "never taught: between 0 and 1"
         return "never taught: not in the table"
     text = "right"
-    if not answer.right:
+    if brain.table.quantities:
+        text = "the table says " + " ".join(f"{value:g}" for value in answer.wanted)
+    elif not answer.right:
         wanted = "".join("-" if bit is None else str(bit) for bit in answer.wanted)
         if answer.label:
             wanted = brain.table.output_names[wanted.find("1")]
@@ -63,6 +71,10 @@ def bit_mark(value: float) -> str:
 
 
 def answer_line(brain: Brain, answer: Answer) -> str:
+    if brain.table.quantities:
+        values = (f"{n}={value:.6g}" for n, value in zip(brain.table.output_names, answer.values))
+        remark = f"typical error {brain.held_out_score or brain.score}; {verdict(brain, answer)}"
+        return f"{row_text(brain.table, answer.inputs)} -> {' '.join(values)}  ({remark})"
     if answer.label:
         said, raw = "?" if answer.undecided else answer.label, f"{max(answer.values):.4f}"
     else:
@@ -80,6 +92,8 @@ def weakest(brain: Brain) -> str:
     """What a brain that has not learned still gets wrong, or is unsure about."""
     score = brain.score
     row = shortened(row_text(brain.table, brain.table.inputs[score.worst_row]), 24)
+    if brain.table.quantities:
+        return f"off by {score} typically, and most about {row}"
     if len(score.wrong):
         wrong = brain.outputs[score.wrong[:1000]]
         word = "undecided" if undecided_rows(wrong, brain.table.classes).all() else "wrong"
@@ -107,16 +121,22 @@ def rescue_note(brain: Brain, since: int = 0) -> str:
 
 def held_out_note(brain: Brain) -> str:
     score = brain.held_out_score
-    return f"Held out: {score} right ({score.accuracy:.1%})." if score else ""
+    if score is None:
+        return ""
+    if score.typical_errors:
+        return f"Held out: {score.in_words}."
+    return f"Held out: {score} right ({score.accuracy:.1%})."
 
 
 def ending(run: "Run", brain: Brain, advice: "Advice | None" = None) -> str:
     """How a run ended, and any advice that was found for it."""
     epochs, score, recipe = counted(brain.epochs, "epoch"), brain.score, brain.recipe
-    standing = f"{score} rows right"
+    standing = score.in_words
     if recipe.train_noise and score.worst_miss <= recipe.tolerance:
         standing += ", but not all of their noisy copies learned"
-    if run.ending == "learned":
+    if score.typical_errors and run.ending in ("learned", "converged"):
+        text = f"{run.ending.capitalize()} after {epochs}: {standing} on the rows it was taught."
+    elif run.ending == "learned":
         text = (
             f"Learned in {epochs}: {score} rows right, "
             f"each output within {recipe.tolerance:g} of its target."

@@ -26,7 +26,11 @@ def draw_surface(
 ) -> None:
     left, top, width, height = box
     outputs = plane.sample(brain, width, 2 * height)
-    high, undecided = outputs > 0.5 + UNDECIDED, is_undecided(outputs)
+    if brain.table.quantities:  # shade it from its lowest to its highest target
+        wanted = brain.table.targets[:, plane.output]
+        outputs = (outputs - wanted.min()) / (np.ptp(wanted) or 1)
+    high = outputs > 0.5 + UNDECIDED
+    undecided = is_undecided(outputs) & (not brain.table.quantities)
     level = np.minimum(np.abs(outputs - 0.5) * 2 * LEVELS, LEVELS - 1).astype(int)
     highs = [palette.faded(palette.high, 0.5 + 0.5 * n / (LEVELS - 1)) for n in range(LEVELS)]
     lows = [palette.faded(palette.low, 0.12 + 0.33 * n / (LEVELS - 1)) for n in range(LEVELS)]

@@ -34,7 +34,7 @@ def sweep_table(
     grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
     grid.add_column("setting", no_wrap=True, max_width=32)
     titles = ["learned", "rescued", "median", "95%", "error"]
-    if any(result.median_accuracy is not None for result in results):
+    if results[0].recipe.hold_out or not results[0].table.is_logic:
         titles.append("held out" if results[0].recipe.hold_out else "taught rows")
     for title in titles:
         grid.add_column(title, justify="right", no_wrap=True)
@@ -52,6 +52,8 @@ def sweep_table(
             _figure(result.mean_absolute_error, ".3f"),
             _figure(result.median_accuracy, ".1%"),
         ]
+        if result.median_typical_error is not None:
+            cells[-1] = f"±{result.median_typical_error:.3g}"
         grid.add_row(Text(pointer + result.label, style), *cells[: len(titles)])
     return grid
 

@@ -1,6 +1,7 @@
 """One step of learning as a Markdown worksheet."""
 
 import re
+from math import isnan
 
 from gatebrain.analysis.explanation import Explanation, number
 from gatebrain.analysis.neurons import sum_names, value_names
@@ -14,8 +15,9 @@ def worksheet(explanation: Explanation, answers: bool) -> str:
     brain, table = explanation.brain, explanation.brain.table
     if brain.network.architecture.parameter_count > MAX_PARAMETERS:
         raise GatebrainError(f"A worksheet lists every weight, so the limit is {MAX_PARAMETERS:,}.")
-    targets = ["don't care" if t != t else f"{t:g}" for t in table.targets[explanation.step.row]]
-    scale, shift = ([number(value) for value in array[:, 0]] for array in brain.encoding)
+    wanted = brain.encoding.targets(table.targets[[explanation.step.row]])[0]
+    targets = ["don't care" if isnan(t) else f"{t:g}" for t in wanted]
+    scale, shift = ([number(value) for value in array[:, 0]] for array in brain.encoding[:2])
     blocks = [
         f"# {_escaped(explanation.title)}",
         f"A {brain.shape_text} network for {_escaped(table.name)}: seed {brain.recipe.seed}, "

@@ -21,7 +21,7 @@ from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, MAX_PARAMETERS, OUTPUT_UN
 from gatebrain.storage.own_parts import GivenParts, Listing, NeedsPart, listing_of, with_names
 from gatebrain.tables.table import Array, Table, bit_text, is_bit
 
-FORMAT = 1
+FORMAT = 2  # a brain that needs none of its keys is written as format 1, for older copies to open
 MAX_BYTES = 512 * files.MEGABYTE
 MAX_SCALE = 1e31
 
@@ -42,9 +42,10 @@ class _Table(Struct, omit_defaults=True):
 
     name: str
     inputs: list[str | list[float]]
-    targets: list[str]
+    targets: list[str | list[float]]
     held_out: list[_Index]
     taught_before: list[str | list[float]] = []
+    observed: bool = False
 
 
 class _Curve(Struct):
@@ -78,6 +79,9 @@ class _File(Struct, omit_defaults=True):
     table: _Table
     history: _History
     own_parts: Listing = {}
+    categories: dict[str, list[str]] = {}
+    output_scale: list[float] = []
+    output_shift: list[float] = []
 
 
 def dumps(brain: Brain) -> bytes:
@@ -95,9 +99,10 @@ def dumps(brain: Brain) -> bytes:
     rows = _Table(
         table.name,
         _written_rows(table.inputs),
-        bit_text(table.targets),
+        table.targets.tolist() if table.quantities else list(bit_text(table.targets)),
         brain.held_out.tolist(),
         _written_rows(brain.taught_before),
+        table.observed,
     )
     failure: Any = brain.ending if brain.has_failed else None
     error, held_out = (
@@ -105,7 +110,7 @@ def dumps(brain: Brain) -> bytes:
         for curve in (history.error, history.held_out)
     )
     document = _File(
-        FORMAT,
+        1,
         "float64",
         list(table.input_names),
         list(table.output_names),
@@ -117,7 +122,13 @@ def dumps(brain: Brain) -> bytes:
         rows,
         _History(error, held_out, history.events, failure),
         listing_of(brain.recipe),
+        {name: list(words) for name, words in table.categories.items()},
+        brain.encoding.output_scale.ravel().tolist(),
+        brain.encoding.output_shift.ravel().tolist(),
     )
+    is_newer = document.own_parts or table.categories or table.quantities or table.observed
+    if is_newer or failure or rows.taught_before:
+        document.format = FORMAT
     data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
     if len(data) > MAX_BYTES:
         raise GatebrainError(f"This brain is past the limit of {MAX_BYTES // files.MEGABYTE} MB.")
@@ -155,10 +166,10 @@ def read(path: Path, parts: Iterable[Part] = ()) -> Brain:
         document = json.loads(data, parse_float=_number)
         if not isinstance(document, dict) or not {"format", "layers"} & document.keys():
             raise GatebrainError('it has no "format" or "layers".')
-        if isinstance(document.get("format"), int) and document["format"] != FORMAT:
+        if isinstance(document.get("format"), int) and not 1 <= document["format"] <= FORMAT:
             raise GatebrainError(
                 f"its format is {document['format']}, and this gatebrain reads "
-                f"format {FORMAT}. A newer gatebrain may open it."
+                f"formats 1 to {FORMAT}. A newer gatebrain may open it."
             )
         return _brain(msgspec.convert(document, _File), parts)
     except NeedsPart as error:
@@ -186,16 +197,24 @@ def _brain(file: _File, parts: Iterable[Part]) -> Brain:
         tuple(file.input_names),
         tuple(file.output_names),
         _read_rows(file.table.inputs, inputs, "table.inputs"),
-        _bits(file.table.targets, outputs, "table.targets"),
+        _read_rows(file.table.targets, outputs, "table.targets"),
         file.classes,
+        quantities=bool(file.output_scale),
+        categories={name: tuple(words) for name, words in file.categories.items()},
+        observed=file.table.observed,
     )
     held_out = np.array(sorted(set(file.table.held_out)), np.intp)
     if (held_out >= len(table)).any() or table.specified.sum() <= table.specified[held_out].sum():
         raise GatebrainError("table.held_out names rows that are not there, or leaves none.")
+    scaled = outputs if table.quantities else 0
     encoding = Encoding(
         _numbers(file.input_scale, "input_scale", MAX_SCALE, (inputs,))[:, None],
         _numbers(file.input_shift, "input_shift", MAX_SCALE, (inputs,))[:, None],
+        _numbers(file.output_scale, "output_scale", MAX_SCALE, (scaled,))[:, None],
+        _numbers(file.output_shift, "output_shift", MAX_SCALE, (scaled,))[:, None],
     )
+    if (encoding.output_scale < 1 / MAX_SCALE).any():
+        raise GatebrainError("output_scale must be above 0.")
     events = [event._replace(detail=printable(event.detail)) for event in file.history.events]
     history = History(_curve(file.history.error), _curve(file.history.held_out), events)
     network = _network(file.layers, inputs, outputs, recipe.bias, given)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import slopes_of
-from gatebrain.errors import GatebrainError
+from gatebrain.errors import GatebrainError, shortened
 from gatebrain.nn import Layer
 from gatebrain.tables.table import Array
 
@@ -74,12 +74,15 @@ def to_onnx(brain: Brain) -> Model:
     helper, types = graph.onnx.helper, graph.onnx.TensorProto
     rounded_columns = _columns_past_float32(brain)
     precision = np.float64 if rounded_columns else np.float32
-    scale, shift = (array.ravel().astype(precision) for array in brain.encoding)
+    scale, shift = (array.ravel().astype(precision) for array in brain.encoding[:2])
     values = graph.add("Add", graph.add("Mul", "inputs", scale), shift)
     if rounded_columns:
         values = graph.add("Cast", values, to=types.FLOAT)
     for layer in brain.network.copy(np.float32).layers:
         values = graph.layer(layer, values)
+    if brain.table.quantities:
+        scale, shift = (array.ravel().astype(np.float32) for array in brain.encoding[2:])
+        values = graph.add("Add", graph.add("Mul", values, scale), shift)
     graph.add("Identity", values, output="outputs")
 
     input_type = types.DOUBLE if rounded_columns else types.FLOAT
@@ -91,7 +94,9 @@ def to_onnx(brain: Brain) -> Model:
         ir_version=IR_VERSION,
         producer_name="gatebrain",
     )
-    names = {"input_names": brain.table.input_names, "output_names": brain.table.output_names}
+    names = {
+        key: getattr(brain.table, key) for key in ("input_names", "output_names", "categories")
+    }
     helper.set_model_props(model, {key: json.dumps(value) for key, value in names.items()})
 
     note = "It takes float32 inputs."
@@ -100,6 +105,9 @@ def to_onnx(brain: Brain) -> Model:
             f"It takes float64 inputs, because float32 cannot hold {rounded_columns[0]} closely "
             "enough. onnxruntime can run it; OpenCV cannot."
         )
+    if brain.table.categories:
+        spread = shortened(", ".join(brain.table.input_names), 80)
+        note += f" Give each category as a 0 or 1 for each word: {spread}."
     note += (
         f" On its table's rows it agrees with the brain to {_agreement(model, brain, precision):g}."
     )
@@ -115,7 +123,7 @@ def _sample(brain: Brain) -> Array:
 def _columns_past_float32(brain: Brain) -> list[str]:
     """The inputs, such as timestamps, whose differences are tiny beside their size."""
     rows = _sample(brain)
-    scale, shift = (array.astype(np.float32) for array in brain.encoding)
+    scale, shift = (array.astype(np.float32) for array in brain.encoding[:2])
     with np.errstate(all="ignore"):
         rounded = rows.T.astype(np.float32) * scale + shift
     exact = brain.encoding(rows)

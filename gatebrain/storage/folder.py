@@ -28,6 +28,7 @@ class Entry(NamedTuple):
     rows_right: int = 0
     learned: bool = False
     epochs: int = 0
+    typical_error: float | None = None
 
     @property
     def name(self) -> str:
@@ -147,7 +148,9 @@ def entry(path: Path) -> Entry:
     except GatebrainError as error:
         return Entry(path, str(error))
     facts = brain.score.rows, brain.score.rows_right, brain.learned, brain.epochs
-    return Entry(path, None, saved, brain.table.name, brain.shape, *facts)
+    return Entry(
+        path, None, saved, brain.table.name, brain.shape, *facts, brain.score.typical_error
+    )
 
 
 def entries() -> Iterator[Entry]:

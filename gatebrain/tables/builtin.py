@@ -15,6 +15,7 @@ from gatebrain.tables.gates import GATES, Gate, six_gates
 from gatebrain.tables.table import Array, Table, check_size, every_row, numbered, to_bits
 
 _SEGMENTS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split()  # noqa: SIM905
+_IRIS = Path(__file__).with_name("iris.csv")
 
 
 class Builtin(NamedTuple):
@@ -76,10 +77,13 @@ def _random(inputs: int, outputs: int, seed: int) -> Table:
 
 
 def _iris() -> Table:
-    from gatebrain.tables.grid import read_grid
-
-    text = Path(__file__).with_name("iris.csv").read_text(encoding="utf-8")
-    return read_grid(text, "iris", "iris")
+    header, *rows = (
+        line.split(",") for line in _IRIS.read_text("utf-8").splitlines() if line[:1] != "#"
+    )
+    species = [row.pop() for row in rows]
+    names = tuple(dict.fromkeys(species))
+    targets = np.equal.outer(species, names)
+    return Table("iris", tuple(header[:-1]), names, np.array(rows, float), targets, classes=True)
 
 
 BUILTINS = {

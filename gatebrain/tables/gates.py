@@ -65,7 +65,10 @@ def is_six_gates(table: Table) -> bool:
     gates = six_gates()
     if table is gates:
         return True
-    if (table.inputs.shape, table.targets.shape) != (gates.inputs.shape, gates.targets.shape):
+    if not table.is_logic or (table.inputs.shape, table.targets.shape) != (
+        gates.inputs.shape,
+        gates.targets.shape,
+    ):
         return False
     order = np.lexsort(table.inputs.T[::-1])
     return bool(

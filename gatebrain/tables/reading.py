@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,25 +19,47 @@ _OPERATOR = re.compile(
 _FILE_NAME = re.compile(r"[/\\]|\.(csv|tsv|txt|md|pla|data|json|bench|xlsx?)$", re.IGNORECASE)
 
 
+Names = str | Sequence[str] | None
+
+
 def read_table(
-    table: files.PathLike, outputs: int | str | list[str] | None = None, unlisted: str | None = None
+    table: files.PathLike,
+    outputs: int | Names = None,
+    unlisted: str | None = None,
+    ignore: Names = None,
+    kinds: Names | Mapping[str, str] = None,
+    pick: int | str | None = None,
 ) -> Table:
     """Read a file, else a built-in table, else an expression.
 
-    `outputs` (a count or names) and `unlisted` ("zero" or "skip") settle an ambiguous file.
+    The other arguments say how to read its columns, where the file does not: see `TableSource`.
     """
     if not isinstance(table, str | os.PathLike):
         raise GatebrainError(f"A table is a file, a name or an expression, not {quoted(table)}.")
-    if isinstance(outputs, list | tuple):
-        outputs = ",".join(map(str, outputs))
     if unlisted is not None and (unlisted := str(unlisted).lower()) not in ("zero", "skip"):
         raise unknown("--unlisted choice", unlisted, ("zero", "skip"))
-    text = os.fspath(table)
-    if files.is_file(path := files.expand(text)) or not isinstance(table, str):
-        return _read_file(path, TableSource(str(path.absolute()), outputs, unlisted))
-    found = builtin_table(text) or _read_expression(text)
-    _refuse_options(found.name, outputs, unlisted)
-    return found
+    if pick is not None and not re.fullmatch("[0-9]{1,9}", str(pick)):
+        raise GatebrainError(f"--pick takes the number of a table, not {quoted(pick)}.")
+    if isinstance(kinds, Mapping):
+        kinds = [f"{name}={kind}" for name, kind in kinds.items()]
+    text, path = os.fspath(table), files.expand(table)
+    source = TableSource(
+        text,
+        outputs if isinstance(outputs, int) else _listed(outputs),
+        unlisted,
+        _listed(ignore),
+        _listed(kinds),
+        None if pick is None else int(pick),
+    )
+    if files.is_file(path) or not isinstance(table, str):
+        return _read_file(path, source._replace(name=str(path.absolute())))
+    return _rearranged(builtin_table(text) or _read_expression(text), source)
+
+
+def _listed(names: Names) -> str | None:
+    if isinstance(names, list | tuple):
+        return ",".join(map(str, names))
+    return None if names is None else str(names)
 
 
 def is_expression(text: str) -> bool:
@@ -60,18 +83,34 @@ def _read_expression(text: str) -> Table:
 
 
 def _read_file(path: Path, source: TableSource) -> Table:
-    from gatebrain.tables.grid import read_grid
     from gatebrain.tables.pla import looks_like_pla, read_pla
+    from gatebrain.tables.reader import opening
+    from gatebrain.tables.reader.assembly import table_of
 
-    text = files.read_text(path)
-    if path.suffix.lower() == ".pla" or looks_like_pla(text):
-        _refuse_options(str(path), source.outputs, source.unlisted)
+    text = None if opening.is_workbook(path) else opening.read_text(path)
+    if text is not None and (path.suffix.lower() == ".pla" or looks_like_pla(text)):
         table = read_pla(text, str(path), path.name)
-    else:
-        table = read_grid(text, str(path), path.name, source.outputs, source.unlisted)
-    return replace(table, source=source)
+        return _rearranged(replace(table, source=TableSource(source.name)), source)
+    sheet = opening.chosen_sheet(opening.grids_of(path, text), str(path), source.pick)
+    del text  # a large file is worth letting go of
+    if path.suffix.lower() == ".cmp" and "time" in (sheet.header or ()) and not source.choices:
+        raise GatebrainError(
+            f"{path} tests a chip with a clock, whose outputs depend on the rows before. That is "
+            "no truth table."
+        )
+    return table_of(sheet, path.name, source)
 
 
-def _refuse_options(name: str, outputs: int | str | None, unlisted: str | None) -> None:
-    if outputs is not None or unlisted is not None:
-        raise GatebrainError(f"{name} is not ambiguous: leave out --outputs and --unlisted.")
+def _rearranged(table: Table, source: TableSource) -> Table:
+    """A table that says what its columns are, with any other roles that the user gives them."""
+    if not source.choices:
+        return table
+    if source.unlisted or source.pick:
+        raise GatebrainError(f"{table.name} is not ambiguous: leave out --unlisted and --pick.")
+    from gatebrain.tables.reader.assembly import table_of
+    from gatebrain.tables.reader.delimited import delimited_grid
+    from gatebrain.tables.reader.header import sheet_of
+    from gatebrain.tables.writing import to_csv
+
+    grid = delimited_grid(to_csv(table, for_logisim=False), table.name)
+    return table_of(sheet_of(grid, table.name), table.name, source)

@@ -2,10 +2,10 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -17,9 +17,31 @@ Array = NDArray[Any]
 
 MAX_ROWS = 2**20
 MAX_INPUTS = 64
+MAX_SPREAD_INPUTS = 1024  # once each category is spread into an input for each of its words
 MAX_OUTPUTS = 256
+MAX_COLUMNS = 2 * (MAX_INPUTS + MAX_OUTPUTS)  # of a file
 MAX_TARGETS = 2**25  # rows × outputs: keeps training within 2 GB
 MAX_NUMBER = 1e30
+
+
+class FileColumn(NamedTuple):
+    """How one column of a table's file was read."""
+
+    name: str  # as --outputs and --ignore take it
+    kind: str  # "bits", "numbers", "categories" or "labels"
+    role: str  # "input", "output" or "left out"
+
+
+class Field(NamedTuple):
+    """One thing that a question gives: a bit, a number, or one of some `words`."""
+
+    name: str
+    start: int  # its first column of `Table.inputs`
+    words: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> slice:
+        return slice(self.start, self.start + max(1, len(self.words)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +49,9 @@ class Table:
     """`inputs` is (rows, inputs): bits, or any numbers. `targets` is (rows, outputs).
 
     A target is 0, 1, or NaN for "don't care". With `classes`, each output stands for one class,
-    and each row has a single 1.
+    and each row has a single 1. With `quantities`, the targets are any numbers.
+
+    A category, such as site, has an input for each of its words: `site=north` is 1 or 0.
     """
 
     name: str
@@ -38,19 +62,26 @@ class Table:
     classes: bool = False
     notes: tuple[str, ...] = ()  # choices made while reading it
     source: TableSource | None = None
+    quantities: bool = False
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # each one's words
+    observed: bool = False  # its rows of bits were observed, so they may repeat and contradict
+    columns: tuple[FileColumn, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", printable(self.name))
-        for field in ("input_names", "output_names"):
-            object.__setattr__(self, field, tuple(map(printable, getattr(self, field))))
+        for side in ("input_names", "output_names"):
+            object.__setattr__(self, side, tuple(map(printable, getattr(self, side))))
+        categories = {printable(k): tuple(map(printable, v)) for k, v in self.categories.items()}
+        object.__setattr__(self, "categories", categories)
         object.__setattr__(self, "inputs", own_copy(self.inputs))
-        object.__setattr__(self, "targets", own_copy(self.targets, np.float32))
+        precision = np.float64 if self.quantities else np.float32
+        object.__setattr__(self, "targets", own_copy(self.targets, precision))
         if problem := self._problem():
             raise GatebrainError(f"{self.name}: {problem}")
 
     def _problem(self) -> str | None:
         rows, inputs, outputs = len(self.inputs), len(self.input_names), len(self.output_names)
-        check_size(self.name, rows, inputs, outputs)
+        check_size(self.name, rows, len(self.fields), outputs, spread=inputs)
         if (self.inputs.shape, self.targets.shape) != ((rows, inputs), (rows, outputs)):
             return "the rows do not match the column names."
         if not (rows and inputs and outputs):
@@ -60,7 +91,17 @@ class Table:
                 return f"two columns are named {quoted(Counter(names).most_common(1)[0][0])}."
         if not -MAX_NUMBER <= self.inputs.min() <= self.inputs.max() <= MAX_NUMBER:
             return f"inputs must be numbers within ±{MAX_NUMBER:g}."
-        if not (is_bit(self.targets) | np.isnan(self.targets)).all():
+        spread = [field for field in self.fields if field.words]
+        if len(spread) != len(self.categories) or not all(
+            is_bit(self.inputs[:, f.columns]).all()
+            and (self.inputs[:, f.columns].sum(axis=1) == 1).all()
+            for f in spread
+        ):
+            return "a category needs an input for each of its words, and a 1 in just one of them."
+        if self.quantities:
+            if self.classes or not (np.abs(self.targets) <= MAX_NUMBER).all():
+                return f"quantities must be numbers within ±{MAX_NUMBER:g}, and not classes."
+        elif not (is_bit(self.targets) | np.isnan(self.targets)).all():
             return "targets must be 0, 1 or don't-care."
         if self.classes and not (self.targets.sum(axis=1) == 1).all():
             return "each row must have exactly one class."
@@ -68,7 +109,7 @@ class Table:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickled or copied table is built anew, so that its arrays are read-only too."""
-        return Table, tuple(getattr(self, field.name) for field in fields(self))
+        return Table, tuple(getattr(self, part.name) for part in fields(self))
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -80,7 +121,33 @@ class Table:
     def size(self) -> str:
         outputs = len(self.output_names)
         wanted = f"{outputs} classes" if self.classes else counted(outputs, "output")
-        return f"{counted(len(self.input_names), 'input')}, {wanted}, {counted(len(self), 'row')}"
+        return f"{counted(len(self.fields), 'input')}, {wanted}, {counted(len(self), 'row')}"
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        """The inputs as users give them, with each category as one."""
+        spread = {
+            tuple(one_hot_names(name, words)): name
+            for name, words in self.categories.items()
+            if words
+        }
+        starts = {names[0]: names for names in spread}
+        found, start = [], 0
+        while start < len(self.input_names):
+            names = starts.get(self.input_names[start], ())
+            if names and self.input_names[start : start + len(names)] == names:
+                found.append(Field(spread[names], start, self.categories[spread[names]]))
+            else:
+                found.append(Field(self.input_names[start], start))
+            start = found[-1].columns.stop
+        return tuple(found)
+
+    def cells(self, row: Sequence[float] | Array) -> list[float | str]:
+        """A row of inputs as users give it: a number or a word for each field."""
+        return [
+            f.words[int(np.argmax(row[f.columns]))] if f.words else float(row[f.start])
+            for f in self.fields
+        ]
 
     @cached_property
     def bit_columns(self) -> Array:
@@ -89,8 +156,9 @@ class Table:
 
     @cached_property
     def is_logic(self) -> bool:
-        """Whether all inputs are bits, so that the table can be learned exactly."""
-        return bool(self.bit_columns.all())
+        """Whether it is a truth table, which can be learned exactly. Otherwise it is a data set."""
+        is_data_set = self.quantities or self.categories or self.observed
+        return not is_data_set and bool(self.bit_columns.all())
 
     @cached_property
     def specified(self) -> Array:
@@ -129,14 +197,26 @@ def is_bit(values: Array) -> Array:
     return np.asarray((values == 0) | (values == 1))
 
 
-def check_size(name: str, rows: int = 0, inputs: int = 0, outputs: int = 0) -> None:
+def one_hot_names(category: str, words: Sequence[str]) -> list[str]:
+    return [f"{category}={word}" for word in words]
+
+
+def check_size(
+    name: str, rows: int = 0, inputs: int = 0, outputs: int = 0, spread: int = 0
+) -> None:
     for count, limit, noun in (
         (inputs, MAX_INPUTS, "inputs"),
+        (spread, MAX_SPREAD_INPUTS, "words and inputs"),
         (outputs, MAX_OUTPUTS, "outputs"),
         (rows, MAX_ROWS, "rows"),
     ):
         if count > limit:
             raise GatebrainError(f"{name}: {count:,} {noun} is past the limit of {limit:,} {noun}.")
+    if rows * spread > MAX_ROWS * MAX_INPUTS:
+        raise GatebrainError(
+            f"{name}: {rows:,} rows × {spread} words and inputs is past the limit of "
+            f"{MAX_ROWS * MAX_INPUTS:,}."
+        )
     if rows * outputs > MAX_TARGETS:
         raise GatebrainError(
             f"{name}: {rows:,} rows × {outputs} outputs is past the limit of {MAX_TARGETS:,}."

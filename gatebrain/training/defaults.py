@@ -124,6 +124,13 @@ def _architecture(table: Table, recipe: Recipe, gates: bool) -> Architecture:
     if hidden is None:
         hidden = (GATES_WIDTH if gates else _width(table, recipe),)
     output = recipe.output_activation or ("softmax" if table.classes else "sigmoid")
+    if table.quantities:
+        if recipe.output_activation in ("sigmoid", "softmax") or recipe.loss == "cross-entropy":
+            raise GatebrainError(
+                f"The outputs of {table.name} are quantities, not numbers from 0 to 1. They need "
+                "a linear output, and the squared or the absolute loss."
+            )
+        output = recipe.output_activation or "linear"
     units = recipe.activation * len(hidden) if len(recipe.activation) == 1 else recipe.activation
     sizes = (len(table.input_names), *hidden, len(table.output_names))
     activations = tuple(part_for(Activation, unit) for unit in (*units, output))

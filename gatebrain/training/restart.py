@@ -18,7 +18,9 @@ class GentleRestart:
     def __init__(self, trainer: Trainer, warms_up: bool) -> None:
         self.trainer = trainer
         self.worst_miss = trainer.worst_miss()
-        self.all_right = self.worst_miss < SAFE_MISS
+        self.all_right = (
+            self.worst_miss < SAFE_MISS and not trainer.split.encoding.output_scale.size
+        )
         self.share = FIRST_SHARE if warms_up else 1.0
 
     @property

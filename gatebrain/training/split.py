@@ -40,6 +40,7 @@ class DataSplit(NamedTuple):
         if not len(inputs):
             raise GatebrainError(f"{table.name} has no rows left to learn from.")
         encoding = encoding or Encoding.fit(table, rows, recipe.levels)
+        targets = encoding.targets(targets)
         if recipe.train_noise:
             inputs, targets = _with_noise(table, inputs, targets, recipe.train_noise)
         exact_inputs = encoding(inputs)
@@ -47,7 +48,7 @@ class DataSplit(NamedTuple):
         unseen = None
         if len(held_out):
             fed = encoding(table.inputs[held_out]).astype(np.float32)
-            unseen = examples_of(fed, table.targets[held_out])
+            unseen = examples_of(fed, encoding.targets(table.targets[held_out]))
         return cls(encoding, held_out, taught, unseen, taught.share > 0, exact_inputs)
 
     @property

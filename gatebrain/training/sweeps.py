@@ -121,7 +121,15 @@ class SweepResult:
 
     @property
     def median_accuracy(self) -> float | None:
-        """On the held-out rows if there are any, else on measurements; else None."""
+        """On the held-out rows if there are any, else on a data set's taught rows; else None."""
+        return None if self.table.quantities else self._median_score()
+
+    @property
+    def median_typical_error(self) -> float | None:
+        """The same for a quantity, in its own units."""
+        return self._median_score() if self.table.quantities else None
+
+    def _median_score(self) -> float | None:
         accuracies = self._column("accuracy")
         known = accuracies[~np.isnan(accuracies)]
         return round(float(np.median(known)), 6) if len(known) else None
@@ -133,10 +141,11 @@ class SweepResult:
         return self.checkpoints[:shown], self._curve_totals[:shown] / max(1, self._curve_seeds)
 
     def as_json(self) -> dict[str, Any]:
-        keys = "settings seeds learned rescued diverged median_epochs p95_epochs"
-        return {
-            k: getattr(self, k) for k in [*keys.split(), "mean_absolute_error", "median_accuracy"]
-        }
+        keys = ["settings", "seeds", "learned", "rescued", "diverged", "median_epochs"]
+        keys += ["p95_epochs", "mean_absolute_error", "median_accuracy"]
+        if self.table.quantities:
+            keys.append("median_typical_error")
+        return {key: getattr(self, key) for key in keys}
 
     def train(self) -> Iterator[None]:
         """Train every seed, yielding after each epoch so that a caller can watch or give up."""
@@ -224,7 +233,8 @@ class _Stack:
         table, recipe, split = self.result.table, self.result.recipe, self.trainer.split
         network = self.trainer.network_of(member)
         brain = Brain(network, split.encoding, table, recipe, History(), split.held_out)
-        return (brain.held_out_score or brain.score).accuracy
+        score = brain.held_out_score or brain.score
+        return score.accuracy if score.typical_error is None else score.typical_error
 
 
 def variations(

@@ -12,7 +12,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from gatebrain.analysis.surfaces import Plane
-from gatebrain.brains.questions import parse_question
+from gatebrain.brains.questions import parse_question, row_text
 from gatebrain.display import query as show
 from gatebrain.display.palette import ink
 from gatebrain.display.sentences import readiness
@@ -97,9 +97,9 @@ class QueryPage(Page):
         self.row = np.array([1.0, 0, 0, 1, 0]) if gates else table.inputs[0].astype(float)
         self.set_class(gates, "gates")
         self.choices.caption("Gate" if gates else "Inputs")
-        self.choices.show(OPCODES if gates else len(self.row))
+        self.choices.show(OPCODES if gates else len(table.fields))
         self.choices.cursor = 4 if gates else 0
-        example = "xor 1 0" if gates else " ".join(f"{value:g}" for value in table.inputs[-1])
+        example = "xor 1 0" if gates else row_text(table, table.inputs[-1])
         self.field.placeholder = f"Press / and type a question, such as {example}"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -110,11 +110,10 @@ class QueryPage(Page):
     def _choice(self, index: int) -> Text:
         muted = ink(self.palette.muted)
         if self.table and not self.has_class("gates"):
-            value = self.row[index]
-            name = f"{shortened(self.table.input_names[index], 14):15}"
-            return Text.assemble(
-                name, (f"[{value:.4g}]", ink(self.palette.high) if value else muted)
-            )
+            value = self.table.cells(self.row)[index]
+            shown = shortened(value, 10) if isinstance(value, str) else f"{value:.4g}"
+            name = f"{shortened(self.table.fields[index].name, 14):15}"
+            return Text.assemble(name, (f"[{shown}]", ink(self.palette.high) if value else muted))
         if index < len(GATES):
             return Text.assemble((f"{GATES[index].label:5}", "bold"), (f"{index:03b}", muted))
         return Text(f"none {index:03b}", muted)
@@ -138,10 +137,21 @@ class QueryPage(Page):
             self._set(column, float(self.row[column] <= 0.5))
 
     def action_flip_chosen(self) -> None:
-        self.action_flip(self.choices.cursor)
+        field = self.brain.table.fields[self.choices.cursor]
+        if field.words:
+            self.action_slide(1)
+        else:
+            self.action_flip(field.start)
 
     def action_slide(self, direction: int) -> None:
-        column = self.touched if self.brain.knows_gates else self.choices.cursor
+        column = self.touched
+        if not self.brain.knows_gates:
+            field = self.brain.table.fields[self.choices.cursor]
+            if field.words:  # go on to the next word
+                self.row[field.columns] = np.roll(self.row[field.columns], direction)
+                self.redraw()
+                return
+            column = field.start
         low, high = Plane.span(self.brain, column)
         value = self.row[column] + direction * (high - low) / 10
         self._set(column, min(max(float(f"{round(value, 12):.6g}") + 0, low), high))

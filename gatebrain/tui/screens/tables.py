@@ -4,7 +4,6 @@ from asyncio import to_thread
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from rich.text import Text
 from textual import on
@@ -13,6 +12,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from gatebrain.display.answers import RowFormat
+from gatebrain.display.canvas import abbreviated
 from gatebrain.display.palette import ink
 from gatebrain.display.sentences import table_summary
 from gatebrain.errors import AmbiguousTable, GatebrainError, shortened
@@ -27,6 +27,7 @@ from gatebrain.tui.keys import (
     TYPE_KEY,
 )
 from gatebrain.tui.page import Open, Page
+from gatebrain.tui.screens.column_choices import ColumnChoices
 from gatebrain.tui.session import Draft, Work
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
@@ -42,8 +43,12 @@ class TablesPage(Page):
 
     HEADING = "Tables"
     ABOUT = """Choose a built-in table, or press / and type an expression (s = a ^ b; c = a & b), a
-    name with a size (parity:8), or the path of a CSV, Markdown, Logisim or PLA file; → completes a
-    path. Check how it was read, then press space to train a new brain on it.
+    name with a size (parity:8), or the path of a file: CSV, .xlsx, Markdown, LaTeX, Logisim or
+    PLA; → completes a path. Check how it was read, then press space to train a new brain on it.
+
+    A file's columns are listed with their roles and kinds. Enter makes one an input, an output or
+    left out. k says what it holds: bits, numbers or categories. An output of numbers is a quantity,
+    and one of categories is a set of classes. Tab goes on to the rows.
 
     To make a table by hand, start from one of the right size, such as random:3. Press Enter to go
     into it, and Enter or a click turns an output from 0 to 1 to "don't care" (-). w writes it to a
@@ -54,17 +59,23 @@ class TablesPage(Page):
         TYPE_KEY,
         Binding("enter", "enter", "Edit"),
         Binding("enter", "flip", "Flip"),
+        Binding("enter", "change('role')", "Role", tooltip="Input, output or left out"),
+        Binding("k", "change('kind')", "Kind", tooltip="Bits, numbers or categories"),
+        Binding("b", "built_in", "Built in", tooltip="Back to the list of built-in tables"),
         Binding("left", "column(-1)", "Output", key_display="←→"),
         Binding("right", "column(1)", "Next output", show=False),
         Binding("w", "write", "Write file", tooltip="As .csv, .txt (Logisim) or .pla"),
     ]
     problem = ""
     column = 0
+    choices: ColumnChoices | None = None  # for a table from a file
+    is_refused = False  # those choices make no table
 
     def body(self) -> ComposeResult:
         self.table = six_gates()  # the first in the list
         self.builtins = Rows(lambda n: Text(NAMES[n]), "builtins", "Built in")
         self.builtins.show(len(NAMES))
+        self.columns = Rows(self._column_line, "columns", "Columns")
         self.rows = Rows(self._row, "preview", "Table")
         self.field = CommandField(
             "Press / and type an expression, a file's path, or a name like parity:8",
@@ -73,6 +84,7 @@ class TablesPage(Page):
         )
         with Horizontal(classes="fill"):
             yield self.builtins
+            yield self.columns
             with Vertical():
                 yield Picture(self._summary, "summary", "How it was read")
                 yield self.rows
@@ -86,17 +98,33 @@ class TablesPage(Page):
     @property
     def _editing(self) -> bool:
         table = self.table
-        return self.rows.has_focus and len(table) <= EDITABLE_ROWS and not table.classes
+        return (
+            self.rows.has_focus
+            and len(table) <= EDITABLE_ROWS
+            and not (table.classes or table.quantities or self.is_refused)
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("flip", "column"):
             return self._editing
-        return self.builtins.has_focus if action == "enter" else True
+        available = {
+            "enter": self.builtins.has_focus,
+            "change": self.columns.has_focus and not self.is_draft,
+            "built_in": self.has_class("columns"),
+            "learn": not self.is_refused,
+            "write": not self.is_refused,
+        }
+        return available.get(action, True)
 
     def prepare(self) -> None:
         self.format = RowFormat(self.table, self.rows.text_width, self.palette)
-        self.rows.caption(self.table.name, "space trains on it")
-        self.rows.show(len(self.table), self.format.header)
+        self.columns.show(len(self.choices.columns) if self.choices else 0)
+        if self.is_refused:
+            self.rows.caption("No table yet")
+            self.rows.show(0)
+        else:
+            self.rows.caption(self.table.name, "space trains on it")
+            self.rows.show(len(self.table), self.format.header)
 
     def _row(self, index: int) -> Text:
         return self.format.line(
@@ -104,7 +132,11 @@ class TablesPage(Page):
         )
 
     def _summary(self, width: int, height: int) -> Text:
+        if self.is_refused:
+            return Text("Change a column's role with Enter, or its kind with k.")
         first, *rest = table_summary(self.table)
+        if self.has_class("columns"):  # which show the inputs and outputs already
+            rest = list(self.table.notes)
         builtin = (
             BUILTINS.get(self.table.source.name.partition(":")[0]) if self.table.source else None
         )
@@ -132,37 +164,85 @@ class TablesPage(Page):
 
     @flow
     async def _read(self, text: str) -> None:
-        options: dict[str, Any] = {}
+        source = TableSource(text)
         while True:
             try:
-                table = await to_thread(partial(read_table, text, **options))
+                table = await to_thread(read_table, *source)
                 break
             except AmbiguousTable as doubt:
-                box = "or type the outputs' count or names" if doubt.option == "outputs" else None
-                options[doubt.option] = await ask(
-                    self, doubt.question, choices=doubt.readings, placeholder=box
-                )
-                if options[doubt.option] is None:
+                box = "or type the outputs' names" if doubt.option == "outputs" else None
+                answer = await ask(self, doubt.question, choices=doubt.readings, placeholder=box)
+                if answer is None:
                     return
+                source = source._replace(**{doubt.option: answer})
             except GatebrainError as error:
                 self.problem = str(error)
+                if error.columns and not self.is_draft:  # other roles or kinds may mend it
+                    self.choices, self.is_refused = ColumnChoices.of(source, error.columns), True
+                    self.set_class(True, "columns")
+                    self.set_focus(self.columns)
                 self.redraw()
                 return
-        self.rows.focus()
-        self._replace(table)
+        self._replace(table, True)
 
     @flow
-    async def _replace(self, table: Table) -> None:
+    async def _replace(self, table: Table, is_typed: bool = False) -> None:
         if not self.is_draft or await confirm(
             self, "The table you edited is not saved.", "Drop it"
         ):
             self._show(table)
+            if is_typed:
+                self.set_focus(self.columns if self.choices else self.rows)
 
     def _show(self, table: Table) -> None:
-        self.table, self.problem, self.column = table, "", 0
+        self.table, self.problem, self.column, self.is_refused = table, "", 0, False
+        self.choices = (
+            ColumnChoices.of(table.source, table.columns)
+            if table.source and table.columns
+            else None
+        )
+        self.set_class(self.choices is not None, "columns")
         self.session.drafts.pop(DRAFT_FILE, None)
         self.redraw()
         self.rows.move_to(0)
+
+    # A file's columns
+
+    def _column_line(self, index: int) -> Text:
+        name, kind, role = self.choices.columns[index] if self.choices else ("", "", "")
+        colours = {"input": self.palette.text, "output": self.palette.high}
+        style = ink(colours.get(role, self.palette.muted), bold=role == "output")
+        return Text(f"{abbreviated(name, self.columns.text_width - 21)} {role:9}{kind}", style)
+
+    @on(Rows.Clicked, "#columns")
+    def _click_column(self, event: Rows.Clicked) -> None:
+        if event.again:
+            self.action_change("kind" if event.x > self.columns.text_width - 12 else "role")
+
+    def action_change(self, what: str) -> None:
+        if self.choices:
+            change = self.choices.with_next_role if what == "role" else self.choices.with_next_kind
+            self.choices = change(self.columns.cursor)
+            self._read_again(self.choices)
+
+    @flow
+    async def _read_again(self, choices: ColumnChoices) -> None:
+        self.redraw()
+        table, problem = None, "Choose an output: go to its column, and press Enter."
+        if choices.source.outputs:
+            try:
+                table = await to_thread(read_table, *choices.source)
+            except GatebrainError as error:
+                problem = str(error)
+        if self.choices is choices:
+            self.is_refused, self.problem = table is None, problem
+            if table:
+                self._show(table)
+            self.redraw()
+
+    def action_built_in(self) -> None:
+        self.remove_class("columns")
+        self.set_focus(self.builtins)
 
     def action_enter(self) -> None:
         if not self.is_draft:
@@ -171,7 +251,7 @@ class TablesPage(Page):
 
     def action_column(self, by: int) -> None:
         if self.column + by < 0:
-            self.builtins.focus()
+            (self.columns if self.has_class("columns") else self.builtins).focus()
         self.column = min(max(self.column + by, 0), len(self.table.output_names) - 1)
         self.redraw()
 

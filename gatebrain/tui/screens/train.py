@@ -148,7 +148,8 @@ class TrainPage(Page):
         if self.cursor is None:
             pace = "flat out" if speed == inf else f"{speed:,.0f} epochs/s"
             figures = f"epoch {brain.epochs:,}   error {brain.history.error.last_error:.4g}   "
-            figures += f"{brain.score} right   speed {pace}"
+            score = f"typically {brain.score}" if brain.table.quantities else f"{brain.score} right"
+            figures += f"{score}   speed {pace}"
         else:
             reached = [s for s in self._series if len(s.epochs) and s.epochs[-1] >= self.cursor]
             points = [(series.label, *series.at(self.cursor)) for series in reached]

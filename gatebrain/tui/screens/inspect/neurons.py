@@ -138,7 +138,7 @@ class NeuronsView(NeuronView):
         if self.neurons:
             near = self.neurons[max(0, self.list.cursor - 48) : self.list.cursor + 48]
             self.firing.ask((activity, near[0]), partial(_firing_texts, activity, near))
-        self.detail.caption(self.neuron_name, f"{self.brain.score} rows right")
+        self.detail.caption(self.neuron_name, self.brain.score.in_words)
 
     def _line(self, index: int) -> Text:
         neuron = self.neurons[index]

@@ -47,9 +47,10 @@ class SurfacesView(View):
             self.picture.caption(surfaces.KEY)
         else:
             others = f"other inputs as in {self.selection.row_name}" if inputs > 2 else ""
-            self.picture.caption(
-                f"{self.brain.table.output_names[output]}: filled above 0.5, ░ undecided", others
-            )
+            key = "filled above 0.5, ░ undecided"
+            if self.brain.table.quantities:
+                key = "filled in the upper half of its range"
+            self.picture.caption(f"{self.brain.table.output_names[output]}: {key}", others)
 
     def _draw(self, width: int, height: int) -> RenderableType:
         if self.brain.knows_gates:

@@ -56,7 +56,7 @@ class WeightsView(View):
         self.row, self.column = min(self.row, len(grid) - 1), min(self.column, grid.shape[1] - 1)
         self.map.caption(
             f"{self._weight_name} = {grid[self.row, self.column]:.6g}",
-            f"{self.brain.score} rows right",
+            self.brain.score.in_words,
         )
 
     @property

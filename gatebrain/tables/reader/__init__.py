@@ -1,0 +1,8 @@
+"""Reading a table from a file, in three stages:
+
+    cells   a grid of text, from delimited.py, documents.py or workbooks.py, with its header.py
+    kinds   what each column holds: bits, numbers, categories or labels
+    roles   which columns are inputs, which are outputs, and which are left out
+
+assembly.py then builds the table. Whatever cannot be told for sure is asked, not guessed.
+"""
