@@ -6,7 +6,8 @@ from gatebrain import files
 from gatebrain.circuits.builtin import BUILTINS, builtin_circuit
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.errors import shortened
-from gatebrain.tables.reading import is_expression, not_found
+from gatebrain.tables.reading import not_found
+from gatebrain.tables.spelling import is_expression
 
 
 def read_circuit(circuit: files.PathLike) -> Circuit:

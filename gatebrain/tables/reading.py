@@ -10,13 +10,8 @@ from gatebrain import files
 from gatebrain.errors import GatebrainError, quoted, shortened, unknown
 from gatebrain.recipe import TableSource
 from gatebrain.tables.builtin import BUILTINS, builtin_table
+from gatebrain.tables.spelling import is_expression, looks_like_file_name
 from gatebrain.tables.table import Table
-
-_OPERATOR = re.compile(
-    r"[=&|^!~+*'’′¬∧∨⊕⊻⊼⊽↑↓⊙≡↔·⋅×]|(?<![^\s()])(not|n?and|n?or|xn?or|nxor)(?![^\s()])",
-    re.IGNORECASE,
-)
-_FILE_NAME = re.compile(r"[/\\]|\.(csv|tsv|txt|md|pla|data|json|bench|xlsx?)$", re.IGNORECASE)
 
 
 Names = str | Sequence[str] | None
@@ -62,14 +57,10 @@ def _listed(names: Names) -> str | None:
     return None if names is None else str(names)
 
 
-def is_expression(text: str) -> bool:
-    return _OPERATOR.search(text) is not None and _FILE_NAME.search(text) is None
-
-
 def not_found(kind: str, text: str, builtins: list[str]) -> GatebrainError:
     if os.path.isdir(text):  # noqa: PTH112
         return GatebrainError(f"{text} is a folder, not a {kind}.")
-    if _FILE_NAME.search(text):
+    if looks_like_file_name(text):
         return GatebrainError(f"There is no file {shortened(text, 200)}.")
     return unknown(kind, text, builtins)
 
