@@ -15,6 +15,10 @@ _FIXED_INPUTS = {"not": 1, "buf": 1, "dff": 1, "vdd": 0, "gnd": 0}
 
 _NET = r"[^\s(),=#]+"
 _PORT = re.compile(rf"(input|output)\s*\(\s*({_NET})\s*\)", re.IGNORECASE)
+# `output(a, b) = ...` is an expression that declares its inputs.
+_BENCH_LINE = re.compile(
+    r"^[ \t]*(input|output)\s*\((?![^()\n]*\)[ \t]*:?=)", re.IGNORECASE | re.MULTILINE
+)
 _PART = re.compile(rf"({_NET})\s*=\s*(\w+)\s*(?:\(\s*((?:{_NET}(?:\s*,\s*{_NET})*)?)\s*\))?")
 
 
@@ -37,7 +41,7 @@ class Netlist(NamedTuple):
 
 
 def parse_netlist(text: str, source: str) -> Netlist:
-    if re.search(r"^[ \t]*(input|output)\s*\(", text, re.IGNORECASE | re.MULTILINE):
+    if _BENCH_LINE.search(text):
         return _checked(_parse_bench(text, source))
     return _from_expressions(text, source)
 
