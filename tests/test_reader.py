@@ -113,12 +113,22 @@ GRAY = [ADDER[n ^ n >> 1] for n in range(8)]
         as_lines([*NAMES, "total"], [(*row, sum(row[:3])) for row in ADDER]),
         as_lines([*NAMES, "does"], [(*row, ["nothing", "carry"][row[4]]) for row in ADDER]),
         as_lines(NAMES, [[("off", "on")[bit] for bit in row] for row in ADDER]),
-        "# Adder\n\n| pin | use |\n|-|-|\n| A | first |\n| B | second |\n\n" + markdown(NAMES, ADDER) + "Done.",
-        markdown(["Inputs", "", "", "Outputs", ""], [NAMES, *([f"`{bit}`" for bit in r] for r in ADDER)]),
+        "# Adder\n\n| pin | use |\n|-|-|\n| A | first |\n| B | second |\n\n"
+        + markdown(NAMES, ADDER)
+        + "Done.",
+        markdown(
+            ["Inputs", "", "", "Outputs", ""], [NAMES, *([f"`{bit}`" for bit in r] for r in ADDER)]
+        ),
         "Prose, with 1 comma.\n\n```\n" + as_lines(NAMES, ADDER, " ") + "```\n\nMore of it.\n",
-        "\\begin{tabular}{|ccc||cc|}\\hline\n" + as_lines([f"${n}$" for n in NAMES], ADDER, " & ").replace("\n", " \\\\ % x\n") + "\\end{tabular}",
-        "opened\n" + "".join("t={} A={} B={} Cin={} S={} Cout={}\n".format(5 * n, *r) for n, r in enumerate(ADDER)),
-        "┌───┬───┐\n" + "".join(f"│ {line} │\n" for line in as_lines(NAMES, ADDER, " │ ").splitlines()),
+        "\\begin{tabular}{|ccc||cc|}\\hline\n"
+        + as_lines([f"${n}$" for n in NAMES], ADDER, " & ").replace("\n", " \\\\ % x\n")
+        + "\\end{tabular}",
+        "opened\n"
+        + "".join(
+            "t={} A={} B={} Cin={} S={} Cout={}\n".format(5 * n, *r) for n, r in enumerate(ADDER)
+        ),
+        "┌───┬───┐\n"
+        + "".join(f"│ {line} │\n" for line in as_lines(NAMES, ADDER, " │ ").splitlines()),
     ],
     ids=range(13),
 )
@@ -159,10 +169,14 @@ def data_set(kinds, header=None, rows=60):
     """A column for each letter: measured, counted, few values, bit, word, unique name, id."""
     rng = np.random.default_rng(0)
     make = {
-        "m": lambda: rng.normal(5, 1, rows).round(2), "c": lambda: rng.integers(200, 1600, rows),
-        "f": lambda: rng.integers(1, 4, rows), "b": lambda: rng.integers(0, 2, rows),
-        "w": lambda: rng.choice(["x", "o", "b"], rows), "y": lambda: rng.choice(["y", "n"] * 30 + ["?"], rows),
-        "u": lambda: [f"name_{n}" for n in range(rows)], "i": lambda: np.arange(1, rows + 1),
+        "m": lambda: rng.normal(5, 1, rows).round(2),
+        "c": lambda: rng.integers(200, 1600, rows),
+        "f": lambda: rng.integers(1, 4, rows),
+        "b": lambda: rng.integers(0, 2, rows),
+        "w": lambda: rng.choice(["x", "o", "b"], rows),
+        "y": lambda: rng.choice(["y", "n"] * 30 + ["?"], rows),
+        "u": lambda: [f"name_{n}" for n in range(rows)],
+        "i": lambda: np.arange(1, rows + 1),
     }
     return as_lines(header and header.split(), zip(*(make[kind]() for kind in kinds)))
 

@@ -47,6 +47,7 @@ CLEAN = "A,B,Y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
         "2027\n" + CLEAN,
         "Author,Sam\nWeek,3\n\n" + CLEAN,
         "sep=,\n" + CLEAN,
+        CLEAN.replace("Y\n", "Y\n-,-,-\n"),
         "# a, b and c\n% more\n" + CLEAN.replace("1,1,0", "\n1,1,0 # both"),
         "```csv\n" + CLEAN + "```\n",
         '"A","B","Y"\n"0","0","0"\n"0","1","1"\n"1","0","1"\n"1","1","0"',
@@ -169,17 +170,6 @@ def test_logisim(read):
 
 
 @pytest.mark.parametrize(
-    ("kind", "expected"),
-    [("f", "1000"), ("fd", "1-00"), ("fr", "1-0-"), ("fdr", "1-0-")],
-)
-def test_pla_types(read, kind, expected):
-    table = read(
-        f"a title\n.i 2\n.o 1\n.type {kind}\n0 0|4 # on\n01\n2\n10 0\n11 ~\n.e\njunk", "t.pla"
-    )
-    assert "".join(rows(table).values()) == expected
-
-
-@pytest.mark.parametrize(
     ("name", "text", "message"),
     [
         ("t.csv", "in,out\n01100,1\n00000,0\n01100,0", "lines 2 and 4: for inputs 01100"),
@@ -204,68 +194,12 @@ def test_pla_types(read, kind, expected):
         pytest.param("t.csv", "1," * 10**6, "line 1: longer than the limit", id="long"),
         ("t.csv", "in,y\n" + "x" * 40 + ",1", "line 2: .* limit of 1,048,576 rows"),
         ("t.txt", "K[4..0] | y\n3F | 1", "line 2: '3F' .* 5 bits"),
-        ("t.pla", ".i 60\n.o 1\n" + "-" * 60 + " 1", "line 3: .* limit of 1,048,576 rows"),
-        ("t.pla", ".i 2\n.o 999999999", "line 2: .* limit of 256"),
-        ("t.pla", ".i 20\n.o 1\n" + ("-" * 20 + " 1\n") * 100, "counting overlaps"),
-        ("t.pla", ".i 2\n.o 1\n.type fr\n0- 1\n-0 0", "lines 4 and 5"),
-        ("t.pla", ".i 2\n.o 1\n00 1\n0 1\n11 1\n", "line 4: a cube needs"),
-        ("t.pla", ".i 2\n.o 1\n00 1\n0q 1", "line 4: 'q'"),
-        ("t.pla", ".i 2\n.o 2\n.ob y\n", "line 3: .ob has too few"),
-        ("t.pla", ".mv 3 2\n", "line 1: .mv is not supported"),
     ],
     ids=count(),
 )
 def test_bad_files(read, name, text, message):
     with pytest.raises(GatebrainError, match=f"{name}.*{message}"):
         read(text, name)
-
-
-@pytest.mark.parametrize(
-    ("text", "rule"),
-    [
-        ("a & !b | c", lambda a, b, c: (a and not b) or c),
-        ("a and not b OR c", lambda a, b, c: (a and not b) or c),
-        ("a*b' + c", lambda a, b, c: (a and not b) or c),
-        ("¬a ∧ b ⊕ c", lambda a, b, c: (not a and b) != c),
-        ("a | b ^ c & a", lambda a, b, c: a or b != (c and a)),
-        ("(a nand b) xnor c''", lambda a, b, c: (not (a and b)) == c),
-        ("y = ~(android || order) && notes && 1", lambda a, b, c: not (a or b) and c),
-        ("(" * 1000 + "a nor b" + ")" * 1000 + " | c & false", lambda a, b, c: not (a or b)),
-        ("!" * 5001 + "a" + " ^ b ^ c" * 2001, lambda a, b, c: (a + b + c + 1) % 2),
-    ],
-    ids=range(9),
-)
-def test_expressions(text, rule):
-    assert read_table(text).targets[:, 0].tolist() == [
-        int(rule(*row)) for row in product((0, 1), repeat=3)
-    ]
-
-
-def test_named_outputs_may_use_earlier_ones():
-    table = read_table("s = b ^ a; c = a & !s")
-    assert (table.input_names, table.output_names) == (("b", "a"), ("s", "c"))
-    assert rows(table) == rows(read_table("half-adder"))
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("a & $b", r"character 5: '\$'.*\n  a & \$b\n      \^"),
-        ("a b | c", "character 3: an operator"),
-        ("a & (b", r"\) is missing"),
-        ("a = a & b", "already an input"),
-        ("(" * 1001 + "a" + ")" * 1001 + "&b", "limit of 1,000"),
-        ("&".join(f"v{n}" for n in range(40)), "limit of 1,048,576"),
-        ("ful-adder", "Did you mean full-adder"),
-        ("missing+1.csv", "no file missing"),
-        ("parity:99", "limit"),
-        ("parity:0", "parity:4"),
-    ],
-    ids=range(10),
-)
-def test_bad_names_and_expressions(text, message):
-    with pytest.raises(GatebrainError, match=message):
-        read_table(text)
 
 
 def test_built_in_tables():
@@ -427,3 +361,17 @@ def test_the_large_samples_are_learned(samples, name):
 def test_too_many_rows_times_outputs_are_refused(name):
     with pytest.raises(GatebrainError, match="outputs is past the limit of 33,554,432"):
         read_table(name)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("ful-adder", "Did you mean full-adder"),
+        ("missing+1.csv", "no file missing"),
+        ("parity:99", "limit"),
+        ("parity:0", "parity:4"),
+    ],
+)
+def test_bad_names(text, message):
+    with pytest.raises(GatebrainError, match=message):
+        read_table(text)

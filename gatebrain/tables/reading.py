@@ -13,7 +13,6 @@ from gatebrain.tables.builtin import BUILTINS, builtin_table
 from gatebrain.tables.spelling import is_expression, looks_like_file_name
 from gatebrain.tables.table import Table
 
-
 Names = str | Sequence[str] | None
 
 

@@ -184,7 +184,7 @@ class _Assembly:
         }
 
     def _input_parts(self) -> dict[str, Any]:
-        """For a data set: bits and numbers as they are, and a 0 or 1 for each word of a category."""
+        """For a data set: bits and numbers as they are, and a 0 or 1 for each category's word."""
         titles = iter(_names(self.inputs, "in"))
         names, arrays, categories = list[str](), [], {}
         for column in self.inputs:

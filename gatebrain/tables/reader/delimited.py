@@ -37,6 +37,8 @@ def delimited_grid(text: str, source: str, first_line: int = 1) -> Grid:
             )
     separator = _separator(lines[:HEAD_ROWS])
     if separator == "|":
+        if "`" in text or "**" in text:  # Markdown's code and bold
+            lines = [re.sub(r"`|\*\*(?=\w)|(?<=\w)\*\*", "", line) for line in lines]
         lines = [line.strip().removeprefix("|").removesuffix("|") for line in lines]
     elif separator == " " and "|" in text:
         lines = [line.replace("|", " | ") for line in lines]

@@ -31,11 +31,15 @@ def sheet_of(grid: Grid, source: str, known: Set[str] = frozenset()) -> Sheet:
     return Sheet(source, header, columns, grid.lines[start:], notes)
 
 
+def has_rows_and_columns(grid: Grid) -> bool:
+    return len(grid.head) > 2 and len(_filled(grid.head[-1])) > 1
+
+
 def holds_values(grid: Grid) -> bool:
     """Whether it looks like a table to learn, and not a list of parts or of pins."""
     cells = [cell for row in grid.head[1:] for cell in _filled(row)]
     values = sum(_style(cell) != "word" and not words.is_dont_care(cell) for cell in cells)
-    return len(grid.head) > 2 and len(_filled(grid.head[-1])) > 1 and 5 * values >= 2 * len(cells)
+    return has_rows_and_columns(grid) and 5 * values >= 2 * len(cells)
 
 
 def _filled(row: list[str]) -> list[str]:
@@ -61,6 +65,8 @@ def _first_data_row(grid: Grid, source: str, known: Set[str]) -> tuple[int, int 
         odd, like = _compared(row, rows[index + 1 :], grid.is_spaced)
         if any(fold(cell) in known for cell in row) and len(_filled(row)) == width:
             return index, names_row
+        if set(row) == {"-"} and 0 < index < len(rows) - 1:  # a rule, or a row of no units
+            continue
         if names_row is not None:
             if like or odd < 2 or any(words.VECTOR.fullmatch(cell) for cell in rows[names_row]):
                 return index, names_row
@@ -91,7 +97,9 @@ def _is_title(row: list[str], below: list[list[str]], width: int, is_spaced: boo
     if not is_spaced and len(row) >= width:
         return False
     if not is_spaced:
-        likenesses = (_compared(other, below[n + 1 :], is_spaced) for n, other in enumerate(below[:5]))
+        likenesses = (
+            _compared(other, below[n + 1 :], is_spaced) for n, other in enumerate(below[:5])
+        )
         is_above_names = any(odd > 1 and not like for odd, like in likenesses)
         return is_above_names or (has_words and len(row) < width - 1)
     if len(filled) == width or (len(filled) == width - 1 and _are_numbered(below)):

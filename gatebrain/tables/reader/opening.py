@@ -8,7 +8,7 @@ from gatebrain.errors import AmbiguousTable, GatebrainError, shortened
 from gatebrain.tables.logisim import without_unlisted
 from gatebrain.tables.reader.cells import Grid, Sheet
 from gatebrain.tables.reader.documents import grids_in
-from gatebrain.tables.reader.header import holds_values, sheet_of
+from gatebrain.tables.reader.header import has_rows_and_columns, holds_values, sheet_of
 
 _SAVE_AS = "Open it in a spreadsheet, and save it as .xlsx or CSV."
 _TYPE_IT = "Copy the table into a spreadsheet or a text file, and save that as CSV."
@@ -54,6 +54,7 @@ def chosen_sheet(
     `known` are words that are sure to be data, and so no column names.
     """
     likely = [n for n, grid in enumerate(grids, 1) if holds_values(grid)]
+    likely = likely or [n for n, grid in enumerate(grids, 1) if has_rows_and_columns(grid)]
     if len(grids) == 1 and pick in (None, 1):
         return sheet_of(grids[0], source, known)
     if pick is None and len(likely) != 1:

@@ -285,7 +285,9 @@ def _could_be_first_class(first: Column, rest: list[Column], worded: list[Column
         return False
     if worded == [first]:
         return True
-    is_one_of_many = len(rest) > 1 and all(c.kind == last.kind and _could_be_classes(c) for c in rest)
+    is_one_of_many = len(rest) > 1 and all(
+        c.kind == last.kind and _could_be_classes(c) for c in rest
+    )
     return _could_be_classes(first) and is_one_of_many and first.kind != last.kind
 
 

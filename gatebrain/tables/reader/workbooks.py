@@ -20,7 +20,10 @@ def sheets_of(path: Path) -> list[Grid]:
     try:
         _check_size(data, path)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+            for name in book.sheet_names
+        }
     except (CalamineError, zipfile.BadZipFile, EOFError, ValueError, OSError, RuntimeError):
         raise GatebrainError(
             f"{path} is not a workbook that can be read: it may be damaged or have a password. "

@@ -28,7 +28,7 @@ from gatebrain.tui.keys import (
 )
 from gatebrain.tui.page import Open, Page
 from gatebrain.tui.screens.column_choices import ColumnChoices
-from gatebrain.tui.session import Draft, Work
+from gatebrain.tui.session import Draft, Session, Work
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
@@ -71,7 +71,8 @@ class TablesPage(Page):
     choices: ColumnChoices | None = None  # for a table from a file
     is_refused = False  # those choices make no table
 
-    def body(self) -> ComposeResult:
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.table = six_gates()  # the first in the list
         self.builtins = Rows(lambda n: Text(NAMES[n]), "builtins", "Built in")
         self.builtins.show(len(NAMES))
@@ -82,6 +83,8 @@ class TablesPage(Page):
             "source",
             paths=True,
         )
+
+    def body(self) -> ComposeResult:
         with Horizontal(classes="fill"):
             yield self.builtins
             yield self.columns

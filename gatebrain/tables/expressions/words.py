@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from lark import Token
 
-from gatebrain.tables.notation import side_by_side
+from gatebrain.tables.expressions.notation import side_by_side
 
 # A factor of a product: Cin, Sel, Ai, x1, a[0] or a plain letter.
 _FACTOR = re.compile(r"(?:[bcBC]_?(?:in|IN)|[A-Z][a-z]{2,}|[A-Z]i|[^\W\d_])(?:_?[0-9₀-₉]+|\[\d+])?")

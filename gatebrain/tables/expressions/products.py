@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lark import Token
 
 from gatebrain.errors import GatebrainError, printable, quoted, shortened
-from gatebrain.tables.notation import Notation, side_by_side
-from gatebrain.tables.words import Evidence, Reading, Shape, cuts
+from gatebrain.tables.expressions.notation import Notation, side_by_side
+from gatebrain.tables.expressions.words import Evidence, Reading, Shape, cuts
 
 Products = dict[str, list[str]]  # each word that is cut, and the names it is cut into
 

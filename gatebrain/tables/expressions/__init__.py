@@ -8,9 +8,14 @@ import numpy as np
 from lark import Token, Transformer_NonRecursive, Tree
 
 from gatebrain.errors import GatebrainError, counted, quoted, shortened
-from gatebrain.tables.minterms import MAX_LISTED, RowList, read_row_list
-from gatebrain.tables.notation import NAME, Notation, Statement
-from gatebrain.tables.products import Products, Words, declared_products, evident_products
+from gatebrain.tables.expressions.minterms import MAX_LISTED, RowList, read_row_list
+from gatebrain.tables.expressions.notation import NAME, Notation, Statement
+from gatebrain.tables.expressions.products import (
+    Products,
+    Words,
+    declared_products,
+    evident_products,
+)
 from gatebrain.tables.table import Array, Table, check_size, every_row, frozen, to_numbers
 
 Value = TypeVar("Value")

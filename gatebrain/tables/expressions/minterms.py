@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from lark import Token
 
 from gatebrain.errors import counted, quoted
-from gatebrain.tables.notation import Notation
+from gatebrain.tables.expressions.notation import Notation
 
 # Ranges are short to type, so the length of the text is no limit on the work they make.
 MAX_LISTED = 16_384
