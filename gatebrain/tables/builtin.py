@@ -5,16 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.recipe import TableSource
+from gatebrain.tables import points
 from gatebrain.tables.gates import GATES, Gate, six_gates
 from gatebrain.tables.table import Array, Table, check_size, every_row, numbered, to_bits
 
 _SEGMENTS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split()  # noqa: SIM905
+_WHOLE, _DECIMAL = "[0-9]{1,9}", r"[0-9]{1,9}\.?[0-9]{0,9}|\.[0-9]{1,9}"
 _IRIS = Path(__file__).with_name("iris.csv")
 
 
@@ -23,7 +25,8 @@ class Builtin(NamedTuple):
 
     make: Callable[..., Table]
     about: str
-    numbers: tuple[int, ...] = ()  # defaults for what may follow the name, as in parity:8
+    numbers: tuple[float, ...] = ()  # defaults for what may follow the name, as in parity:8
+    counts_inputs: bool = True  # the first number does, so the rows are 2 to that power
 
 
 def _logic(name: str, inputs: Sequence[str], outputs: Sequence[str], targets: Array) -> Table:
@@ -86,6 +89,11 @@ def _iris() -> Table:
     return Table("iris", tuple(header[:-1]), names, np.array(rows, float), targets, classes=True)
 
 
+def _points(pattern: points.Pattern, about: str, count: int, noise: float) -> Builtin:
+    about = f"{about}: {pattern.__name__}:POINTS:NOISE:SEED"
+    return Builtin(partial(points.points_table, pattern), about, (count, noise, 0), False)
+
+
 BUILTINS = {
     "gates": Builtin(six_gates, "the six gates, chosen by a 3-bit opcode"),
     **{gate.name: Builtin(partial(_gate, gate), f"{gate.label} alone") for gate in GATES},
@@ -100,6 +108,12 @@ BUILTINS = {
     "all-functions": Builtin(_all_functions, "all 16 functions of A and B, by opcode"),
     "random": Builtin(_random, "coin tosses: random:INPUTS:OUTPUTS:SEED", (6, 1, 0)),
     "iris": Builtin(_iris, "Fisher's 150 flowers (UCI, via scikit-learn)"),
+    "circle": _points(points.circle, "a disc in a ring", 200, 0.03),
+    "spiral": _points(points.spiral, "two wound arms", 300, 0.02),
+    "moons": _points(points.moons, "two half circles", 200, 0.06),
+    "blobs": _points(points.blobs, "three classes", 150, 0.08),
+    "quadrants": _points(points.quadrants, "XOR, as points", 200, 0.02),
+    "wave": _points(points.wave, "a height to follow", 300, 0.03),
 }
 _OTHER_NAMES = {"six-gates": "gates", "nxor": "xnor", "mux": "multiplexer"}
 
@@ -110,11 +124,27 @@ def builtin_table(text: str) -> Table | None:
     builtin = BUILTINS.get(_OTHER_NAMES.get(name, name))
     if builtin is None:
         return None
-    numbers = [int(word) for word in given if re.fullmatch("[0-9]{1,9}", word)]
-    if not len(numbers) == len(given) <= len(builtin.numbers) or 0 in numbers[:2]:
+    numbers = _numbers(given, builtin.numbers)
+    if numbers is None:
         example = ":".join(map(str, [name, *builtin.numbers]))
         raise GatebrainError(f"{quoted(text)} is not a table. Write it like {example}.")
-    if numbers:
+    if given and builtin.counts_inputs:
         check_size(text, 2 ** min(numbers[0], 64), numbers[0])
-    table = builtin.make(*numbers, *builtin.numbers[len(numbers) :])
+    table = builtin.make(*numbers)
     return table if table.source else replace(table, source=TableSource(table.name))
+
+
+def _numbers(words: list[str], defaults: tuple[float, ...]) -> list[Any] | None:
+    """Each word read as its default's type, or None if one cannot be. A blank keeps the default."""
+    if len(words) > len(defaults) or words[-1:] == [""]:
+        return None
+    numbers = list(defaults)
+    for place, (word, default) in enumerate(zip(words, defaults)):
+        is_whole = isinstance(default, int)
+        if re.fullmatch(_WHOLE if is_whole else _DECIMAL, word):
+            numbers[place] = int(word) if is_whole else float(word)
+        elif word:
+            return None
+        if is_whole and default > 0 and numbers[place] == 0:  # a count, not a seed
+            return None
+    return numbers
