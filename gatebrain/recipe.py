@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta
 
 from gatebrain.errors import GatebrainError, counted, quoted, unknown
-from gatebrain.nn import Activation, Loss, Optimizer, Part
+from gatebrain.nn import Activation, Loss, Optimizer, Part, Penalty
 from gatebrain.nn.initializers import INITIALIZERS
 from gatebrain.parts import as_setting, part_for
 
@@ -22,6 +22,7 @@ MAX_WIDTH = 4096
 MAX_PARAMETERS = 2_000_000
 MAX_EPOCHS = 10**9
 MAX_SEED = 2**32 - 1
+MAX_PENALTY = 1000
 
 HIDDEN_UNITS, OUTPUT_UNITS = (
     tuple(name for name, unit in Activation.built_in.items() if place in unit.places)
@@ -101,6 +102,7 @@ _WIDTH = _whole(0, MAX_WIDTH)
 _UNIT = _part("activation", Activation, HIDDEN_UNITS)
 _LEVEL = _choice("levels", tuple(LEVELS))
 _FRACTION = _number(float, "", ge=0, lt=1)
+_PENALTY = _number(float, f"a number from 0 to {MAX_PENALTY:,}", ge=0, le=MAX_PENALTY)
 _BATCH = _whole(0, 2**30)
 _SWITCH = Kind(lambda value: msgspec.convert(value, bool, strict=False), "true or false")
 
@@ -197,6 +199,8 @@ class Recipe:
         Kind(_hold_out, "a fraction below 1, or a gate's name"),
         "Keep a fraction of the rows, or one gate, out of training.",
     )
+    l1: float = _setting(0.0, _PENALTY, "A penalty on each weight's size: silences some weights.")
+    l2: float = _setting(0.0, _PENALTY, "A penalty on each weight's square: curbs overfitting.")
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
@@ -223,6 +227,11 @@ class Recipe:
                 "The lm optimizer follows no loss's gradient, so it cannot use your own loss or "
                 "output activation. Use the adam optimizer."
             )
+        if self.optimizer == "lm" and self.penalty:
+            raise GatebrainError(
+                "The lm optimizer follows no gradient, so it cannot use an l1 or l2 penalty. "
+                "Use the adam optimizer."
+            )
         if self.optimizer == "lm" and self.batch_size:
             raise GatebrainError(
                 "The lm optimizer solves for all rows at once. "
@@ -241,6 +250,10 @@ class Recipe:
     def loss_for(self, output: Activation) -> Loss:
         gives_probabilities = output.name in ("sigmoid", "softmax")
         return part_for(Loss, self.loss or ("cross-entropy" if gives_probabilities else "squared"))
+
+    @property
+    def penalty(self) -> Penalty:
+        return Penalty(self.l1, self.l2)
 
     @property
     def own_parts(self) -> list[Part]:

@@ -15,7 +15,7 @@ from gatebrain.errors import GatebrainError, error_at, quoted, unknown
 from gatebrain.recipe import READING_CHOICES, SETTINGS, Recipe, TableSource
 
 FORMAT = 2  # a recipe that needs none of its keys is written as format 1
-_NEW_KEYS = {"ignore", "kinds", "pick"}
+_NEW_KEYS = {"ignore", "kinds", "pick", "l1", "l2"}
 _OWN_KEYS = ("format", "table", *READING_CHOICES, "layers")
 
 
@@ -87,9 +87,9 @@ def recipe_text(recipe: Recipe, table: TableSource, path: Path) -> str:
         with suppress(ValueError):  # on another Windows drive, only the full path will do
             name = Path(os.path.relpath(name, path.parent)).as_posix()
     document: dict[str, Any] = {"format": 1, "table": name} | table.choices
-    if document.keys() & _NEW_KEYS:
-        document["format"] = FORMAT
     settings = recipe.changes()
+    if _NEW_KEYS & {*document, *settings}:
+        document["format"] = FORMAT
     if recipe.hidden is not None:
         layers = zip(recipe.hidden, cycle(recipe.activation))
         document["layers"] = [{"size": size, "activation": unit} for size, unit in layers]

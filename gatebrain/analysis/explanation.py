@@ -117,7 +117,7 @@ class Explanation:
                     f"Forward through {self._place(index)}", rule, partial(self._forward, index)
                 )
             )
-        sections.append(Section("The error", self._loss_rule(), self._error))
+        sections.append(Section("The error", self._loss_rule() + self._penalty_rule(), self._error))
         sections.append(Section("The output's error term", self._delta_rule(), self._output_deltas))
         for index in reversed(range(last)):
             slope = _slope_formula(self.layers[index].activation)
@@ -127,8 +127,8 @@ class Explanation:
             )
         for index in reversed(range(last + 1)):
             rule = (
-                "dE/dw = δ·input, and dE/dbias = δ. The check nudges the weight by "
-                f"h = {NUDGE:g} each way: (E₊ - E₋) / 2h."
+                f"dE/dw = δ·input{self._pull('w')}, and dE/dbias = δ. The check nudges the weight "
+                f"by h = {NUDGE:g} each way: (E₊ - E₋) / 2h."
             )
             sections.append(
                 Section(f"Gradients of {self._place(index)}", rule, partial(self._gradients, index))
@@ -202,7 +202,31 @@ class Explanation:
             working += " + …"
         if len(terms) > 1:
             working = f"({working}) / {len(terms)}"
+        if self.step.penalty:
+            yield Line("the row's error", working, self.step.row_error)
+            penalty = self._penalty()
+            yield penalty
+            working = f"{number(self.step.row_error)} + {number(penalty.value)}"
         yield Line("E", working, self.step.error)
+
+    def _penalty_rule(self) -> str:
+        if not self.step.penalty:
+            return ""
+        return " The penalty l1·Σ|w| + l2·Σw², over all the weights, is then added to E."
+
+    def _penalty(self) -> Line:
+        penalty = self.step.penalty
+        sizes = sum(np.abs(layer.weights).sum() for layer in self.layers)
+        squares = sum((layer.weights**2).sum() for layer in self.layers)
+        working = f"{penalty.l1:g}·{number(sizes)} + {penalty.l2:g}·{number(squares)}"
+        return Line("the penalty", working, float(penalty.of(self.brain.network)))
+
+    def _pull(self, weight: str) -> str:
+        """The terms that a penalty adds to this weight's gradient."""
+        l1, l2 = self.step.penalty
+        by_size = f" + {l1:g}·sign({weight.strip('()')})" if l1 else ""
+        by_square = f" + 2·{l2:g}·{weight}" if l2 else ""
+        return by_size + by_square
 
     def _delta_rule(self) -> str:
         count, unit, loss = len(self._taught()), self.layers[-1].activation, self.step.loss
@@ -249,10 +273,11 @@ class Explanation:
         for j, name in enumerate(sum_names(self.brain, index)[:SHOWN]):
             delta = step.trace.deltas[index][j, 0]
             for i, (source, value) in enumerate(inputs):
+                pull = self._pull(_factor(self.layers[index].weights[j, i]))
                 yield (
                     f"w({source}→{name})",
                     places.weights[j, i],
-                    f"{_factor(delta)}·{_factor(value)}",
+                    f"{_factor(delta)}·{_factor(value)}{pull}",
                 )
             if places.biases.size:
                 yield f"bias({name})", places.biases[j, 0], ""

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from gatebrain.analysis.gradient_check import numerical_gradient
+from gatebrain.analysis.gradient_check import NUDGE, numerical_gradient
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.layers import blank_network
 from gatebrain.brains.measuring import examples_of, measure
 from gatebrain.brains.questions import row_text
 from gatebrain.errors import GatebrainError
@@ -20,6 +21,7 @@ class Step:
     """The forward pass, the error, the error terms, the gradient and the update.
 
     The update is plain descent or, with `own_optimizer`, the first step of the brain's optimiser.
+    The error is the row's own, plus any penalty on the weights.
     """
 
     def __init__(self, brain: Brain, row: int, own_optimizer: bool = False) -> None:
@@ -29,8 +31,11 @@ class Step:
         self.example = examples_of(brain.encoding(table.inputs[[row]]), wanted)
         inputs, targets, share = self.example
         self.trace = network.forward(inputs)
-        self.error = float(self.loss.error(self.trace, targets, share))
-        gradient = network.backward(self.trace, self.loss.gradient(self.trace, targets, share))
+        self.penalty = brain.recipe.penalty
+        self.row_error = float(self.loss.error(self.trace, targets, share))
+        self.error = self.row_error + float(self.penalty.of(network))
+        delta = self.loss.gradient(self.trace, targets, share)
+        gradient = self.penalty.on(network).backward(self.trace, delta)
         self.gradient = Network(network.architecture, gradient)
         self.optimizer: Optimizer = Descent()
         if own_optimizer:
@@ -59,17 +64,30 @@ class Step:
     @cached_property
     def updated(self) -> Network:
         network = self.brain.network.copy()
-        for _ in descend(network, [self.example], self.loss, deepcopy(self.optimizer), self.rate):
+        optimizer = deepcopy(self.optimizer)
+        for _ in descend(self.penalty.on(network), [self.example], self.loss, optimizer, self.rate):
             pass
         return network
 
     def error_of(self, network: Network) -> float:
         with np.errstate(all="ignore"):
-            return float(measure(network, self.example, self.loss)[0])
+            error = float(measure(network, self.example, self.loss)[0])
+            return error + float(self.penalty.of(network)) if self.penalty else error
 
     @cached_property
     def _nudged(self) -> Network:
         return self.brain.network.copy()
 
     def numerical_gradient(self, place: int) -> float:
-        return numerical_gradient(self._nudged, self.example, self.loss, place)
+        slope = numerical_gradient(self._nudged, self.example, self.loss, place)
+        if self.penalty:
+            slope += self._numerical_penalty_gradient(place)
+        return slope
+
+    def _numerical_penalty_gradient(self, place: int) -> float:
+        alone = blank_network(self.brain.network.architecture)  # the rest would only cancel
+        penalties = []
+        for nudge in (NUDGE, -NUDGE):
+            alone.parameters[place] = self.brain.network.parameters[place] + nudge
+            penalties.append(self.penalty.of(alone))
+        return float(penalties[0] - penalties[1]) / (2 * NUDGE)

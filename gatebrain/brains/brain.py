@@ -253,13 +253,15 @@ class Brain:
         return fed_through(self.network, self.encoding.matrix[:, 3:], opcode)
 
     def gradients(self) -> list[Layer]:
-        """dE/dp over the taught rows, as `weights` and `biases` shaped like each layer's own."""
+        """dE/dp over the taught rows, as `weights` and `biases` shaped like each layer's own.
+
+        It includes any l1 or l2 penalty, as training does.
+        """
         inputs, targets = self.table.inputs[self.taught], self.table.targets[self.taught]
-        return gradient_of(
-            self.network,
-            examples_of(self.encoding(inputs), self.encoding.targets(targets)),
-            self.loss,
-        ).layers
+        examples = examples_of(self.encoding(inputs), self.encoding.targets(targets))
+        gradient = gradient_of(self.network, examples, self.loss)
+        gradient.parameters += self.recipe.penalty.gradient(self.network)
+        return gradient.layers
 
     def with_network(self, network: Network) -> "Brain":
         """A brain with other weights. Get them from `brain.network.copy()`, which is writable."""

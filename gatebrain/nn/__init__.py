@@ -6,6 +6,7 @@
     losses        how wrong an answer is
     optimizers    which way to step
     initializers  the first weights
+    penalties     a price on large weights
 
 Each example is a column, so a layer computes z = W @ a + b on arrays of shape (units, rows).
 Any array may have more axes in front, written `...`. That is how many seeds train at once.
@@ -18,9 +19,11 @@ from gatebrain.nn.losses import Absolute, CrossEntropy, Loss, Squared
 from gatebrain.nn.network import Architecture, Layer, Network, Trace
 from gatebrain.nn.optimizers import Adam, Descent, Momentum, Optimizer
 from gatebrain.nn.part import Part
+from gatebrain.nn.penalties import Penalty
 
 __all__ = [
     "Absolute", "Activation", "Adam", "Architecture", "CrossEntropy", "Descent",
-    "Examples", "Layer", "Linear", "Loss", "Momentum", "Network", "Optimizer", "Part", "ReLU",
-    "Sigmoid", "Softmax", "Squared", "Tanh", "Trace", "descend", "mini_batches", "random_network",
+    "Examples", "Layer", "Linear", "Loss", "Momentum", "Network", "Optimizer", "Part", "Penalty",
+    "ReLU", "Sigmoid", "Softmax", "Squared", "Tanh", "Trace", "descend", "mini_batches",
+    "random_network",
 ]  # fmt: skip

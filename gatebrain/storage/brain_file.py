@@ -127,7 +127,7 @@ def dumps(brain: Brain) -> bytes:
         brain.encoding.output_shift.ravel().tolist(),
     )
     is_newer = document.own_parts or table.categories or table.quantities or table.observed
-    if is_newer or failure or rows.taught_before:
+    if is_newer or failure or rows.taught_before or brain.recipe.penalty:
         document.format = FORMAT
     data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
     if len(data) > MAX_BYTES:

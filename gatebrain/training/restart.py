@@ -18,9 +18,9 @@ class GentleRestart:
     def __init__(self, trainer: Trainer, warms_up: bool) -> None:
         self.trainer = trainer
         self.worst_miss = trainer.worst_miss()
-        self.all_right = (
-            self.worst_miss < SAFE_MISS and not trainer.split.encoding.output_scale.size
-        )
+        # Quantities have no right side, and a penalty is meant to give up some rows.
+        guards_rows = not (trainer.split.encoding.output_scale.size or trainer.penalty)
+        self.all_right = guards_rows and self.worst_miss < SAFE_MISS
         self.share = FIRST_SHARE if warms_up else 1.0
 
     @property

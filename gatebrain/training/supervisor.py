@@ -47,7 +47,7 @@ class Supervisor:
     def endings(self) -> dict[int, Ending]:
         """The members that are done, and how. One that has diverged gets its last weights back."""
         trainer, recipe = self.trainer, self.trainer.recipe
-        self.windows.note(trainer.latest.errors)
+        self.windows.note(trainer.errors)
         is_last = trainer.epoch >= recipe.epochs
         endings = {}
         if self.stops_early or is_last:

@@ -32,6 +32,8 @@ class Trainer:
 
     With several seeds, every array has an axis for them. Each seed has its own random generator
     and meets the same arithmetic, so it fares exactly as it would alone.
+
+    `errors` and `error` are what training lowers, so they include any penalty. `latest` does not.
     """
 
     def __init__(
@@ -45,13 +47,18 @@ class Trainer:
         self.rngs = [np.random.default_rng(seed) for seed in seeds]
         self.rates = np.full((len(seeds), 1), recipe.rate, np.float32)
         self.in_batches = recipe.batch_size < split.rows
+        self.penalty = recipe.given.penalty
         self.tolerance = allowed_miss(recipe.given.tolerance)
         if start is None:
-            method = INITIALIZERS[recipe.given.init]
-            drawn = [first_parameters(recipe.architecture, rng, method) for rng in self.rngs]
+            drawn = [self._first_parameters(rng) for rng in self.rngs]
             parameters = np.array(drawn if len(seeds) > 1 else drawn[0], np.float32)
             start = Network(recipe.architecture, parameters)
         self.start_afresh(start)
+
+    def _first_parameters(self, rng: np.random.Generator) -> Array:
+        architecture, method = self.recipe.architecture, INITIALIZERS[self.recipe.given.init]
+        parameters: Array = first_parameters(architecture, rng, method)
+        return parameters
 
     def start_afresh(self, network: Network) -> None:
         """Go on with `network`, and an optimiser that remembers nothing."""
@@ -85,10 +92,14 @@ class Trainer:
         if len(sound) > 1 and not sound.all():  # what came after blowing up does not count
             epochs = Epochs(*(array[: sound.argmin() + 1] for array in epochs))
         self.latest, self.is_sound = epochs, sound[len(epochs.errors) - 1]
-        self.error, self.outputs = epochs.errors[-1], epochs.outputs[-1]
+        self.errors = epochs.errors
+        if self.penalty:
+            networks = Network(self.network.architecture, epochs.parameters)
+            self.errors = self.errors + self.penalty.of(networks)
+        self.error, self.outputs = self.errors[-1], epochs.outputs[-1]
 
     def _whole_table_steps(self) -> Iterator[Trace]:
-        network, examples, recipe = self.network, self.split.taught, self.recipe
+        network, examples, recipe = self.penalty.on(self.network), self.split.taught, self.recipe
         if not isinstance(self.optimizer, Optimizer):
             return self.optimizer.steps(network, examples, recipe.rate, recipe.given.tolerance)
         return descend(network, repeat(examples), recipe.loss, self.optimizer, self._rate())
@@ -119,7 +130,8 @@ class Trainer:
         orders = [rng.permutation(self.split.rows) for rng in self.rngs]
         order = np.stack(orders) if self.is_stack else orders[0]
         batches = mini_batches(self.split.taught, self.recipe.batch_size, order)
-        for _ in descend(self.network, batches, self.recipe.loss, self.optimizer, self._rate()):
+        network = self.penalty.on(self.network)
+        for _ in descend(network, batches, self.recipe.loss, self.optimizer, self._rate()):
             pass
         return self._measured()
 

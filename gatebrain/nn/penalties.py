@@ -1,0 +1,48 @@
+"""A price on large weights, which keeps a network from bending around every noisy point."""
+
+from typing import NamedTuple
+
+from gatebrain.nn.arrays import Array, np
+from gatebrain.nn.network import Network, Trace
+
+
+class Penalty(NamedTuple):
+    """P = l1 · Σ|w| + l2 · Σw², over the weights only. Training then lowers E + P.
+
+    l1 pulls every weight equally hard, so those of little use end near 0. l2 pulls large ones most.
+    """
+
+    l1: float = 0.0
+    l2: float = 0.0
+
+    def __bool__(self) -> bool:
+        return bool(self.l1 or self.l2)
+
+    def of(self, network: Network) -> Array:
+        """P: one number, or one for each seed."""
+        return sum(
+            (self.l1 * np.abs(layer.weights) + self.l2 * layer.weights**2).sum(axis=(-2, -1))
+            for layer in network.layers
+        )
+
+    def gradient(self, network: Network) -> Array:
+        """dP/dp for every parameter p. It is 0 for all but the weights."""
+        gradient = Network(network.architecture, np.zeros_like(network.parameters))
+        for layer, slopes in zip(network.layers, gradient.layers):
+            slopes.weights[:] = self.l1 * np.sign(layer.weights) + 2 * self.l2 * layer.weights
+        return gradient.parameters
+
+    def on(self, network: Network) -> Network:
+        """The network to train in its place. The two share their parameters."""
+        return PenalisedNetwork(network, self) if self else network
+
+
+class PenalisedNetwork(Network):
+    """A network whose backward pass gives the gradient of E + P."""
+
+    def __init__(self, network: Network, penalty: Penalty) -> None:
+        super().__init__(network.architecture, network.parameters)
+        self.penalty = penalty
+
+    def backward(self, trace: Trace, delta: Array) -> Array:
+        return super().backward(trace, delta) + self.penalty.gradient(self)
