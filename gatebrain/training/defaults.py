@@ -10,13 +10,19 @@ from gatebrain.nn import Activation, Architecture, Loss, Optimizer
 from gatebrain.parts import Missing, part_for
 from gatebrain.recipe import MAX_PARAMETERS, Recipe
 from gatebrain.tables.gates import is_six_gates
-from gatebrain.tables.table import Table
+from gatebrain.tables.table import Array, Table
+from gatebrain.training.holding_out import rows_to_hold_out
 from gatebrain.training.levenberg_marquardt import LevenbergMarquardt
+from gatebrain.training.survey import Survey, survey
 
 MAX_BATCH_NUMBERS = 2**27  # a batch's rows times the network's units
 MAX_JACOBIAN = 2**22
 
 GATES_WIDTH = 10
+FEW_INPUTS = 3  # with more, a few hundred rows are too far apart to show a shape
+CURVE_NOISE = 0.1  # a quantity with less noise than this is a curve, to be followed closely
+TIGHT_NOISE = 0.03  # with more, even the nearest rows disagree, and the fit must be exact
+TIGHT_LAYERS, TIGHT_BATCH_ROWS = (64, 64, 64, 64, 64), 50
 FULL_BATCH_ROWS = 1024  # up to here, a step looks at the whole table
 BATCH_ROWS = 256
 
@@ -39,14 +45,24 @@ class FullRecipe(NamedTuple):
     may_redraw: bool
     may_slow: bool
     may_widen: bool
+    spreads_bends: bool  # the first biases are fitted to the rows
+    noise: float  # the share of the targets' variance that is not worth fitting
 
 
 def fill_in(
-    table: Table, recipe: Recipe, rows: int, built: Architecture | None = None
+    table: Table,
+    recipe: Recipe,
+    rows: int,
+    built: Architecture | None = None,
+    held_out: Array | None = None,
 ) -> FullRecipe:
     """The settings for training on `rows` examples, from new weights or a `built` network."""
     gates, solves = is_six_gates(table), recipe.optimizer == "lm"
-    architecture = built or _architecture(table, recipe, gates)
+    if held_out is None:
+        held_out = rows_to_hold_out(table, recipe)
+    found = survey(table, table.taught(held_out))
+    deep_layers = _deep_layers(table, found)
+    architecture = built or _architecture(table, recipe, gates, () if solves else deep_layers)
     optimizer = LevenbergMarquardt() if solves else part_for(Optimizer, recipe.optimizer)
     loss = recipe.loss_for(architecture.activations[-1])
     for part in (loss, optimizer):
@@ -58,13 +74,18 @@ def fill_in(
     batch_size = recipe.batch_size
     if batch_size is None and rows > FULL_BATCH_ROWS and not solves:
         batch_size = BATCH_ROWS
+    # Small batches jostle the boundary, until it lies well clear of the points on both sides.
+    is_tight = deep_layers == TIGHT_LAYERS and architecture.sizes[1:-1] == TIGHT_LAYERS
+    jostles = is_tight and batch_size is None and not solves
+    if jostles:
+        batch_size = TIGHT_BATCH_ROWS
     batch_size = min(batch_size or rows, rows)
     if problem := too_large(architecture, batch_size, recipe):
         raise GatebrainError(problem)
 
     usual = usual_rate(optimizer, architecture, batched=batch_size < rows)
-    if optimizer.adapts and not (table.is_logic or solves):
-        usual /= 4  # measurements overlap, and long steps fit their noise
+    if optimizer.adapts and not (table.is_logic or solves or jostles):
+        usual /= 3 if deep_layers else 4  # measurements overlap, and long steps fit their noise
     rate = recipe.learning_rate or usual
     patience = optimizer.patience
     if rate < usual and not solves:  # a user's gentler rate is slow, not stalled
@@ -74,8 +95,13 @@ def fill_in(
         epochs = max(100, epochs * 4 * FULL_BATCH_ROWS // rows)
     if rows > FULL_BATCH_ROWS and batch_size < rows:  # an epoch is then many steps
         patience = max(3, round(patience * sqrt(4 * batch_size / rows)))
+    if jostles:
+        patience //= 2  # here too an epoch is several steps
 
     rescue = recipe.rescue and table.is_logic
+    may_grow = recipe.hidden is None and not recipe.penalty
+    # Whoever picks the shape or the epochs may want to watch it overfit.
+    avoids_noise = recipe.hidden is None and recipe.epochs is None and rows <= FULL_BATCH_ROWS
     depth = len(architecture.sizes) - 2
     return FullRecipe(
         recipe,
@@ -90,7 +116,9 @@ def fill_in(
         converges=not table.is_logic,
         may_redraw=rescue and depth > 0,
         may_slow=rescue and not gates and recipe.learning_rate is None and not solves,
-        may_widen=rescue and not gates and recipe.hidden is None and depth == 1,
+        may_widen=rescue and not gates and may_grow and depth == 1,
+        spreads_bends=bool(deep_layers) and recipe.bias and recipe.init != "zeros",
+        noise=found.noise if found and avoids_noise else 0.0,
     )
 
 
@@ -119,10 +147,22 @@ def _require_classes(table: Table) -> None:
         )
 
 
-def _architecture(table: Table, recipe: Recipe, gates: bool) -> Architecture:
+def _deep_layers(table: Table, found: Survey | None) -> tuple[int, ...]:
+    """Hidden layers for points that bend too often for one layer. Other tables get none."""
+    if found is None or len(table.input_names) > FEW_INPUTS:
+        return ()
+    if found.has_fine_detail:
+        is_tight = found.noise > TIGHT_NOISE and not table.quantities
+        return TIGHT_LAYERS if is_tight else (32, 32, 32)
+    return (16, 16) if table.quantities and found.noise < CURVE_NOISE else ()
+
+
+def _architecture(
+    table: Table, recipe: Recipe, gates: bool, deep_layers: tuple[int, ...]
+) -> Architecture:
     hidden = recipe.hidden
     if hidden is None:
-        hidden = (GATES_WIDTH if gates else _width(table, recipe),)
+        hidden = deep_layers or (GATES_WIDTH if gates else _width(table, recipe),)
     output = recipe.output_activation or ("softmax" if table.classes else "sigmoid")
     if table.quantities:
         if recipe.output_activation in ("sigmoid", "softmax") or recipe.loss == "cross-entropy":

@@ -39,7 +39,7 @@ class Run:
         self._gentle: GentleRestart | None = None
         if start is None:
             self.split = DataSplit.of(table, recipe)
-            self.full_recipe = fill_in(table, recipe, self.split.rows)
+            self.full_recipe = fill_in(table, recipe, self.split.rows, held_out=self.split.held_out)
             self.trainer = Trainer(self.full_recipe, self.split, [recipe.seed])
         else:
             self._resume(start)
@@ -67,7 +67,7 @@ class Run:
         self.taught_before = taught_elsewhere(start, table, held_out)
         self.history = start.history.copy()
         self.split = DataSplit.of(table, recipe, start.encoding, held_out)
-        self.full_recipe = fill_in(table, recipe, self.split.rows, network.architecture)
+        self.full_recipe = fill_in(table, recipe, self.split.rows, network.architecture, held_out)
         self.trainer = Trainer(
             self.full_recipe, self.split, [recipe.seed], network.copy(np.float32)
         )

@@ -8,6 +8,7 @@ from gatebrain.nn import Network
 from gatebrain.tables.table import Array
 from gatebrain.training.progress import ErrorWindows
 from gatebrain.training.rescue import Rescue
+from gatebrain.training.survey import unexplained
 from gatebrain.training.trainer import Trainer
 
 MOST_EPOCHS_AT_ONCE = 64
@@ -58,13 +59,21 @@ class Supervisor:
             trainer.network_of(member).parameters = trainer.of_members(trainer.before, member)
         if recipe.converges and self.stops_early and self.windows.is_full(trainer.epoch):
             gained = trainer.error < self.windows.first
-            for member in self._members(self.windows.has_converged()).tolist():
+            for member in self._members(self._has_converged()).tolist():
                 endings.setdefault(member, Ending.CONVERGED if gained[member] else Ending.STUCK)
         if is_last:
             stuck = self.windows.is_stuck(trainer.epoch)
             for member in np.flatnonzero(self.going).tolist():
                 endings.setdefault(member, Ending.STUCK if stuck[member] else Ending.STOPPED)
         return endings
+
+    def _has_converged(self) -> Array:
+        """The error has all but stopped falling, or falls slowly and only by fitting noise."""
+        trainer, converged = self.trainer, self.windows.has_converged()
+        if trainer.recipe.noise:
+            left = unexplained(trainer.split.misses(trainer.outputs), trainer.split.taught.targets)
+            converged |= self.windows.is_slowing() & (left < trainer.recipe.noise)
+        return converged
 
     def _members(self, chosen: Array) -> Array:
         return (chosen & self.going).nonzero()[0]

@@ -1,4 +1,4 @@
-"""Changing one network so that it can learn again, while hardly changing its answers."""
+"""Changing one network's hidden units, so that it can learn where it would stall."""
 
 import numpy as np
 from numpy.random import Generator
@@ -8,6 +8,8 @@ from gatebrain.nn import Network
 from gatebrain.nn.activations import PReLU
 from gatebrain.nn.initializers import he
 from gatebrain.tables.table import Array
+
+SPREAD_ROWS = 128
 
 
 def redraw_least_useful(network: Network, inputs: Array, rng: Generator) -> tuple[int, int]:
@@ -43,6 +45,19 @@ def widened(network: Network, width: int, rng: Generator) -> Network:
         slopes_of(new)[:old_width] = slopes_of(old)
     _draw_units(wider, 0, old_width, width, rng)
     return wider
+
+
+def spread_bends(network: Network, inputs: Array, rng: Generator) -> None:
+    """Set the hidden biases so that each unit's sum is 0 at a taught row of its own.
+
+    With biases of 0, every unit bends at the middle of the data, and is slow to move from there.
+    """
+    values = inputs[:, rng.integers(inputs.shape[1], size=SPREAD_ROWS)]
+    for weights, biases, activation in network.layers[:-1]:
+        sums = weights @ values
+        units = np.arange(len(sums))
+        biases[:, 0] = -sums[units, rng.integers(SPREAD_ROWS, size=len(units))]
+        values = activation.forward(sums + biases)
 
 
 def _draw_units(network: Network, index: int, start: int, stop: int, rng: Generator) -> None:

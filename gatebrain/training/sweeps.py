@@ -179,9 +179,12 @@ class _Stack:
     def __init__(self, result: SweepResult, places: Array) -> None:
         self.result, self.places = result, places  # where each member's results go
         seeds, split = (result.recipe.seed + places).tolist(), result.split
+        full_recipe = result.full_recipe
         if isinstance(result.recipe.hold_out, float):  # each seed holds out its own rows
-            split = DataSplit.of(result.table, result.recipe.but({"seed": seeds[0]}))
-        self.trainer = Trainer(result.full_recipe, split, seeds)
+            recipe = result.recipe.but({"seed": seeds[0]})
+            split = DataSplit.of(result.table, recipe)
+            full_recipe = fill_in(result.table, recipe, split.rows, held_out=split.held_out)
+        self.trainer = Trainer(full_recipe, split, seeds)
         self.supervisor = Supervisor(self.trainer)
         self.curve = np.zeros(len(result.checkpoints))  # the members' mean misses, added up
         self._point = 0  # the next checkpoint

@@ -15,6 +15,7 @@ from gatebrain.nn.initializers import INITIALIZERS, first_parameters
 from gatebrain.tables.table import Array
 from gatebrain.training.defaults import FullRecipe
 from gatebrain.training.split import DataSplit
+from gatebrain.training.surgery import spread_bends
 
 BLOWN_UP = 1e12  # for the error plus the squares of the weights
 
@@ -58,6 +59,8 @@ class Trainer:
     def _first_parameters(self, rng: np.random.Generator) -> Array:
         architecture, method = self.recipe.architecture, INITIALIZERS[self.recipe.given.init]
         parameters: Array = first_parameters(architecture, rng, method)
+        if self.recipe.spreads_bends:
+            spread_bends(Network(architecture, parameters), self.split.exact_inputs, rng)
         return parameters
 
     def start_afresh(self, network: Network) -> None:
