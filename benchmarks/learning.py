@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from itertools import product
 from math import inf
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 import numpy as np
 import peers
@@ -80,6 +80,34 @@ def tables():
             SEEDS[:3], partial(fit, gatebrain.read_table(sample(f"pla/{name}.pla")))
         )
         yield Row(f"Learn `{name}`", "Python", seconds, note=f"failed: {failed} of 3")
+    for turns in (2, 2.5, 3):
+        yield spiral_race(turns)
+
+
+def two_spirals(turns, count, seed):
+    """As a user might bring them: scattered along the arms, a little noisy, and not scaled."""
+    rng = np.random.default_rng([seed, count])
+    arm, radius = np.arange(count) % 2, rng.uniform(0.05, 1, count)
+    angle = 2 * np.pi * turns * radius + np.pi * arm
+    points = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+    points = 100 + 40 * (points + rng.normal(0, 0.01, points.shape))
+    return gatebrain.Table("spirals", ("x", "y"), ("arm",), points, arm[:, None])
+
+
+def spiral_race(turns):
+    """Each seed has its own 300 points to learn, and 2,000 others to be tested on."""
+    trainers = (lambda table, seed: gatebrain.train(table, seed=seed), peers.sklearn_points)
+    times, scores = ([], []), ([], [])
+    for seed in SEEDS[:30]:
+        table, unseen = two_spirals(turns, 300, seed), two_spirals(turns, 2000, seed)
+        for side, trainer in enumerate(trainers):
+            seconds, model = timed(trainer, table, seed)
+            answers = model.predict(unseen.inputs).ravel() > 0.5
+            times[side].append(seconds)
+            scores[side].append(np.mean(answers == unseen.targets[:, 0]))
+    ours, theirs = (f"{median(s):.1%} ({sum(x < 0.96 for x in s)} of 30 under 96%)" for s in scores)
+    feature, note = f"Learn two spirals of {turns} turns", f"unseen: {ours} and {theirs}"
+    return Row(feature, "Python", median(times[0]), None, "scikit-learn", median(times[1]), 2, note)
 
 
 def sweeps():

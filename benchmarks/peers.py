@@ -7,6 +7,8 @@ import jax.numpy as jnp
 import numpy as np
 import torch
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from gatebrain.brains.layers import fed_through
 from gatebrain.nn import Adam
@@ -43,6 +45,12 @@ def sklearn_fit(table, hidden, activation, tolerance, seed):
     model.fit(x, targets[:, 0] if targets.shape[1] == 1 else targets)
     outputs = model.predict_proba(x)[:, -targets.shape[1] :]
     return np.nanmax(np.abs(outputs - table.targets)) <= 0.1
+
+
+def sklearn_points(table, seed):
+    """L-BFGS on scaled inputs, with iterations enough to end by its own tolerance."""
+    network = MLPClassifier((32, 32), solver="lbfgs", max_iter=2000, random_state=seed)
+    return make_pipeline(StandardScaler(), network).fit(table.inputs, table.targets[:, 0])
 
 
 def torch_fit(table, seed):
