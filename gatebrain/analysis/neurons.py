@@ -9,12 +9,10 @@ from gatebrain.analysis.minimising import sum_of_products
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import outputs_of
 from gatebrain.brains.score import are_right
-from gatebrain.errors import GatebrainError, quoted
 from gatebrain.nn import Architecture, Trace
 from gatebrain.tables.table import Array, to_numbers
 
 MAX_ROWS = 1024  # larger tables are judged on a sample
-MAX_EDIT = 10_000
 MAX_EXPRESSION_INPUTS = 7  # minimising takes time that grows as 3^inputs
 
 
@@ -55,25 +53,6 @@ def switched_off(brain: Brain, neuron: Neuron) -> Brain:
 def with_outgoing(brain: Brain, neuron: Neuron, weights: Array | float) -> Brain:
     network = brain.network.copy()
     network.layers[neuron.layer + 1].weights[:, neuron.unit] = weights
-    return brain.with_network(network)
-
-
-def with_weight(brain: Brain, layer: int, row: int, column: int, typed: str) -> Brain:
-    """The brain with one weight changed. The column after the last input is the bias."""
-    try:
-        value = float(typed)
-    except ValueError:
-        value = float("nan")
-    if not abs(value) <= MAX_EDIT:
-        raise GatebrainError(
-            f"A weight must be a number within ±{MAX_EDIT:,}, not {quoted(typed)}."
-        )
-    network = brain.network.copy()
-    weights, biases, _ = network.layers[layer]
-    if column < weights.shape[1]:
-        weights[row, column] = value
-    else:
-        biases[row] = value
     return brain.with_network(network)
 
 

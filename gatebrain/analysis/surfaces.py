@@ -1,34 +1,124 @@
-"""A brain's output over a whole square of two inputs."""
+"""What every neuron answers over a whole square of two inputs, and where the table's rows lie."""
 
+from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.tables.table import Array
+from gatebrain.tables.gates import Gate, is_six_gates
+from gatebrain.tables.table import Array, Table
+
+MARGIN = 0.05  # of a measurement's range, left round its rows
+MOST_ROWS = 2000
 
 
 class Plane(NamedTuple):
-    """Two inputs that vary, while the others stay as in `row`."""
+    """Two inputs that vary; with only one input, they are the same.
+
+    A truth table's other inputs stay as in `row`. A data set's take the values that are typical
+    at each place, or most of the plane would be far from any real row.
+    """
 
     row: tuple[float, ...]
     across: int
     up: int
     output: int = 0
 
-    @staticmethod
-    def span(brain: Brain, column: int) -> tuple[float, float]:
-        if brain.table.bit_columns[column]:
-            return 0.0, 1.0
-        values = brain.table.inputs[:, column]
-        return float(values.min()), float(values.max())
+    @classmethod
+    def of_gate(cls, gate: Gate) -> "Plane":
+        return cls((*gate.bits, 0, 0), 3, 4)
 
-    def sample(self, brain: Brain, width: int, height: int) -> Array:
-        """The output at (height, width) points, the top row first."""
-        rows = np.empty((height, width, len(self.row)))
-        rows[:] = self.row
-        rows[..., self.up] = np.linspace(*self.span(brain, self.up), height)[::-1, None]
-        rows[..., self.across] = np.linspace(*self.span(brain, self.across), width)
-        return brain.predict(rows.reshape(height * width, -1))[:, self.output].reshape(
-            height, width
+    @classmethod
+    def first(cls, table: Table, row: int = 0) -> "Plane":
+        """Over the two inputs that say most."""
+        return cls(tuple(table.inputs[row].tolist()), *most_telling(table))
+
+    def rows_at(self, table: Table, x: Array, y: Array) -> Array:
+        """Whole rows of inputs for these points of the plane."""
+        if table.is_logic:
+            rows = np.tile(self.row, (x.size, 1)).astype(float)
+        else:
+            places = np.column_stack([x.ravel(), y.ravel(), np.ones(x.size)])
+            rows = places @ _trend(table, self.across, self.up)
+        rows[:, self.up], rows[:, self.across] = y.ravel(), x.ravel()
+        return rows
+
+    def grid(self, table: Table, width: int, height: int) -> Array:
+        """Rows for (height, width) points, the top ones first."""
+        x = np.linspace(*span(table, self.across), width)
+        y = np.linspace(*span(table, self.up), height)[::-1]
+        return self.rows_at(table, *np.meshgrid(x, y))
+
+    def outputs(self, brain: Brain, width: int, height: int) -> Array:
+        """(outputs, height, width)."""
+        return brain.predict(self.grid(brain.table, width, height)).T.reshape(-1, height, width)
+
+    def hidden_values(self, brain: Brain, width: int, height: int) -> list[Array]:
+        """For each hidden layer, (units, height, width)."""
+        trace = brain.network.forward(brain.encoding(self.grid(brain.table, width, height)))
+        return [values.reshape(-1, height, width) for values in trace.values[1:-1]]
+
+    def rows_on(self, table: Table) -> Array:
+        """The rows to draw: a truth table's that lie in the plane, or a spread of a data set's."""
+        if not table.is_logic:
+            return shuffled_rows(table)
+        found = (table.find(row) for row in self.grid(table, 2, 2))
+        return np.array(
+            sorted({row for row in found if row is not None and table.specified[row]}), int
         )
+
+
+@lru_cache(maxsize=16)
+def span(table: Table, column: int) -> tuple[float, float]:
+    """The range of an input that pictures show."""
+    if table.bit_columns[column] and table.is_logic:
+        return 0.0, 1.0
+    low, high = float(table.inputs[:, column].min()), float(table.inputs[:, column].max())
+    margin = MARGIN * (high - low) or 0.5
+    return low - margin, high + margin
+
+
+@lru_cache(maxsize=2)
+def shuffled_rows(table: Table) -> Array:
+    """Up to MOST_ROWS rows in a fixed random order, so that any first few are a fair sample."""
+    return np.random.default_rng(0).permutation(np.flatnonzero(table.specified))[:MOST_ROWS]
+
+
+@lru_cache(maxsize=2)
+def _trend(table: Table, across: int, up: int) -> Array:
+    """(3, inputs): every input as the best straight-line function of these two."""
+    inputs = table.inputs[shuffled_rows(table)]
+    places = np.column_stack([inputs[:, [across, up]], np.ones(len(inputs))])
+    return np.asarray(np.linalg.lstsq(places, inputs, rcond=None)[0])
+
+
+@lru_cache(maxsize=2)
+def most_telling(table: Table) -> tuple[int, int]:
+    """The two inputs that best predict the targets: each alone, unless a pair does far better."""
+    count = len(table.input_names)
+    if count <= 2:
+        return 0, count - 1
+    if is_six_gates(table):
+        return 3, 4
+    rows = shuffled_rows(table)
+    inputs, targets = table.inputs[rows], np.nan_to_num(table.targets[rows, :16], nan=0.5)
+    edges = np.quantile(inputs, [0.2, 0.4, 0.6, 0.8], axis=0)
+    bins = (inputs > edges[:, np.newaxis]).sum(axis=0).T  # each input's fifth, for each row
+    ranked = sorted(range(count), key=lambda n: -round(_explained(bins[n], targets), 9))
+    scores = {
+        (a, b): _explained(5 * bins[a] + bins[b], targets) for a, b in combinations(ranked[:12], 2)
+    }
+    pair = max(scores, key=scores.__getitem__)
+    if scores[pair] < scores[ranked[0], ranked[1]] + 0.15:
+        pair = ranked[0], ranked[1]
+    return min(pair), max(pair)
+
+
+def _explained(groups: Array, targets: Array) -> float:
+    """The share of the targets' variance that knowing a row's group takes away."""
+    centred = targets - targets.mean(axis=0)
+    totals = np.array([np.bincount(groups, column) for column in centred.T])
+    between = (totals**2 / np.maximum(np.bincount(groups), 1)).sum()
+    return float(between / max((centred**2).sum(), 1e-30))

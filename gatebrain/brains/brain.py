@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from gatebrain.brains.encoding import Encoding
 from gatebrain.brains.history import Ending, History
 from gatebrain.brains.layers import fed_through
-from gatebrain.brains.measuring import blocks, examples_of, gradient_of
+from gatebrain.brains.measuring import blocks, examples_of, gradient_of, measure
 from gatebrain.brains.noise import noisy_copies
 from gatebrain.brains.questions import parse_question
 from gatebrain.brains.score import (
@@ -158,6 +158,14 @@ class Brain:
     @cached_property
     def score(self) -> Score:
         return self._grade(np.flatnonzero(self.taught))
+
+    @cached_property
+    def error(self) -> float:
+        """The loss over the taught rows. Unlike the history's last, it follows an edit."""
+        inputs, targets = self.table.inputs[self.taught], self.table.targets[self.taught]
+        examples = examples_of(self.encoding(inputs), self.encoding.targets(targets))
+        with np.errstate(all="ignore"):
+            return float(measure(self.network, examples, self.loss)[0])
 
     @cached_property
     def held_out_score(self) -> Score | None:

@@ -1,6 +1,7 @@
 """The error after each epoch, in bounded memory."""
 
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -53,6 +54,10 @@ class Curve:
     def last_error(self) -> float:
         return self._errors[-1] if self._errors else float("nan")
 
+    def until(self, epoch: int) -> "Curve":
+        count = bisect_right(self._epochs, epoch)
+        return Curve(self._epochs[:count], self._errors[:count])
+
     def copy(self) -> "Curve":
         return Curve(self._epochs, self._errors)
 
@@ -99,6 +104,14 @@ class History:
     def note(self, event: Event) -> None:
         self.events.append(event)
         del self.events[:-MAX_EVENTS]
+
+    def until(self, epoch: int) -> "History":
+        """As it was at `epoch`, which it ends on even if that point has been thinned away."""
+        error = self.error.until(epoch)
+        if error.last_epoch < epoch:
+            error.extend([epoch], [float(np.interp(epoch, self.error.epochs, self.error.errors))])
+        events = (event for event in self.events if event.epoch < epoch)
+        return History(error, self.held_out.until(epoch), events)
 
     def copy(self) -> "History":
         return History(self.error.copy(), self.held_out.copy(), self.events)

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 
 from gatebrain.tables.table import Array
 
@@ -23,6 +26,41 @@ def abbreviated(name: str, width: int) -> str:
         ending = f"…{last[0] if last else ''}"
         name = set_cell_size(name, width - cell_len(ending)) + ending
     return set_cell_size(name, width)
+
+
+class Box(NamedTuple):
+    """A rectangle of cells."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def middle(self) -> int:
+        return self.y + self.height // 2
+
+    def dots_at(self, shares: Array) -> Array:
+        """From how far across and up some places are, from 0 to 1, to their braille dots."""
+        x = 2 * self.x + shares[0] * (2 * self.width - 1)
+        return np.array([x, 4 * self.y + (1 - shares[1]) * (4 * self.height - 1)])
+
+    def cells_at(self, shares: Array) -> tuple[Array, Array]:
+        x, y = np.rint(self.dots_at(shares)).astype(int)
+        return x // 2, y // 4
+
+
+@lru_cache(maxsize=4096)
+def _over(colour: str, below: Style) -> Style:
+    return Style(color=colour, bgcolor=below.bgcolor)
 
 
 class Canvas:
@@ -48,23 +86,84 @@ class Canvas:
                 *cells[start - x : end - x]
             )
 
+    def write_text(self, x: int, y: int, text: Text) -> None:
+        """A line whose every part has a style of its own."""
+        for start, end, style in text.spans:
+            self.write(x + cell_len(text.plain[:start]), y, text.plain[start:end], style)  # type: ignore[arg-type]
+
+    def write_over(self, x: int, y: int, text: str, colour: str) -> None:
+        """Write on top of what is there, and keep its background."""
+        if 0 <= y < self.height and 0 <= x < self.width:
+            self.write(x, y, text, _over(colour, self.styles[y][x]))
+
+    def fill(self, box: Box, codes: Array, cells: Sequence[tuple[str, Style]]) -> None:
+        """Give each cell of `box` the one of `cells` that its code names."""
+        for y, row in enumerate(codes.tolist(), box.y):
+            self.paste(box.x, y, [cells[code] for code in row])
+
+    def line(self, box: Box, shares: Array, colour: str, alone: bool = False) -> None:
+        """Join up some places of `box` in braille. `alone` clears other dots out of its cells."""
+        points = box.dots_at(np.nan_to_num(shares).clip(0, 1))
+        along = np.append(0, np.abs(np.diff(points)).max(axis=0, initial=0).cumsum())
+        steps = np.linspace(0, along[-1], int(along[-1]) + 2)
+        x, y = (np.rint(np.interp(steps, along, axis)).astype(int) for axis in points)
+        self._dots_over(x, y, colour, alone)
+
+    def curve(
+        self, start: tuple[int, int], end: tuple[int, int], colour: str, dashed: bool, thick: bool
+    ) -> None:
+        """An edge from one cell to another, which leaves and arrives level."""
+        across, down = 2 * (end[0] - start[0]) + 1, 4 * (end[1] - start[1])
+        t = np.linspace(0, 1, max(abs(across), abs(down) * 3 // 2, 1) + 1)
+        if dashed:
+            t = t[np.arange(len(t)) % 7 < 4]
+        x = np.rint(2 * start[0] + across * t).astype(int)
+        y = np.rint(4 * start[1] + 1.4 + down * t * t * (3 - 2 * t)).astype(int)
+        self._dots_over(x, y, colour)
+        if thick:
+            self._dots_over(x, y + 1, colour)
+
+    def borders(self, box: Box, regions: Array, colour: str) -> None:
+        """Dots wherever `regions`, which has a number for each dot of `box`, changes."""
+        changes = np.zeros(regions.shape, bool)
+        changes[:, 1:] = regions[:, 1:] != regions[:, :-1]
+        changes[1:] |= regions[1:] != regions[:-1]
+        y, x = changes.nonzero()
+        self._dots_over(x + 2 * box.x, y + 4 * box.y, colour, alone=True)
+
+    def _dots_over(self, x: Array, y: Array, colour: str, alone: bool = False) -> None:
+        cells, patterns, _ = self._braille(x, y, np.zeros_like(x))
+        for cell, pattern in zip(cells, patterns):
+            row, column = divmod(cell, self.width)
+            old = self.characters[row][column]
+            if "\u2800" <= old <= "\u28ff" and not alone:
+                pattern |= ord(old) - 0x2800
+            self.characters[row][column] = chr(0x2800 + pattern)
+            self.styles[row][column] = _over(colour, self.styles[row][column])
+
     def centre(self, x: int, y: int, text: str, style: Style) -> None:
         self.write(x - cell_len(text) // 2, y, text, style)
 
     def dots(self, x: Array, y: Array, owner: Array, styles: Sequence[Style]) -> None:
         """Braille dots, 2 across and 4 down to a cell. A cell takes its highest owner's style."""
-        inside = (x >= 0) & (x < 2 * self.width) & (y >= 0) & (y < 4 * self.height)
-        x, y = x[inside], y[inside]
-        cells = (y >> 2) * self.width + (x >> 1)
-        bits = np.zeros(self.height * self.width, np.uint8)
-        top = np.zeros(len(bits), np.intp)
-        np.bitwise_or.at(bits, cells, _DOT_BITS[y & 3, x & 1])
-        np.maximum.at(top, cells, owner[inside])
-        drawn = np.flatnonzero(bits)
-        for cell, pattern, index in zip(drawn.tolist(), bits[drawn].tolist(), top[drawn].tolist()):
+        for cell, pattern, index in zip(*self._braille(x, y, owner)):
             row, column = divmod(cell, self.width)
             self.characters[row][column] = chr(0x2800 + pattern)
             self.styles[row][column] = styles[index]
+
+    def _braille(self, x: Array, y: Array, owner: Array) -> tuple[list[int], list[int], list[int]]:
+        """The cells that these dots fall in, each one's pattern, and its highest owner."""
+        inside = (x >= 0) & (x < 2 * self.width) & (y >= 0) & (y < 4 * self.height)
+        x, y = x[inside], y[inside]
+        cells, places = np.unique((y >> 2) * self.width + (x >> 1), return_inverse=True)
+        patterns, top = np.zeros(len(cells), np.uint8), np.zeros(len(cells), np.intp)
+        np.bitwise_or.at(patterns, places, _DOT_BITS[y & 3, x & 1])
+        np.maximum.at(top, places, owner[inside])
+        return cells.tolist(), patterns.tolist(), top.tolist()
+
+    def place(self, x: int, y: int, other: "Canvas") -> None:
+        for row, cells in enumerate(zip(other.characters, other.styles), y):
+            self.paste(x, row, list(zip(*cells)))
 
     def lines(self) -> list[list[Segment]]:
         lines = []

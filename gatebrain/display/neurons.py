@@ -3,9 +3,9 @@
 import numpy as np
 from rich.text import Text
 
+from gatebrain.analysis.describing import when_it_fires
 from gatebrain.analysis.margins import Margin, Tolerance
 from gatebrain.analysis.neurons import (
-    MAX_EXPRESSION_INPUTS,
     MAX_ROWS,
     Neuron,
     NeuronActivity,
@@ -74,14 +74,9 @@ def neuron_sum(step: Step, neuron: Neuron, width: int, height: int, palette: Pal
 
 
 def limits_note(activity: NeuronActivity) -> str:
-    notes = []
-    if activity.is_sample:
-        notes.append(
-            f"The table is too large to go through whole, so this is a sample of {MAX_ROWS:,} rows."
-        )
-    if not activity.has_expressions:
-        notes.append(f"Expressions are given for tables of up to {MAX_EXPRESSION_INPUTS} bits.")
-    return " ".join(notes)
+    if not activity.is_sample:
+        return ""
+    return f"The table is too large to go through whole, so this is a sample of {MAX_ROWS:,} rows."
 
 
 def activity_strip(activity: NeuronActivity, neuron: Neuron, palette: Palette) -> Text:
@@ -100,10 +95,11 @@ def activity_strip(activity: NeuronActivity, neuron: Neuron, palette: Palette) -
 
 def firing_text(activity: NeuronActivity, neuron: Neuron) -> str:
     if activity.is_dead(neuron):
-        return "dead: the same on every row"
-    count = f"{int(activity.fires(neuron).sum()):,} of {len(activity.rows):,} rows"
-    text = activity.expression(neuron) or count
-    return f"switched off; {text}" if activity.is_off(neuron) else text
+        return (
+            "never: it is dead" if not activity.fires(neuron).any() else "alike on every row: dead"
+        )
+    text = when_it_fires(activity, neuron)
+    return f"{text} (switched off)" if activity.is_off(neuron) else text
 
 
 def neuron_role(activity: NeuronActivity, neuron: Neuron, palette: Palette) -> Text:
@@ -115,7 +111,7 @@ def neuron_role(activity: NeuronActivity, neuron: Neuron, palette: Palette) -> T
     if len(lost) > len(names[:fitting]):
         rows += ", …"
     return Text.assemble(
-        ("Fires on: ", muted),
+        ("Fires ", muted),
         shortened(firing_text(activity, neuron), 300),
         ("\nWithout it: ", muted),
         f"{counted(len(lost), 'row')} wrong: {rows}" if len(lost) else "no further row goes wrong",

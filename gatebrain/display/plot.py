@@ -1,5 +1,6 @@
 """Error against epochs, in braille. Each column of dots spans the lowest to the highest value."""
 
+import textwrap
 from collections.abc import Sequence
 from math import ceil, floor, log10
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.display.canvas import Canvas
+from gatebrain.display.canvas import Box, Canvas
 from gatebrain.display.palette import Palette, ink
 from gatebrain.tables.table import Array
 
@@ -50,6 +51,31 @@ def invite(canvas: Canvas, text: str, palette: Palette) -> None:
     """Say how to begin, in the middle of an empty plot."""
     x, y = canvas.width // 2 + 3, canvas.height // 2
     canvas.centre(x, y, f" {text} ", ink(palette.high, bold=True))
+
+
+def draw_error(canvas: Canvas, box: Box, brain: Brain, latest: Brain, palette: Palette) -> None:
+    """A small plot of the whole run, with the epoch and the score of `brain` below it."""
+    bold = ink(palette.text, bold=True)
+    epoch = f"epoch {brain.epochs:,}" + ("" if brain is latest else f" of {latest.epochs:,}")
+    score = f"typically {brain.score}" if brain.table.quantities else f"{brain.score} right"
+    facts = [f"error {brain.error:.3g}", epoch, score]
+    if unseen := brain.held_out_score:
+        facts.append(f"held out {unseen}")
+    lines = textwrap.wrap(
+        "  ".join(fact.replace(" ", "\xa0") for fact in facts), max(box.width - 1, 1)
+    )
+    for y, line in enumerate(lines, box.bottom - len(lines)):
+        canvas.write(box.x + 1, y, line.replace("\xa0", " "), bold)
+    if (height := box.height - len(lines)) >= 4:
+        series = [one._replace(label=one.label.split()[0]) for one in brain_series(latest, palette)]
+        plot = Plot(
+            series if box.width > 30 and height > 8 else [s._replace(label="") for s in series],
+            box.width,
+            height,
+        )
+        canvas.place(
+            box.x, box.y, plot.draw(palette, cursor=None if brain is latest else brain.epochs)
+        )
 
 
 def round_step(least: float) -> float:

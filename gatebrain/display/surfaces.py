@@ -1,61 +1,76 @@
-"""Decision surfaces in half-block characters.
-
-A block is drawn wherever the output is above 0.5, so the boundary shows without colour too.
-"""
-
-from collections.abc import Sequence
+"""A brain's output over two inputs, with the table's rows on it."""
 
 import numpy as np
-from rich.style import Style
 
-from gatebrain.analysis.surfaces import Plane
+from gatebrain.analysis.surfaces import Plane, span
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.score import UNDECIDED, is_undecided
 from gatebrain.display.answers import output_mark
-from gatebrain.display.canvas import Canvas
+from gatebrain.display.canvas import Box, Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink
-from gatebrain.errors import shortened
-from gatebrain.tables.gates import CORNERS, GATES
+from gatebrain.display.regions import as_sides, key_to_marks, mark_rows, paint_outputs
+from gatebrain.tables.gates import GATES
+from gatebrain.tables.table import Array
 
-LEVELS = 6  # shades on each side of 0.5
 KEY = "Filled: above 0.5. ░: undecided. A runs right, B up. Corners: the target."
+UNDER_MARKS = 0.45  # how strong a surface is where marks must show on it
 
 
-def draw_surface(
-    canvas: Canvas, brain: Brain, plane: Plane, box: tuple[int, int, int, int], palette: Palette
+def draw_surface(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: Palette) -> None:
+    table, rows = brain.table, plane.rows_on(brain.table)
+    low, high = np.array([span(table, plane.across), span(table, plane.up)]).T[..., np.newaxis]
+    shares = (table.inputs[rows][:, [plane.across, plane.up]].T - low) / (high - low)
+    if plane.across == plane.up:
+        _draw_graph(canvas, brain, plane, box, rows, shares[0], palette)
+        return
+    outputs = plane.outputs(brain, box.width, 2 * box.height)
+    has_corners = table.is_logic and not table.classes
+    paint_outputs(
+        canvas, box, brain, outputs, plane.output, palette, 1 if has_corners else UNDER_MARKS
+    )
+    if not has_corners:
+        mark_rows(canvas, box, brain, rows, shares, plane.output, palette)
+        return
+    for row, (a, b) in zip(rows.tolist(), shares.T.astype(int).tolist()):
+        target = table.targets[row, plane.output]
+        if not np.isnan(target):
+            sign, colour = output_mark(outputs[plane.output, b - 1, -a], target, 0.5, palette)
+            text = f"{target:.0f}{sign}" if brain.taught[row] else f"{target:.0f}{sign}*"
+            x, y = box.x + a * (box.width - len(text)), box.y + (1 - b) * (box.height - 1)
+            canvas.write(x, y, text, ink(colour, palette.background, bold=True))
+
+
+def _draw_graph(
+    canvas: Canvas,
+    brain: Brain,
+    plane: Plane,
+    box: Box,
+    rows: Array,
+    across: Array,
+    palette: Palette,
 ) -> None:
-    left, top, width, height = box
-    outputs = plane.sample(brain, width, 2 * height)
-    if brain.table.quantities:  # shade it from its lowest to its highest target
-        wanted = brain.table.targets[:, plane.output]
-        outputs = (outputs - wanted.min()) / (np.ptp(wanted) or 1)
-    high = outputs > 0.5 + UNDECIDED
-    undecided = is_undecided(outputs) & (not brain.table.quantities)
-    level = np.minimum(np.abs(outputs - 0.5) * 2 * LEVELS, LEVELS - 1).astype(int)
-    highs = [palette.faded(palette.high, 0.5 + 0.5 * n / (LEVELS - 1)) for n in range(LEVELS)]
-    lows = [palette.faded(palette.low, 0.12 + 0.33 * n / (LEVELS - 1)) for n in range(LEVELS)]
-    cells: dict[int, tuple[str, Style]] = {}
-    for n in range(LEVELS):
-        edge = ink(highs[n], lows[0])
-        kinds = [(" ", ink(lows[n], lows[n])), ("▄", edge), ("▀", edge), ("█", ink(highs[n]))]
-        cells |= {4 * n + kind: cell for kind, cell in enumerate(kinds)}
-    codes = 4 * ((level[0::2] + level[1::2]) // 2) + 2 * high[0::2] + high[1::2]
-    codes[undecided[0::2] & undecided[1::2]] = -1
-    cells[-1] = "░", ink(palette.muted)
-    for y, row in enumerate(codes.tolist(), top):
-        canvas.paste(left, y, [cells[code] for code in row])
-    if brain.table.is_logic:
-        for a, b in CORNERS:
-            row = list(plane.row)
-            row[plane.across], row[plane.up] = a, b
-            index = brain.table.find(row)
-            target = np.nan if index is None else brain.table.targets[index, plane.output]
-            if not np.isnan(target):
-                sign, colour = output_mark(outputs[b - 1, -a], target, 0.5, palette)
-                x, y = left + a * (width - 2), top + (1 - b) * (height - 1)
-                canvas.write(
-                    x, y, f"{target:.0f}{sign}", ink(colour, palette.background, bold=True)
-                )
+    """With only one input, the output is a curve over it."""
+    values = plane.outputs(brain, 2 * box.width, 1)[plane.output, 0]
+    draw_curve(canvas, box, as_sides(brain, values, plane.output), palette)
+    up = 0.5 + 0.45 * as_sides(brain, brain.table.targets[rows, plane.output], plane.output)
+    mark_rows(canvas, box, brain, rows, np.array([across, up]), plane.output, palette)
+
+
+def draw_curve(canvas: Canvas, box: Box, sides: Array, palette: Palette) -> None:
+    """Values from -1 to 1, from left to right."""
+    shade = palette.faded(palette.muted, 0.15)
+    canvas.fill(box, np.zeros((box.height, box.width), int), [(" ", ink(shade, shade))])
+    canvas.line(box, np.array([np.linspace(0, 1, len(sides)), 0.5 + 0.45 * sides]), palette.accent)
+
+
+def draw_axes(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: Palette) -> None:
+    """One line below the picture, which names both axes."""
+    across, up = (brain.table.input_names[column] for column in (plane.across, plane.up))
+    spare = min(box.x, canvas.width - box.right, 8)
+    room = max(4, box.width // 2 + spare - 3)
+    text = f"→ {abbreviated(across, room).strip()}"
+    if plane.across != plane.up:
+        text += f"  ↑ {abbreviated(up, room).strip()}"
+    canvas.centre(box.x + box.width // 2, box.bottom, text, ink(palette.muted))
 
 
 def gate_surfaces(brain: Brain, width: int, height: int, palette: Palette) -> Canvas:
@@ -74,31 +89,27 @@ def gate_surfaces(brain: Brain, width: int, height: int, palette: Palette) -> Ca
         column, row = divmod(gate.opcode, 6 // across)
         x, y = margin + column * pitch, row * (rows + 1)
         canvas.centre(x + rows, y, gate.label, ink(palette.text, bold=True))
-        draw_surface(
-            canvas, brain, Plane((*gate.bits, 0, 0), 3, 4), (x, y + 1, 2 * rows, rows), palette
-        )
+        draw_surface(canvas, brain, Plane.of_gate(gate), Box(x, y + 1, 2 * rows, rows), palette)
     return canvas
 
 
-def plane_picture(brain: Brain, plane: Plane, width: int, height: int, palette: Palette) -> Canvas:
-    """One surface with labelled axes, and a cross at the plane's own row."""
-    canvas, muted = Canvas(width, height), ink(palette.muted)
-    (x0, x1), (y0, y1) = plane.span(brain, plane.across), plane.span(brain, plane.up)
-    names: Sequence[str] = [shortened(name, 14) for name in brain.table.input_names]
-    gutter = max(len(f"{y0:.3g}"), len(f"{y1:.3g}"), len(names[plane.up])) + 1
-    if (rows := min((width - gutter) // 2, height - 1)) < 2:
+def plane_picture(
+    brain: Brain, plane: Plane, width: int, height: int, palette: Palette, cross: bool = False
+) -> Canvas:
+    """One surface with its axes named and, if asked, a cross at the plane's own row."""
+    canvas, has_marks = Canvas(width, height), not brain.table.is_logic or brain.table.classes
+    rows = min(width // 2, height - (2 if has_marks else 1))
+    if rows < 2:
         return canvas
-    left = gutter + (width - gutter - 2 * rows) // 2
-    draw_surface(canvas, brain, plane, (left, 0, 2 * rows, rows), palette)
-    for y, label in ((0, f"{y1:.3g}"), (rows - 1, f"{y0:.3g}"), (rows // 2, names[plane.up])):
-        canvas.write(left - 1 - len(label), y, label, muted)
-    canvas.write(left, rows, f"{x0:.3g}".ljust(2 * rows - len(f"{x1:.3g}")) + f"{x1:.3g}", muted)
-    canvas.centre(left + rows, rows, names[plane.across], muted)
-    a, b = plane.row[plane.across], plane.row[plane.up]
-    if x0 < x1 and y0 < y1 and not (brain.table.is_logic and {a, b} <= {0, 1}):
-        across, up = min(max((a - x0) / (x1 - x0), 0), 1), min(max((b - y0) / (y1 - y0), 0), 1)
-        style = ink(palette.background, palette.text, bold=True)
-        canvas.write(
-            left + round(across * (2 * rows - 1)), round((1 - up) * (rows - 1)), "+", style
-        )
+    columns = min(width, 3 * rows) if has_marks else 2 * rows
+    box = Box((width - columns) // 2, 0, columns, rows)
+    draw_surface(canvas, brain, plane, box, palette)
+    draw_axes(canvas, brain, plane, box, palette)
+    if has_marks:
+        key = key_to_marks(brain, palette)
+        canvas.write_text(max(0, (width - key.cell_len) // 2), box.bottom + 1, key)
+    shares = np.array([[plane.row[plane.across]], [plane.row[plane.up]]])
+    if cross and not set(shares.ravel()) <= {0, 1}:
+        (x,), (y,) = box.cells_at(shares)
+        canvas.write(x, y, "+", ink(palette.background, palette.text, bold=True))
     return canvas

@@ -79,9 +79,12 @@ class Gatebrain(App[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         state = self.session.state
+        can_rewind = bool(state.latest.epochs and state.timeline.snapshots)
         available = {
             "train": not state.is_training,
             "pause": state.is_training,
+            "wind": can_rewind,
+            "rewind_to": can_rewind,
             "undo": state.can_undo,
             "redo": state.can_redo,
         }
@@ -98,6 +101,12 @@ class Gatebrain(App[None]):
 
     def action_speed(self, direction: int) -> None:
         self.player.change_speed(direction)
+
+    def action_wind(self, direction: int) -> None:
+        self.player.wind(direction)
+
+    def action_rewind_to(self, epoch: int) -> None:
+        self.player.rewind_to(epoch)
 
     # Putting another brain in this one's place
 

@@ -26,6 +26,18 @@ SPEED_KEYS = [
     Binding("plus,equals_sign", "app.speed(1)", "Faster", key_display="+"),
     Binding("minus", "app.speed(-1)", "Slower", key_display="-"),
 ]
+REWIND_KEYS = [
+    Binding("comma", "app.wind(-1)", "Rewind", key_display=", .", tooltip="See it earlier"),
+    Binding("full_stop", "app.wind(1)", "Wind on", show=False),
+    Binding("less_than_sign", "app.rewind_to(0)", "To the start", show=False, tooltip="Epoch 0"),
+    Binding(
+        "greater_than_sign",
+        f"app.rewind_to({2**62})",
+        "To the end",
+        show=False,
+        tooltip="Back to the latest epoch",
+    ),
+]
 UNDO_KEYS = [
     Binding("u", "app.undo", "Undo", tooltip="Bring back the brain before this one"),
     Binding("U,ctrl+y", "app.redo", "Redo", key_display="U", tooltip="Take back an undo"),

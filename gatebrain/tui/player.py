@@ -1,7 +1,8 @@
-"""Play, pause and step: training the session's brain at a speed that can be watched."""
+"""Play, pause, step and rewind: training the session's brain at a speed that can be watched."""
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from time import perf_counter
 
@@ -9,6 +10,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.errors import GatebrainError
 from gatebrain.training.advice import find_advice
 from gatebrain.training.run import Run
+from gatebrain.training.timeline import RecordedRun
 from gatebrain.tui.background import give_way
 from gatebrain.tui.session import Session, Work, scored
 
@@ -23,6 +25,7 @@ class Player:
     def __init__(self, session: Session, on_error: Callable[[str], object]) -> None:
         self.session, self.on_error = session, on_error
         self._steps = 0  # single epochs that have been asked for and not yet run
+        self._winding_to: int | None = None
         self._wake = asyncio.Event()
 
     def play(self) -> None:
@@ -37,6 +40,15 @@ class Player:
         self._steps += 1
         self.session.set_training(False)
         self._wake.set()
+
+    def rewind_to(self, epoch: int) -> None:
+        self.pause()
+        self._winding_to = epoch
+        self._wake.set()
+
+    def wind(self, direction: int) -> None:
+        now = self.session.brain.epochs if self._winding_to is None else self._winding_to
+        self.rewind_to(self.session.work.timeline.next_stop(now, direction))
 
     def change_speed(self, direction: int) -> None:
         now = self.session.speed
@@ -56,18 +68,36 @@ class Player:
             await self._wake.wait()
             self._wake.clear()
             try:
-                while self._is_wanted:
-                    await self._train(self.session.work)
+                while self._winding_to is not None or self._is_wanted:
+                    if self._winding_to is not None:
+                        await self._rewind(self.session.work, self._winding_to)
+                    elif self.session.work.rewound:
+                        self.session.branch()
+                    else:
+                        await self._train(self.session.work)
             except GatebrainError as error:
                 self.pause()
                 self.on_error(str(error))
+
+    async def _rewind(self, work: Work, epoch: int) -> None:
+        brain = None
+        if epoch < work.brain.epochs and work.timeline.snapshots:
+            earlier = work.timeline.brain_at(epoch, work.brain)
+            if earlier.epochs < work.brain.epochs:
+                brain = await asyncio.to_thread(scored, earlier)
+        if self._winding_to == epoch:
+            self._winding_to = None
+        if self.session.work is work:
+            self.session.rewind(brain)
 
     async def _train(self, work: Work) -> None:
         """Train `work` until its run ends, or it is paused or replaced."""
         session = self.session
         if work.run is None or work.run.ending:
-            work.run = await asyncio.to_thread(Run, work.brain.table, work.brain.recipe, work.brain)
-            work.advice, work.repeatable = None, False
+            brain = work.brain
+            resume = partial(RecordedRun, brain.table, brain.recipe, brain, work.timeline)
+            work.run = await asyncio.to_thread(resume)
+            work.timeline, work.advice, work.repeatable = work.run.timeline, None, False
         run, work.switched_off = work.run, {}
         owed, then, next_frame = 1.0, perf_counter(), 0.0  # `owed` is how many epochs are due
         while session.work is work and self._is_wanted:

@@ -4,7 +4,7 @@ Screens watch `Session.state`. Whatever changes the session ends by publishing a
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from math import inf
 from pathlib import Path
@@ -21,9 +21,10 @@ from gatebrain.errors import printable
 from gatebrain.recipe import Recipe
 from gatebrain.tables.table import Array, Table
 from gatebrain.training.advice import Advice
-from gatebrain.training.run import Run
+from gatebrain.training.timeline import RecordedRun, Timeline, replayed
 
 UNDO_STEPS = 50
+REWINDABLE_STEPS = 8  # brains further back in undo give up their timelines
 QUICK_SECONDS = 2
 LIGHT_COST = 10**7  # an epoch that costs more would keep keys waiting
 
@@ -33,34 +34,50 @@ class Work:
     """One brain in the app, with where it came from."""
 
     brain: Brain
-    run: Run | None = None  # None once the brain is loaded or edited
+    run: RecordedRun | None = None  # None once the brain is loaded or edited
+    timeline: Timeline = field(default_factory=Timeline)
+    rewound: Brain | None = None  # the earlier self that is on show
     advice: Advice | None = None  # for a run that failed
     path: Path | None = None  # the file it was last loaded from or saved to, with links followed
     lesson: str | None = None
     previous: Brain | None = None  # the last run, which the plot shows for comparison
     edited: bool = False
+    last_edit: Hashable = None  # edits of the same thing, one after another, are undone together
     repeatable: bool = True  # its recipe alone would make it again
     seconds: float = 0.0  # spent training it
     switched_off: dict[tuple[int, int], Array] = field(default_factory=dict)  # outgoing weights
 
     @classmethod
     def fresh(cls, table: Table, recipe: Recipe, lesson: str | None = None) -> "Work":
-        run = Run(table, recipe)
+        run = RecordedRun(table, recipe)
         # A table that was edited by hand exists nowhere else.
-        return cls(scored(run.brain()), run, lesson=lesson, repeatable=table.source is not None)
+        has_source = table.source is not None
+        return cls(scored(run.brain()), run, run.timeline, lesson=lesson, repeatable=has_source)
 
     @classmethod
     def loaded(cls, where: str) -> "Work":
         from gatebrain.storage import folder
 
         brain = scored(folder.load(where))
-        return cls(brain, path=folder.locate(where).resolve(), repeatable=False)
+        path = folder.locate(where).resolve()
+        return cls(brain, timeline=replayed(brain), path=path, repeatable=False)
 
     def with_recipe(self, table: Table, recipe: Recipe) -> "Work":
         """The same weights, to be trained on in another way."""
-        run = Run(table, recipe, self.brain)
-        brain = scored(run.brain())
-        return replace(self, brain=brain, run=run, advice=None, repeatable=False, seconds=0.0)
+        run = RecordedRun(table, recipe, self.shown, self.timeline)
+        return replace(self.continued(scored(run.brain())), run=run, timeline=run.timeline)
+
+    def continued(self, brain: Brain) -> "Work":
+        """The next step after this work, which leaves this one as it is for undo."""
+        work = replace(self, brain=brain, run=None, rewound=None, advice=None, last_edit=None)
+        work.repeatable, work.seconds = False, 0.0
+        if self.rewound:
+            work.previous = self.brain
+        return work
+
+    @property
+    def shown(self) -> Brain:
+        return self.rewound or self.brain
 
     @property
     def is_light(self) -> bool:
@@ -88,7 +105,7 @@ class Work:
 
 def scored(brain: Brain) -> Brain:
     """`brain` with its answers worked out now, so that drawing it later is quick."""
-    _ = brain.learned, brain.held_out_score
+    _ = brain.learned, brain.held_out_score, brain.error
     return brain
 
 
@@ -96,6 +113,8 @@ class State(NamedTuple):
     """All that the screens show of the session, as it stood at one moment."""
 
     brain: Brain
+    latest: Brain  # the end of its run; another brain only when wound back
+    timeline: Timeline
     name: str | None  # of its file
     summary: str  # such as "training 20/24"
     ending: str | None  # how its run ended, in sentences
@@ -139,12 +158,16 @@ class Session(DOMNode):
         summary, ending = brain.state, None
         if self.is_training:
             summary = f"training {brain.score}"
+        elif work.rewound:
+            summary = f"rewound to epoch {brain.epochs:,} · {brain.score}"
         elif work.run and brain.ending and brain.ending == work.run.ending:
             ending = sentences.ending(work.run, brain, work.advice)
         elif work.edited and work.run is None and not brain.learned:
             summary = f"edited {brain.score}"
         self.state = State(
             brain,
+            work.brain,
+            work.timeline,
             work.name,
             summary,
             ending,
@@ -178,7 +201,7 @@ class Session(DOMNode):
 
     @property
     def brain(self) -> Brain:
-        return self.work.brain
+        return self.work.shown
 
     # Training
 
@@ -194,6 +217,16 @@ class Session(DOMNode):
         self.is_training = is_training
         self.work.catch_up()
         self.publish()
+
+    def rewind(self, brain: Brain | None) -> None:
+        self.work.rewound = brain
+        self.publish()
+
+    def branch(self) -> None:
+        """Go on from the rewound brain. The rest of its run stays on the plot, and in undo."""
+        was_training = self.is_training
+        self.replace(self.work.continued(self.brain))
+        self.set_training(was_training)
 
     # What would be lost
 
@@ -225,21 +258,34 @@ class Session(DOMNode):
         for old in self._earlier[:-UNDO_STEPS]:
             if not (old.seconds and self.is_precious(old)):
                 self._earlier.remove(old)
+        wanted = [each.timeline for each in (*self._earlier[-REWINDABLE_STEPS:], work)]
+        for old in self._earlier[:-REWINDABLE_STEPS]:
+            if old.timeline not in wanted:
+                old.timeline.snapshots.clear()
         self._switch_to(work)
 
     def restart(self, work: Work) -> None:
         """Another try at the same table. The last one stays on the plot."""
-        is_behind = work.brain.epochs < self.brain.epochs
-        work.previous = self.brain if is_behind else self.work.previous
+        is_behind = work.brain.epochs < self.work.brain.epochs
+        work.previous = self.work.brain if is_behind else self.work.previous
         work.lesson = self.work.lesson
         self.replace(work)
 
-    def edit(self, brain: Brain, switched_off: dict[tuple[int, int], Array] | None = None) -> None:
-        work = replace(self.work, brain=brain, run=None, advice=None, seconds=0.0)
-        work.edited, work.repeatable = True, False
+    def edit(
+        self,
+        brain: Brain,
+        switched_off: dict[tuple[int, int], Array] | None = None,
+        what: Hashable = None,
+    ) -> None:
+        work = self.work.continued(brain)
+        work.edited, work.last_edit = True, what
         if switched_off is not None:
             work.switched_off = switched_off
-        self.replace(work)
+        if what and what == self.work.last_edit and not (self.work.run or self.work.rewound):
+            self._later = list(filter(self._has_unsaved_training, self._later))
+            self._switch_to(work)
+        else:
+            self.replace(work)
 
     def undo(self) -> None:
         self._later.append(self.work)
@@ -251,6 +297,7 @@ class Session(DOMNode):
 
     def _switch_to(self, work: Work) -> None:
         self.work.catch_up()
+        self.work.rewound = None
         self.work, self.is_training = work, False
         self.publish()
 

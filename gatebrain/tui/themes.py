@@ -28,4 +28,5 @@ DARK_THEME, LIGHT_THEME = _theme("gatebrain-dark", DARK), _theme("gatebrain-ligh
 
 
 def palette_of(app: App[Any]) -> Palette:
-    return DARK if app.current_theme.dark else LIGHT
+    palette = DARK if app.current_theme.dark else LIGHT
+    return palette._replace(has_256_colours=app.console.color_system == "256")

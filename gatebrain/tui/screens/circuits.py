@@ -11,7 +11,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import TextArea
 
-from gatebrain.analysis.margins import wire_tolerance
+from gatebrain.analysis.margins import noise_margins, wire_tolerance
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.builtin import BUILTINS
 from gatebrain.circuits.checking import check
@@ -21,12 +21,15 @@ from gatebrain.circuits.ports import numbers, parse_settings
 from gatebrain.circuits.reading import read_circuit
 from gatebrain.circuits.simulator import Mode
 from gatebrain.display import circuits as show
-from gatebrain.display.palette import ink
+from gatebrain.display.neurons import margins_text, tolerance_sentence
+from gatebrain.display.palette import Palette, ink
 from gatebrain.errors import GatebrainError, printable_lines, shortened
 from gatebrain.tui.background import SlowValue
+from gatebrain.tui.dialogs import Help
 from gatebrain.tui.flows import ask, complain, confirm, flow, tell, write_file
 from gatebrain.tui.keys import (
     RESTART_KEY,
+    REWIND_KEYS,
     SPEED_KEYS,
     STEP_KEY,
     TRAIN_KEYS,
@@ -81,12 +84,13 @@ class CircuitsPage(Page):
         Binding("k", "clock", "Clock"),
         Binding("m", "mode", "Mode", tooltip="Digital or analog, and the noise"),
         Binding("v", "verify", "Verify", tooltip="Compare with ideal gates on all or many inputs"),
+        Binding("g", "margins", "Margins", tooltip="How far each gate's inputs may stray"),
         Binding("f", "find", "Find net", tooltip="List the nets, and search them"),
         Binding("e", "edit", "Edit"),
         Binding("w", "write", "Write file"),
         *TRAIN_KEYS,
         RESTART_KEY,
-        *hidden(STEP_KEY, *SPEED_KEYS, *UNDO_KEYS),
+        *hidden(STEP_KEY, *SPEED_KEYS, *REWIND_KEYS, *UNDO_KEYS),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -127,6 +131,8 @@ class CircuitsPage(Page):
         if action in ("flip", "count", "type", "verify", "clock"):
             has_ports = self.circuit.wiring.flip_flops if action == "clock" else self.circuit.inputs
             return self.live is not None and bool(has_ports) and not self.editor.has_focus
+        if action == "margins":
+            return self.brain.knows_gates
         return self.is_draft or action != "write"
 
     def prepare(self) -> None:
@@ -286,6 +292,11 @@ class CircuitsPage(Page):
             self._set(show.assignments(result.example.inputs))
 
     @flow
+    async def action_margins(self) -> None:
+        text = await to_thread(_margins, self.brain, self.palette)
+        await self.app.push_screen_wait(Help("Noise margins", text))
+
+    @flow
     async def action_choose(self) -> None:
         drawn = await ask(
             self,
@@ -339,3 +350,8 @@ class CircuitsPage(Page):
 
 def _proof_phrase(brain: Brain) -> str:
     return show.tolerance_phrase(wire_tolerance(brain))
+
+
+def _margins(brain: Brain, palette: Palette) -> Text:
+    text = margins_text(noise_margins(brain), palette)
+    return text.append(f"\n\n{tolerance_sentence(wire_tolerance(brain))}")

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from gatebrain.analysis.surfaces import Plane
+from gatebrain.analysis.surfaces import Plane, span
 from gatebrain.brains.questions import parse_question, row_text
 from gatebrain.display import query as show
 from gatebrain.display.palette import ink
@@ -20,7 +20,7 @@ from gatebrain.display.surfaces import plane_picture
 from gatebrain.errors import GatebrainError, shortened
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Table, to_bits
-from gatebrain.tui.keys import STEP_KEY, TRAIN_KEYS, TYPE_KEY, hidden
+from gatebrain.tui.keys import REWIND_KEYS, STEP_KEY, TRAIN_KEYS, TYPE_KEY, hidden
 from gatebrain.tui.page import Page
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
@@ -50,6 +50,7 @@ class QueryPage(Page):
         TYPE_KEY,
         *(Binding(f"{c},{c.upper()}", f"begin('{c}')", show=False) for c in "xon"),
         *TRAIN_KEYS,
+        *hidden(*REWIND_KEYS),
         *hidden(STEP_KEY),
     ]
     table: Table | None = None
@@ -119,7 +120,8 @@ class QueryPage(Page):
         return Text(f"none {index:03b}", muted)
 
     def _surface(self, width: int, height: int) -> RenderableType:
-        return plane_picture(self.brain, Plane(tuple(self.row), A, B), width, height, self.palette)
+        plane = Plane(tuple(self.row), A, B)
+        return plane_picture(self.brain, plane, width, height, self.palette, cross=True)
 
     def _notice(self, width: int, height: int) -> Text:
         if self.problem:
@@ -152,7 +154,7 @@ class QueryPage(Page):
                 self.redraw()
                 return
             column = field.start
-        low, high = Plane.span(self.brain, column)
+        low, high = span(self.brain.table, column)
         value = self.row[column] + direction * (high - low) / 10
         self._set(column, min(max(float(f"{round(value, 12):.6g}") + 0, low), high))
 

@@ -12,19 +12,22 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
+from gatebrain.analysis.surfaces import Plane
 from gatebrain.display import sentences
 from gatebrain.display.answers import RowFormat, gate_grid
 from gatebrain.display.palette import ink
 from gatebrain.display.plot import Plot, Series, brain_series, invite
-from gatebrain.display.surfaces import gate_surfaces
+from gatebrain.display.surfaces import gate_surfaces, plane_picture
 from gatebrain.recipe import Recipe
 from gatebrain.tui.flows import flow, write_file
 from gatebrain.tui.keys import (
     RESTART_KEY,
+    REWIND_KEYS,
     SPEED_KEYS,
     STEP_KEY,
     TRAIN_KEYS,
     UNDO_KEYS,
+    hidden,
 )
 from gatebrain.tui.page import Page, Restart
 from gatebrain.tui.session import Work
@@ -35,7 +38,7 @@ SORTED_ABOVE = 64  # in longer tables, the wrong rows come first
 
 
 class TrainPage(Page):
-    """`cursor` is the epoch that the user is reading off the plot, if any."""
+    """`cursor` is the epoch that the mouse is pointing at, if any."""
 
     HEADING = "Train"
     ABOUT = """Press space, and the network goes through its table again and again; each pass is an
@@ -44,8 +47,11 @@ class TrainPage(Page):
     A ? is undecided: within 0.001 of 0.5. A * marks rows that are held out of training.
 
     If the error stops falling, the rescue steps in, most often by redrawing the least useful
-    hidden neuron. A ▲ under the plot shows when. The last run stays as a dotted line; ← and →, or
-    the mouse, read exact values off both."""
+    hidden neuron. A ▲ under the plot shows when. The last run stays as a dotted line, and
+    the mouse reads exact values off both.
+
+    ← and →, or a click on the plot, rewind: every screen then shows the brain as it was at that
+    epoch. Press > to return to the end, or space to train on from there."""
     AUTO_FOCUS = ""
     BINDINGS = [
         *TRAIN_KEYS,
@@ -55,8 +61,23 @@ class TrainPage(Page):
         *SPEED_KEYS,
         Binding("o", "options", "Options", tooltip="Epochs, rate, tolerance, seed and the network"),
         Binding("l", "scale", "Log/linear", tooltip="Switch the plot's scale"),
-        Binding("left", "read(-1)", "Read plot", key_display="←→"),
-        Binding("right", "read(1)", "Read later", show=False),
+        Binding("left", "app.wind(-1)", "Rewind", key_display="←→", tooltip="See it earlier"),
+        Binding("right", "app.wind(1)", "Wind on", show=False),
+        *hidden(*REWIND_KEYS),
+        Binding(
+            "left_square_bracket",
+            "neurons(-1)",
+            "Neurons",
+            key_display="[ ]",
+            tooltip="Start again with one hidden neuron fewer",
+        ),
+        Binding(
+            "right_square_bracket",
+            "neurons(1)",
+            "Add neuron",
+            show=False,
+            tooltip="Start again with one more",
+        ),
         Binding("ctrl+s", "app.go('save')", "Save"),
         *UNDO_KEYS,
     ]
@@ -83,6 +104,7 @@ class TrainPage(Page):
                     "Between 0 and 1: A across, B up",
                 )
                 yield self.rows
+                yield Picture(self._surface, "surface", "Its answer everywhere")
         yield Picture(self._lesson, "lesson")
         yield Picture(self._status, "status")
 
@@ -90,6 +112,7 @@ class TrainPage(Page):
         brain, scale = self.brain, "log" if self.log_scale else "linear"
         self.set_class(brain.knows_gates, "gates")
         self.set_class(self.state.lesson is not None, "lesson")
+        self.set_class(brain.shape[0] <= 2, "plane")
         self.chart.caption(f"Error: {brain.loss.title} ({scale} scale)")
         has_just_started = self.state.is_training and not self._was_training
         self._was_training = self.state.is_training
@@ -105,16 +128,19 @@ class TrainPage(Page):
             scores = filter(None, [brain.score, brain.held_out_score])
             wrong = np.concatenate([score.wrong for score in scores])
             self.order = np.concatenate([wrong, np.delete(self.order, wrong)])
-            remark = "wrong rows first"
+            remark = "furthest rows first" if brain.table.quantities else "wrong rows first"
         self.format = RowFormat(brain.table, self.rows.text_width, self.palette, brain)
         self.rows.caption("What it answers now", remark)
         self.rows.show(len(self.order), self.format.header)
+        self.rows.styles.max_height = (
+            min(len(self.order) + 3, self.size.height // 3) if self.has_class("plane") else None
+        )
         if self.focused is None:
             self.rows.focus()
 
     @property
     def _series(self) -> list[Series]:
-        series, previous = brain_series(self.brain, self.palette), self.state.previous
+        series, previous = brain_series(self.state.latest, self.palette), self.state.previous
         if previous is not None:
             curve, other_loss = previous.history.error, previous.loss is not self.brain.loss
             label = f"last run ({previous.loss.title})" if other_loss else "last run"
@@ -124,16 +150,24 @@ class TrainPage(Page):
     @property
     def _last_epoch(self) -> int:
         """A far longer last run is cut short, or it would squash this one flat."""
-        previous, epochs = self.state.previous, self.brain.epochs
+        previous, epochs = self.state.previous, self.state.latest.epochs
         return max(epochs, min(previous.epochs, max(200, 3 * epochs)) if previous else 0)
 
     def _plot_of_size(self, width: int, height: int) -> Plot:
         return Plot(self._series, width, height, self.log_scale, max(self._last_epoch, 30))
 
+    @property
+    def _marked_epoch(self) -> int | None:
+        is_rewound = self.brain is not self.state.latest
+        return self.brain.epochs if is_rewound and self.cursor is None else self.cursor
+
+    def _surface(self, width: int, height: int) -> RenderableType:
+        return plane_picture(self.brain, Plane.first(self.brain.table), width, height, self.palette)
+
     def _plot(self, width: int, height: int) -> RenderableType:
-        rescues = [event.epoch for event in self.brain.history.events]
-        canvas = self._plot_of_size(width, height).draw(self.palette, rescues, self.cursor)
-        if not self.brain.epochs and not self.state.is_training:
+        rescues = [event.epoch for event in self.state.latest.history.events]
+        canvas = self._plot_of_size(width, height).draw(self.palette, rescues, self._marked_epoch)
+        if not self.state.latest.epochs and not self.state.is_training:
             invite(canvas, "Press space to train", self.palette)
         return canvas
 
@@ -145,15 +179,15 @@ class TrainPage(Page):
 
     def _status(self, width: int, height: int) -> Text:
         brain, palette, speed = self.brain, self.palette, self.state.speed
-        if self.cursor is None:
+        if (epoch := self._marked_epoch) is None:
             pace = "flat out" if speed == inf else f"{speed:,.0f} epochs/s"
-            figures = f"epoch {brain.epochs:,}   error {brain.history.error.last_error:.4g}   "
+            figures = f"epoch {brain.epochs:,}   error {brain.error:.4g}   "
             score = f"typically {brain.score}" if brain.table.quantities else f"{brain.score} right"
             figures += f"{score}   speed {pace}"
         else:
-            reached = [s for s in self._series if len(s.epochs) and s.epochs[-1] >= self.cursor]
-            points = [(series.label, *series.at(self.cursor)) for series in reached]
-            figures = f"at epoch {points[0][1] if points else self.cursor:,}:   "
+            reached = [s for s in self._series if len(s.epochs) and s.epochs[-1] >= epoch]
+            points = [(series.label, *series.at(epoch)) for series in reached]
+            figures = f"at epoch {points[0][1] if points else epoch:,}:   "
             figures += "   ".join(f"{label} {error:.6g}" for label, _, error in points)
         colour = palette.text
         if self.state.ending:
@@ -167,7 +201,11 @@ class TrainPage(Page):
         if state.ending:
             next_step = {"learned": "Press 2 to ask it.", "stopped": "Space trains it further."}
             return f"{state.ending} {next_step.get(str(brain.ending), '')}"
+        if brain is not state.latest:
+            return f"Rewound: {brain.score.in_words}. Space trains on from here; > goes to the end."
         if not brain.epochs and not state.is_training:
+            if self.session.work.edited:
+                return "Its weights were set by hand."
             return "Untrained: its weights are random, so its answers are guesses."
         parts = ["Paused."] if state.is_paused else []
         parts.append("Learned." if brain.learned else f"Still {sentences.weakest(brain)}.")
@@ -180,15 +218,25 @@ class TrainPage(Page):
         self.log_scale = not self.log_scale
         self.redraw()
 
-    def action_read(self, direction: int) -> None:
-        plot = self._plot_of_size(*self.chart.content_size)
-        if self.cursor is None:
-            self.cursor = self.brain.epochs
-        else:
-            self.cursor = max(0, self.cursor + direction * max(1, plot.last // plot.columns))
-        self.redraw()
+    def on_click(self, event: events.Click) -> None:
+        self.on_mouse_move(event)
+        if self.cursor is not None:
+            self.app.call_later(self.app.run_action, f"rewind_to({self.cursor})")
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
+    @flow
+    async def action_neurons(self, more: int) -> None:
+        """In the last hidden layer, which is made or removed as needed."""
+        brain = self.brain
+        *earlier, last = brain.shape[1:-1] or (0,)
+        if last + more >= 0:
+            sizes = [*earlier, last + more] if last + more else earlier
+            changes = {"hidden": ",".join(map(str, sizes)) or "none"}
+            if len(sizes) != len(brain.shape) - 2:
+                changes["activation"] = brain.recipe.text("activation").split(",")[0]
+            fresh = await to_thread(Work.fresh, brain.table, brain.recipe.but(changes))
+            self.post_message(Restart(fresh))
+
+    def on_mouse_move(self, event: events.MouseEvent) -> None:
         region, cursor = self.chart.content_region, None
         if region.contains(event.screen_x, event.screen_y):
             epoch = self._plot_of_size(*region.size).epoch_at(event.screen_x - region.x)

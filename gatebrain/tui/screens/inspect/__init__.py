@@ -1,4 +1,4 @@
-"""Inspect: six views of the inside of the brain, sharing one chosen row and neuron."""
+"""Inspect: six views of the inside of the brain, sharing one chosen row and weight."""
 
 from asyncio import Lock, to_thread
 from functools import partial
@@ -11,15 +11,17 @@ from textual.binding import Binding
 from textual.widgets import ContentSwitcher, Tab, Tabs
 
 from gatebrain.analysis.explanation import Explanation
-from gatebrain.analysis.neurons import Neuron, NeuronActivity, with_outgoing, with_weight
+from gatebrain.analysis.neurons import Neuron, NeuronActivity, with_outgoing
 from gatebrain.analysis.step import Step
+from gatebrain.analysis.surfaces import most_telling
+from gatebrain.analysis.weights import Weight, moved_by, with_weight
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.layers import with_biases
 from gatebrain.brains.questions import parse_question
 from gatebrain.display.worksheet import worksheet
 from gatebrain.tui.flows import ask, flow, tell, write_file
 from gatebrain.tui.keys import (
     RESTART_KEY,
+    REWIND_KEYS,
     SPEED_KEYS,
     STEP_KEY,
     TRAIN_KEYS,
@@ -27,42 +29,45 @@ from gatebrain.tui.keys import (
     hidden,
 )
 from gatebrain.tui.page import Page
-from gatebrain.tui.screens.inspect.neurons import NetworkView, NeuronsView
+from gatebrain.tui.screens.inspect.landscape import LandscapeView
+from gatebrain.tui.screens.inspect.network import HiddenSpaceView, NetworkView
+from gatebrain.tui.screens.inspect.neurons import NeuronsView, NumbersView
 from gatebrain.tui.screens.inspect.step import StepView, WriteWorksheet
-from gatebrain.tui.screens.inspect.surfaces import MarginsView, SurfacesView
-from gatebrain.tui.screens.inspect.view import Choose, Selection, View
-from gatebrain.tui.screens.inspect.weights import EditWeight, WeightsView
-from gatebrain.tui.session import Session, scored
+from gatebrain.tui.screens.inspect.view import Choose, Move, Selection, View
+from gatebrain.tui.screens.inspect.weights import WeightsView
+from gatebrain.tui.session import Session, State, scored
 
-VIEWS = (NetworkView, NeuronsView, WeightsView, SurfacesView, StepView, MarginsView)
+VIEWS = (NetworkView, HiddenSpaceView, LandscapeView, NeuronsView, WeightsView, StepView)
 
 
 class InspectPage(Page):
     """It gives the view on show a `Selection`, and does what the views ask for."""
 
     HEADING = "Inspect"
-    ABOUT = """Tab moves between six views, which all follow training as it happens.
+    ABOUT = """Tab moves between six views, which all follow training as it happens. The keys , and
+    . wind the run back and on; training or editing from there starts a branch.
 
-    Network: neurons are lit by one row of the table. Solid orange edges are positive weights and
-    dashed blue ones negative; larger is brighter, and the weakest are left out. The chosen neuron's
-    sum is written out as weight × input.
+    Network: each hidden neuron is drawn over two inputs, filled where it fires. The output is a
+    weighted sum of those pictures, and the table's rows sit on it. Choose a weight with ↑ ↓ and
+    nudge it with ← →, or drag it, or turn the wheel over it. Press d for the numbers on one row.
 
-    Neurons: each one's value on every row, and the rows it fires on as an expression (! is NOT,
-    & is AND, | is OR). Switch one off with x to see what it was for.
+    Hidden space: the rows as the last hidden layer passes them on. The output can only draw a
+    straight line here, so learning bends the grid until that is enough.
 
-    Weights: a heat map, where you can edit any number. Edits can be undone, and reach a file only
-    when you save.
+    Landscape: the error for every value of two weights, with the path that training took. The
+    arrow points downhill, against the gradient.
 
-    Surfaces: the output for every A and B between 0 and 1. One neuron can only cut this square with
-    a straight line, and XOR needs two cuts.
+    Neurons: each one's value on every row, and when it fires. Switch one off with x to see what it
+    was for. Weights: all of them as a heat map. Backprop: one step of learning, page by page.
 
-    Backprop: one step of learning, page by page. Margins: how far the inputs may stray."""
+    Edits can be undone, and reach a file only when you save."""
     AUTO_FOCUS = "NetworkView"
     BINDINGS = [
         Binding("tab", "view(1)", "View", tooltip="The next view", priority=True),
         Binding("shift+tab", "view(-1)", "Last view", show=False, priority=True),
         Binding("slash", "type_row", "Type a row", show=False, tooltip="Choose a row by typing it"),
         *TRAIN_KEYS,
+        *REWIND_KEYS,
         RESTART_KEY,
         *hidden(STEP_KEY, *SPEED_KEYS),
         *UNDO_KEYS,
@@ -70,29 +75,34 @@ class InspectPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.selection = _first_selection(self.brain)
+        self.selection = _first_selection(self.state)
         self.views: list[View] = [kind(self.selection) for kind in VIEWS]
         self.view = self.views[0]
-        self._switching = Lock()
+        self._spare: View = NumbersView(self.selection)  # changes places with Network
+        self._editing = Lock()
 
     def body(self) -> ComposeResult:
         tabs = Tabs(*(Tab(view.NAME, id=f"tab{n}") for n, view in enumerate(self.views)))
         tabs.can_focus = False
         yield tabs
-        yield ContentSwitcher(*self.views, initial=self.view.id, classes="fill")
+        yield ContentSwitcher(*self.views, self._spare, initial=self.view.id, classes="fill")
 
     def prepare(self) -> None:
-        brain, (activity, row, neuron) = self.brain, self.selection
-        if brain.table is not activity.brain.table:
-            self.selection = _first_selection(brain)
-        elif brain is not activity.brain:  # it may have another shape
-            layer = min(neuron.layer, len(brain.shape) - 2)
-            neuron = Neuron(layer, min(neuron.unit, brain.shape[layer + 1] - 1))
-            self.selection = Selection(NeuronActivity(brain), row, neuron)
+        brain, state, old = self.brain, self.state, self.selection
+        if brain.table is not old.activity.brain.table:
+            self.selection = _first_selection(state)
+        elif brain is not old.activity.brain:  # it may have another shape
+            weight = old.weight.within(brain.network)
+            self.selection = old._replace(activity=NeuronActivity(brain), weight=weight)
+        self.selection = self.selection._replace(latest=state.latest, timeline=state.timeline)
         self.set_class(brain.knows_gates, "gates")
         self.view.selection = self.selection
         if self.view.is_mounted:
             self.view.prepare()
+
+    def action_numbers(self) -> None:
+        self.views[0], self._spare = self._spare, self.views[0]
+        self._show(0)
 
     def action_view(self, by: int) -> None:
         index = (self.views.index(self.view) + by) % len(self.views)
@@ -111,7 +121,20 @@ class InspectPage(Page):
         self.view.take_focus()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return not (action == "row" and self.view.NAME == "Surfaces" and self.brain.knows_gates)
+        brain, table = self.brain, self.brain.table
+        has_more_inputs = brain.shape[0] > 2 and not brain.knows_gates
+        available: dict[tuple[object, ...], bool] = {
+            ("slice", "gate"): brain.knows_gates,
+            ("slice", "rows"): has_more_inputs and table.is_logic,
+            ("turn", 0): has_more_inputs,
+            ("turn", 1): has_more_inputs,
+            ("turn", 2): brain.shape[-1] > 1 and not table.classes,
+            ("switch",): len(brain.shape) > 2,
+            ("neuron", 1): sum(brain.shape[1:]) > 1,
+        }
+        return available.get((action, *parameters), True)
+
+    # Choosing
 
     def _choose(self, **changes: Any) -> None:
         self.selection = self.selection._replace(**changes)
@@ -128,7 +151,9 @@ class InspectPage(Page):
             and neuron.layer < len(sizes)
             and neuron.unit < sizes[neuron.layer]
         ):
-            self._choose(neuron=neuron)
+            self._choose(weight=Weight.first_into(neuron, self.brain.network))
+        if request.weight:
+            self._choose(weight=request.weight.within(self.brain.network))
 
     def action_row(self, by: int) -> None:
         rows = np.flatnonzero(self.brain.table.specified)
@@ -137,7 +162,29 @@ class InspectPage(Page):
     def action_neuron(self, by: int) -> None:
         sizes = self.brain.shape[1:]
         neurons = [Neuron(layer, unit) for layer, size in enumerate(sizes) for unit in range(size)]
-        self._choose(neuron=neurons[(neurons.index(self.selection.neuron) + by) % len(neurons)])
+        neuron = neurons[(neurons.index(self.selection.neuron) + by) % len(neurons)]
+        self._choose(weight=Weight.first_into(neuron, self.brain.network))
+
+    def action_weight(self, by: int) -> None:
+        self._choose(weight=self.selection.weight.moved(self.brain.network, by))
+
+    def action_cell(self, down: int, right: int) -> None:
+        self._choose(weight=self.selection.weight.stepped(self.brain.network, down, right))
+
+    def action_slice(self, kind: str) -> None:
+        """The next row that does not lie in the plane on show."""
+        table, row = self.brain.table, self.selection.row
+        shown = self.selection.plane.rows_on(table)
+        rows = np.setdiff1d(np.flatnonzero(table.specified), shown, assume_unique=True)
+        if len(rows):
+            self._choose(row=int(rows[rows.searchsorted(row) % len(rows)]))
+
+    def action_turn(self, axis: int) -> None:
+        axes, count = list(self.selection.axes), self.brain.shape[-1 if axis == 2 else 0]
+        axes[axis] = (axes[axis] + 1) % count
+        if axis < 2 and axes[0] == axes[1]:
+            axes[axis] = (axes[axis] + 1) % count
+        self._choose(axes=tuple(axes))
 
     @flow
     async def action_type_row(self) -> None:
@@ -145,16 +192,39 @@ class InspectPage(Page):
         row = await ask(self, "Look at which row?", accept, value=self.selection.row_name)
         self.post_message(Choose(row=row))
 
+    # Editing
+
+    def action_nudge(self, by: float) -> None:
+        self._move(Move.of(self.brain, self.selection.weight, by))
+
+    @on(Move)
+    def _move(self, move: Move) -> None:
+        self.session.set_training(False)
+        self._apply(move)
+
+    @flow
+    async def _apply(self, move: Move) -> None:
+        async with self._editing:  # each nudge waits, and then starts from the last one's result
+            work, brain = self.session.work, self.session.brain
+            if (brain.shape, brain.network.parameters.size) == (move.shape, move.amounts.size):
+                edited = await to_thread(lambda: scored(moved_by(brain, move.amounts)))
+                if self.session.work is work:
+                    self.session.edit(edited, what=(move.amounts != 0).tobytes())
+
     def action_switch(self) -> None:
-        if self.selection.neuron.layer == len(self.brain.shape) - 2:
+        """The neuron is the chosen one or, on the output's weights, the one they come from."""
+        neuron, last = self.selection.neuron, len(self.brain.shape) - 2
+        if neuron.layer == last and isinstance(self.view, NetworkView):
+            neuron = Neuron(last - 1, self.selection.weight.column)
+        if neuron.layer == last or neuron.unit == self.brain.shape[neuron.layer + 1]:
             tell(self, "Choose a hidden neuron to switch off.")
         else:
             self.session.set_training(False)
-            self._switch(self.selection.neuron, self.brain.shape)
+            self._switch(neuron, self.brain.shape)
 
     @flow
     async def _switch(self, neuron: Neuron, shape: tuple[int, ...]) -> None:
-        async with self._switching:  # a second x waits, and then switches it back
+        async with self._editing:  # a second x waits, and then switches it back
             work, brain = self.session.work, self.session.brain
             if brain.shape != shape:
                 return
@@ -167,21 +237,17 @@ class InspectPage(Page):
             if self.session.work is work:
                 self.session.edit(edited, off)
 
-    @on(EditWeight)
-    def _asked_to_edit(self, request: EditWeight) -> None:
+    def action_edit(self) -> None:
         self.session.set_training(False)
-        if request.shape == self.brain.shape:
-            self._edit_weight(self.brain, request)
+        self._edit_weight(self.brain, self.selection.weight)
 
     @flow
-    async def _edit_weight(self, brain: Brain, request: EditWeight) -> None:
-        layer, row, column = request.place
-        value = with_biases(brain.network.layers[layer])[row, column]
-
+    async def _edit_weight(self, brain: Brain, weight: Weight) -> None:
         def accept(typed: str) -> Brain:
-            return scored(with_weight(brain, layer, row, column, typed))
+            return scored(with_weight(brain, weight, typed))
 
-        if edited := await ask(self, request.name, accept, value=f"{value:.6g}"):
+        value = f"{weight.value(brain.network):.6g}"
+        if edited := await ask(self, f"The {weight.name(brain)}", accept, value=value):
             self.session.edit(edited)
 
     @on(WriteWorksheet)
@@ -198,12 +264,14 @@ class InspectPage(Page):
             )
 
 
-def _first_selection(brain: Brain) -> Selection:
-    """A row three quarters of the way down (XOR 1 0 of the six gates), and its brightest neuron."""
+def _first_selection(state: State) -> Selection:
+    """A row three quarters of the way down, which of the six gates is XOR 1 0."""
+    brain = state.brain
     rows = np.flatnonzero(brain.table.specified)
-    row = int(rows[len(rows) * 3 // 4])
-    values = brain.network.forward(brain.encoding(brain.table.inputs[[row]])).values[1]
-    return Selection(NeuronActivity(brain), row, Neuron(0, int(values.argmax())))
+    row, axes = int(rows[len(rows) * 3 // 4]), (*most_telling(brain.table), 0)
+    return Selection(
+        NeuronActivity(brain), state.latest, state.timeline, row, Weight(0, 0, 0), axes
+    )
 
 
 def _row_asked(brain: Brain, typed: str) -> int:

@@ -1,4 +1,4 @@
-"""The views that have a chosen neuron: Network and Neurons."""
+"""The views that have a chosen neuron: Numbers and Neurons."""
 
 from functools import partial
 
@@ -22,13 +22,9 @@ from gatebrain.display.palette import ink
 from gatebrain.display.sentences import answer_line
 from gatebrain.tables.gates import GATES
 from gatebrain.tui.background import SlowValue
-from gatebrain.tui.screens.inspect.view import ROW_KEYS, Choose, Selection, View
+from gatebrain.tui.screens.inspect.view import ROW_KEYS, SWITCH_KEY, Choose, Selection, View
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
-
-SWITCH_KEY = Binding(
-    "x", "screen.switch", "Off/on", tooltip="Switch the chosen neuron off, or on again"
-)
 
 
 class NeuronView(View):
@@ -48,7 +44,7 @@ class NeuronView(View):
         return value_names(self.brain, layer)[unit]
 
     def prepare(self) -> None:
-        (activity, _, neuron), palette = self.selection, self.palette
+        activity, neuron, palette = self.selection.activity, self.selection.neuron, self.palette
         if not self._is_output:
             key = activity, neuron, palette
             self.role.ask(key, lambda: (neuron, show.neuron_role(activity, neuron, palette)))
@@ -58,17 +54,18 @@ class NeuronView(View):
             return Text(answer_line(self.brain, self.brain.answer(self.selection.inputs)))
         if self.role.result and self.role.result[0] == self.selection.neuron:
             return self.role.result[1]
-        return Text("Fires on: …", ink(self.palette.muted))
+        return Text("Fires …", ink(self.palette.muted))
 
 
-class NetworkView(NeuronView):
+class NumbersView(NeuronView):
     """The diagram lit by one row, and the chosen neuron's sum."""
 
-    NAME = "Network"
+    NAME = "Numbers"
     BINDINGS = [
         Binding("up", "screen.neuron(-1)", "Neuron", key_display="↑↓"),
         Binding("down", "screen.neuron(1)", "Next neuron", show=False),
         *ROW_KEYS,
+        Binding("d", "screen.numbers", "Pictures"),
         SWITCH_KEY,
     ]
 
@@ -78,7 +75,6 @@ class NetworkView(NeuronView):
         with Vertical(id="anatomy"):
             yield self.picture
             yield Vertical(self.sum, self.answers(), id="side")
-        yield self.gate_strip()
 
     def prepare(self) -> None:
         super().prepare()
@@ -87,11 +83,11 @@ class NetworkView(NeuronView):
         self.sum.caption(f"{self.neuron_name}: weight × input")
 
     def _diagram(self, width: int, height: int) -> RenderableType:
-        activity, _, neuron = self.selection
+        activity, neuron = self.selection.activity, self.selection.neuron
         return diagram(activity, self.selection.inputs, neuron, width, height, self.palette)
 
     def _sum(self, width: int, height: int) -> RenderableType:
-        _, row, neuron = self.selection
+        row, neuron = self.selection.row, self.selection.neuron
         room = height - (2 if width > 2 * show.TERM_WIDTH else 8)
         terms = show.neuron_sum(Step(self.brain, row), neuron, width, room, self.palette)
         return Group(terms, self.role_text())
@@ -133,7 +129,7 @@ class NeuronsView(NeuronView):
         else:
             header = "each row" if rows > 4 else "rows"
         self.strip_width = max(rows + rows // 4, len(header)) + 1
-        title = Text(f"{'':6}{header:{self.strip_width}}fires on", ink(self.palette.muted))
+        title = Text(f"{'':6}{header:{self.strip_width}}fires", ink(self.palette.muted))
         self.list.show(len(self.neurons), title, "This network has no hidden neurons.")
         if self.neurons:
             near = self.neurons[max(0, self.list.cursor - 48) : self.list.cursor + 48]

@@ -9,12 +9,14 @@ from textual.containers import Vertical
 from textual.message import Message
 
 from gatebrain.analysis.neurons import Neuron, NeuronActivity
+from gatebrain.analysis.surfaces import Plane
+from gatebrain.analysis.weights import Weight
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
-from gatebrain.display import surfaces
 from gatebrain.display.answers import gate_grid
 from gatebrain.display.palette import Palette
 from gatebrain.tables.table import Array
+from gatebrain.training.timeline import Timeline
 from gatebrain.tui.themes import palette_of
 from gatebrain.tui.widgets.picture import Drawn, Picture
 
@@ -22,14 +24,39 @@ ROW_KEYS = [
     Binding("left", "screen.row(-1)", "Row", key_display="←→"),
     Binding("right", "screen.row(1)", "Next row", show=False),
 ]
+PLANE_KEYS = [
+    Binding("g", "screen.slice('gate')", "Gate", tooltip="Draw the next gate"),
+    Binding("g", "screen.slice('rows')", "Slice", tooltip="Give the other inputs other values"),
+    Binding("a", "screen.turn(0)", "Axes", key_display="a b", tooltip="The next input across"),
+    Binding("b", "screen.turn(1)", "Up", show=False, tooltip="The next input up the side"),
+    Binding("o", "screen.turn(2)", "Output", tooltip="Draw the next output"),
+]
+EDIT_KEY = Binding(
+    "e,enter", "screen.edit", "Edit", key_display="e", tooltip="Type a value for this weight"
+)
+SWITCH_KEY = Binding(
+    "x", "screen.switch", "Off/on", tooltip="Switch the chosen neuron off, or on again"
+)
+NUDGE = 0.25
 
 
 class Selection(NamedTuple):
-    """A brain, with the row of its table and the neuron that are chosen."""
+    """A brain and its run, with the row, the weight and the axes that are chosen."""
 
     activity: NeuronActivity
+    latest: Brain
+    timeline: Timeline
     row: int
-    neuron: Neuron
+    weight: Weight
+    axes: tuple[int, int, int]  # the inputs that go across and up, and the output
+
+    @property
+    def neuron(self) -> Neuron:
+        return self.weight.neuron(self.activity.brain.network)
+
+    @property
+    def plane(self) -> Plane:
+        return Plane(tuple(self.inputs.tolist()), *self.axes)
 
     @property
     def inputs(self) -> Array:
@@ -42,10 +69,25 @@ class Selection(NamedTuple):
 
 @dataclass
 class Choose(Message):
-    """Choose another row, or another neuron."""
+    """Choose another row, neuron or weight."""
 
     row: int | None = None
     neuron: Neuron | None = None
+    weight: Weight | None = None
+
+
+@dataclass
+class Move(Message):
+    """Add these amounts to the weights of a brain of this shape."""
+
+    amounts: Array
+    shape: tuple[int, ...]
+
+    @classmethod
+    def of(cls, brain: Brain, weight: Weight, by: float) -> "Move":
+        amounts = np.zeros(brain.network.parameters.size)
+        amounts[weight.index(brain.network)] = by
+        return cls(amounts, brain.shape)
 
 
 class View(Vertical, can_focus=True):
@@ -54,7 +96,7 @@ class View(Vertical, can_focus=True):
     NAME: ClassVar[str]
 
     def __init__(self, selection: Selection) -> None:
-        super().__init__(id=self.NAME.lower() + "-view")
+        super().__init__(id=type(self).__name__)
         self.selection = selection
 
     @property
@@ -75,13 +117,6 @@ class View(Vertical, can_focus=True):
 
     def take_focus(self) -> None:
         self.screen.set_focus(next((w for w in self.query("*") if w.can_focus), self))
-
-    def gate_strip(self) -> Picture:
-        return Picture(
-            lambda w, h: surfaces.gate_surfaces(self.brain, w, h, self.palette),
-            "strip",
-            surfaces.KEY,
-        )
 
     def answers(self) -> Picture:
         return Picture(

@@ -1,0 +1,87 @@
+"""The inputs' square beside the space that the hidden layer makes of it."""
+
+import numpy as np
+
+from gatebrain.analysis.hidden_space import GRID_LINES, HiddenSpace
+from gatebrain.analysis.surfaces import Plane
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.questions import row_text
+from gatebrain.display.canvas import Box, Canvas
+from gatebrain.display.palette import Palette, ink
+from gatebrain.display.regions import as_sides, class_colour, key_to_marks, kinds_of_rows, mark_rows
+from gatebrain.display.surfaces import draw_axes, draw_surface
+from gatebrain.errors import shortened
+from gatebrain.tables.table import Array
+
+NAMED_ROWS = 8  # in a table this small, each mark says which row it is
+
+
+def hidden_space_picture(
+    brain: Brain, plane: Plane, width: int, height: int, palette: Palette
+) -> Canvas:
+    canvas, title = Canvas(width, height), ink(palette.text, bold=True)
+    if width < 60 or height < 8:
+        return canvas
+    side = min(height - 3, width // 7)
+    before = Box(1, 1 + (height - 3 - side) // 2, 2 * side, side)
+    canvas.centre(before.x + side, before.y - 1, "the inputs", title)
+    draw_surface(canvas, brain, plane, before, palette)
+    draw_axes(canvas, brain, plane, before, palette)
+    canvas.write(before.right + 1, before.middle, "→", title)
+
+    after = Box(before.right + 3, 1, min(width - before.right - 4, 3 * height), height - 3)
+    space = HiddenSpace.of(brain, plane)
+    heading = (
+        "as the hidden layer passes them on"
+        if brain.shape[2:]
+        else "no hidden layer: nothing moves them"
+    )
+    canvas.centre(after.x + after.width // 2, 0, heading, title)
+    _draw_space(canvas, after, space, plane.output, palette)
+    axes = f"→ {space.names[0]}" + (f"   ↑ {space.names[1]}" if space.names[1] else "")
+    canvas.centre(
+        after.x + after.width // 2, after.bottom, shortened(axes, after.width), ink(palette.muted)
+    )
+    key = key_to_marks(brain, palette)
+    key.append("  ⠒⠒ the output's straight line  ", ink(palette.text))
+    key.append("⠒⠒ the inputs' grid", ink(palette.accent))
+    canvas.write_text(1, height - 1, key)
+    return canvas
+
+
+def _draw_space(
+    canvas: Canvas, box: Box, space: HiddenSpace, output: int, palette: Palette
+) -> None:
+    brain = space.brain
+    outputs = space.outputs(2 * box.width, 4 * box.height)  # one for each braille dot
+    if brain.table.classes:
+        regions = outputs.argmax(axis=0)
+    else:
+        regions = (as_sides(brain, outputs[output], output) > 0).astype(int)
+    tints = [palette.faded(class_colour(n, palette), 0.16) for n in range(6)]
+    canvas.fill(box, regions[2::4, ::2] % 6, [(" ", ink(tint, tint)) for tint in tints])
+
+    low, size = space.limits[:, :1], np.ptp(space.limits, axis=1, keepdims=True)
+    for line in range(2 * GRID_LINES):
+        canvas.line(box, (space.grid[:, line] - low) / size, palette.faded(palette.accent, 0.65))
+    canvas.borders(box, regions, palette.text)
+    shares = (space.points - low) / size
+    mark_rows(canvas, box, brain, space.rows, shares, output, palette)
+    if len(brain.table) <= NAMED_ROWS:
+        _name_rows(canvas, box, space, shares, output, palette)
+
+
+def _name_rows(
+    canvas: Canvas, box: Box, space: HiddenSpace, shares: Array, output: int, palette: Palette
+) -> None:
+    """Rows that land close together get lines of their own."""
+    table, taken = space.brain.table, list[tuple[int, int]]()
+    kinds = kinds_of_rows(space.brain, space.rows, output)
+    for row, kind, x, y in sorted(zip(space.rows, kinds, *box.cells_at(shares))):
+        text = f" {shortened(row_text(table, table.inputs[row]), 12)} "
+        x = x + 1 if x + len(text) < box.right else x - len(text)
+        crowded = {line for column, line in taken if abs(column - x) < len(text)}
+        free = [line for line in range(box.y, box.bottom) if line not in crowded] or [y]
+        y = free[np.abs(np.array(free) - y).argmin()]
+        taken.append((x, y))
+        canvas.write_over(x, y, text, class_colour(kind, palette))

@@ -1,0 +1,114 @@
+"""The error as a map: dark valleys, bright hills, the path taken, and the way down."""
+
+import numpy as np
+from rich.text import Text
+
+from gatebrain.analysis.landscape import Landscape
+from gatebrain.brains.brain import Brain
+from gatebrain.display.canvas import Box, Canvas
+from gatebrain.display.palette import Palette, ink
+from gatebrain.display.plot import draw_error
+from gatebrain.errors import shortened
+from gatebrain.tables.table import Array
+
+BANDS = 8
+ARROW = 0.16  # of the map's side
+HEADS = "→↗↑↖←↙↓↘"
+
+
+def landscape_picture(
+    land: Landscape, brain: Brain, latest: Brain, width: int, height: int, palette: Palette
+) -> Canvas:
+    canvas, muted = Canvas(width, height), ink(palette.muted)
+    if width < 60 or height < 8:
+        return canvas
+    box = Box(6, 1, min(width - 36, 3 * height), height - 2)
+    edges = _band_edges(land.errors)
+    bands = np.searchsorted(
+        edges, _enlarged(np.log(land.errors + 1e-30), 2 * box.width, 4 * box.height)
+    )
+    shades = [palette.faded(palette.low, 0.04 + 0.6 * n / (BANDS - 1)) for n in range(BANDS)]
+    canvas.fill(box, bands[2::4, ::2], [(" ", ink(shade, shade)) for shade in shades])
+    canvas.borders(box, bands // 2, palette.faded(palette.low, 0.85))
+    _draw_path(canvas, box, land, palette)
+
+    (x0, x1), (y0, y1) = land.limits.tolist()
+    canvas.write(box.x, 0, f"↑ {shortened(land.names[1], box.width - 2)}", muted)
+    canvas.write(0, box.y, f"{y1:5.1f}", muted)
+    canvas.write(0, box.bottom - 1, f"{y0:5.1f}", muted)
+    canvas.write(box.x, box.bottom, f"{x0:.1f}".ljust(box.width - 5) + f"{x1:5.1f}", muted)
+    canvas.centre(
+        box.x + box.width // 2, box.bottom, f"→ {shortened(land.names[0], box.width - 14)}", muted
+    )
+
+    side = Box(box.right + 2, 0, width - box.right - 3, height)
+    lines = _key(land, brain, shades, edges, palette)
+    for y, line in enumerate(lines):
+        canvas.write_text(side.x, y, line)
+    below = side._replace(y=len(lines), height=height - len(lines))
+    draw_error(
+        canvas,
+        below if below.height < 12 else below._replace(y=below.y + 1, height=below.height - 1),
+        brain,
+        latest,
+        palette,
+    )
+    return canvas
+
+
+def _band_edges(errors: Array) -> Array:
+    """Logs of the errors between bands. They are closer together where most of the map lies."""
+    return np.quantile(np.log(errors + 1e-30), np.linspace(0, 1, BANDS + 1)[1:-1] ** 1.5)
+
+
+def _enlarged(values: Array, width: int, height: int) -> Array:
+    """Straight-line interpolation, along and then down."""
+    for size in (width, height):
+        places = np.linspace(0, values.shape[1] - 1, size)
+        left = np.minimum(places.astype(int), values.shape[1] - 2)
+        values = (values[:, left] * (left + 1 - places) + values[:, left + 1] * (places - left)).T
+    return values
+
+
+def _draw_path(canvas: Canvas, box: Box, land: Landscape, palette: Palette) -> None:
+    shares = (land.path - land.limits[:, :1]) / np.ptp(land.limits, axis=1, keepdims=True)
+    canvas.line(box, shares, palette.high, alone=True)
+    here = shares[:, -1:]
+    xs, ys = box.cells_at(shares[:, [0, -1]])
+    canvas.write_over(xs[0], ys[0], "○", palette.high)
+    if steepness := np.hypot(*land.gradient):
+        tip = (here - ARROW * land.gradient[:, np.newaxis] / steepness).clip(0, 1)
+        canvas.line(box, np.hstack([here, tip]), palette.good, alone=True)
+        turn = np.arctan2(-land.gradient[1], -land.gradient[0])
+        (x,), (y,) = box.cells_at(tip)
+        canvas.write_over(x, y, HEADS[round(turn / (np.pi / 4)) % 8], palette.good)
+    canvas.write_over(xs[1], ys[1], "●", palette.text)
+
+
+def _key(
+    land: Landscape, brain: Brain, shades: list[str], edges: Array, palette: Palette
+) -> list[Text]:
+    muted = ink(palette.muted)
+    scale = Text.assemble((f"{np.exp(edges[0]):.3g} ", muted))
+    for shade in shades:
+        scale.append(" ", ink(shade, shade))
+    scale.append(f" {np.exp(edges[-1]):.3g}", muted)
+    x, y = land.path[:, -1]
+    lines = [
+        scale,
+        Text.assemble(
+            ("○ start ", ink(palette.high)), (f"● now {x:+.2f} {y:+.2f}", ink(palette.text))
+        ),
+        Text.assemble((f"↘ downhill: slope {np.hypot(*land.gradient):.2g}", ink(palette.good))),
+    ]
+    if brain.network.parameters.size > 2:
+        is_over_weights = np.count_nonzero(land.axes) == 2
+        note = (
+            "The rest stay as they are."
+            if is_over_weights
+            else f"Holds {land.share_of_path:.0%} of the path."
+        )
+        lines.append(Text.assemble((note, muted)))
+    if land.rows < np.count_nonzero(brain.taught):
+        lines.append(Text.assemble((f"On a sample of {land.rows} rows.", muted)))
+    return lines

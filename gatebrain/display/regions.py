@@ -1,0 +1,143 @@
+"""Painting values as regions, and rows as marks on top of them.
+
+A block is drawn wherever a value is high, so that a boundary shows without colour too.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from rich.style import Style
+from rich.text import Text
+
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.score import UNDECIDED
+from gatebrain.display.canvas import Box, Canvas
+from gatebrain.display.palette import Palette, ink
+from gatebrain.errors import shortened
+from gatebrain.tables.table import Array
+
+LEVELS = 6  # shades on each side of the boundary
+TAUGHT_MARKS, HELD_OUT_MARKS = "■●▲◆▼★", "□○△◇▽☆"
+Cell = tuple[str, Style]
+
+
+@lru_cache(maxsize=8)
+def _two_sided_cells(palette: Palette, strength: float) -> list[Cell]:
+    """Four cells for each level: low, high below, high above, high. Then the undecided one."""
+    cells = []
+    for level in np.linspace(0, 1, LEVELS).tolist():
+        high = palette.faded(palette.high, strength * (0.45 + 0.55 * level))
+        low = palette.faded(palette.low, strength * (0.14 + 0.3 * level))
+        edge = ink(high, palette.faded(palette.low, strength * 0.14))
+        cells += [(" ", ink(low, low)), ("▄", edge), ("▀", edge), ("█", ink(high, high))]
+    return [*cells, ("░", ink(palette.muted, palette.background))]
+
+
+def paint_sides(
+    canvas: Canvas,
+    box: Box,
+    sides: Array,
+    palette: Palette,
+    strength: float = 1,
+    undecided: float = -1,
+) -> None:
+    """`sides` is (2 · height, width), from -1 for fully low to 1 for fully high."""
+    high = sides > max(undecided, 0)
+    level = np.minimum(np.abs(np.nan_to_num(sides)) * LEVELS, LEVELS - 1).astype(int)
+    codes = 4 * ((level[0::2] + level[1::2]) // 2) + 2 * high[0::2] + high[1::2]
+    is_undecided = np.abs(sides) <= undecided
+    if is_undecided.mean() > 0.2:  # a few cells along a boundary would only be specks
+        codes[is_undecided[0::2] & is_undecided[1::2]] = -1
+    canvas.fill(box, codes, _two_sided_cells(palette, strength))
+
+
+def class_colour(index: int, palette: Palette) -> str:
+    colours = (palette.low, palette.high, palette.good, palette.accent, palette.bad, palette.unsure)
+    return colours[index % len(colours)]
+
+
+def _paint_classes(canvas: Canvas, box: Box, winners: Array, palette: Palette) -> None:
+    """Each class has its tint, and dots run along the borders."""
+    winners = winners[0::2]
+    is_border = np.zeros(winners.shape, bool)
+    is_border[:, 1:] = winners[:, 1:] != winners[:, :-1]
+    is_border[1:] |= winners[1:] != winners[:-1]
+    cells = []
+    for index in range(len(TAUGHT_MARKS)):
+        style = ink(palette.muted, palette.faded(class_colour(index, palette), 0.3))
+        cells += [(" ", style), ("·", style)]
+    canvas.fill(box, 2 * (winners % len(TAUGHT_MARKS)) + is_border, cells)
+
+
+def as_sides(brain: Brain, values: Array, output: int) -> Array:
+    """One output's values, from -1 for 0 or its lowest target, to 1 for 1 or its highest."""
+    if not brain.table.quantities:
+        return np.asarray(2 * values - 1)
+    wanted = brain.table.targets[:, output]
+    return np.asarray(2 * (values - wanted.min()) / (np.ptp(wanted) or 1) - 1)
+
+
+def paint_outputs(
+    canvas: Canvas,
+    box: Box,
+    brain: Brain,
+    outputs: Array,
+    output: int,
+    palette: Palette,
+    strength: float,
+) -> None:
+    """`outputs` is (outputs, 2 · height, width). Classes are all painted at once."""
+    if brain.table.classes:
+        _paint_classes(canvas, box, outputs.argmax(axis=0), palette)
+    else:
+        undecided = -1 if brain.table.quantities else 2 * UNDECIDED
+        paint_sides(
+            canvas, box, as_sides(brain, outputs[output], output), palette, strength, undecided
+        )
+
+
+def kinds_of_rows(brain: Brain, rows: Array, output: int) -> Array:
+    """Each row's class or bit; for a quantity, whether it is in the upper half. -1 for none."""
+    table = brain.table
+    if table.classes:
+        return np.asarray(table.targets[rows].argmax(axis=1))
+    sides = as_sides(brain, table.targets[rows, output], output)
+    return np.where(np.isnan(sides), -1, sides > 0)
+
+
+def mark_rows(
+    canvas: Canvas,
+    box: Box,
+    brain: Brain,
+    rows: Array,
+    shares: Array,
+    output: int,
+    palette: Palette,
+) -> int:
+    """`shares` is (2, rows): how far across and up each is. Returns how many fitted."""
+    most = max(24, box.width * box.height // 3)
+    rows, shares = rows[:most], np.nan_to_num(shares[:, :most]).clip(0, 1)
+    xs, ys = box.cells_at(shares)
+    kinds = kinds_of_rows(brain, rows, output)
+    for x, y, kind, is_taught in zip(
+        xs.tolist(), ys.tolist(), kinds.tolist(), brain.taught[rows].tolist()
+    ):
+        if kind >= 0:
+            marks = TAUGHT_MARKS if is_taught else HELD_OUT_MARKS
+            canvas.write_over(x, y, marks[kind % len(marks)], class_colour(kind, palette))
+    return len(rows)
+
+
+def key_to_marks(brain: Brain, palette: Palette) -> Text:
+    table = brain.table
+    names = ("low", "high") if table.quantities else ("0", "1")
+    text = Text()
+    for index, name in enumerate(
+        table.output_names[: len(TAUGHT_MARKS)] if table.classes else names
+    ):
+        text.append(
+            f"{TAUGHT_MARKS[index]} {shortened(name, 12)}  ", ink(class_colour(index, palette))
+        )
+    if len(brain.held_out):
+        text.append("hollow: held out", ink(palette.muted))
+    return text
