@@ -28,7 +28,7 @@ def test_every_line_of_an_explanation_can_be_redone_by_hand(unit, output, loss):
     )
     lines = [line for page in Explanation(Step(brain, 60)).sections() for line in page.lines()]
     assert len(lines) > 2 * brain.network.parameters.size
-    for name, working, value, remark in lines:
+    for name, working, value, remark, _ in lines:
         if working and not working.startswith(("prelu", "softmax")):
             assert by_hand(working) == pytest.approx(value, abs=1e-4, rel=1e-4), name
         if remark.startswith("numerical"):

@@ -1,6 +1,7 @@
 """The network as a diagram: neurons lit by one row, and edges that show the weights."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -25,6 +26,51 @@ def window(size: int, most: int, around: int) -> range:
     return range(start, min(size, start + most))
 
 
+class Layout:
+    """Where the neurons stand. Column 0 is the inputs.
+
+    `room` gives the columns to show, each with the cells that its numbers need.
+    """
+
+    def __init__(
+        self, brain: Brain, room: dict[int, int], chosen: Neuron | None, width: int, height: int
+    ) -> None:
+        self.brain = brain
+        self.shown: dict[int, range] = {}
+        self.labels: dict[int, list[str]] = {}
+        self.rows: dict[int, tuple[int, ...]] = {}
+        for c in room:
+            around = chosen.unit if chosen and c == chosen.layer + 1 else 0
+            units = self.shown[c] = window(brain.shape[c], min(MOST_UNITS, height - 1), around)
+            names = value_names(brain, c - 1)[units.start : units.stop]
+            names = [abbreviated(name, 8).rstrip() for name in names]
+            self.labels[c] = [set_cell_size(name, max(map(cell_len, names))) for name in names]
+            pitch = min((height - 1) // len(names), 6)
+            first = 1 + (height - 1 - pitch * (len(names) - 1)) // 2
+            self.rows[c] = tuple(range(first, first + pitch * len(names), pitch))
+        self.widths = {c: cell_len(self.labels[c][0]) + 4 + room[c] for c in room}
+        gap = (width - sum(self.widths.values())) // (len(room) - 1)
+        self.lefts = dict(zip(room, accumulate((self.widths[c] + gap for c in room), initial=0)))
+
+    def edges(self, c: int) -> Array:
+        """The dots of the edges that leave a column."""
+        left = self.lefts[c] + self.widths[c]
+        return _edge_dots(left, self.lefts[c + 1], self.rows[c], self.rows[c + 1])
+
+    def write_titles(self, canvas: Canvas, palette: Palette) -> None:
+        shape = self.brain.shape
+        for c, units in self.shown.items():
+            title = "inputs" if c == 0 else self.brain.network.layers[c - 1].activation.name
+            if len(units) < shape[c]:
+                title += f" ({len(units)} of {shape[c]})"
+            if c == min(self.shown) and c > 0:  # there are more layers than fit
+                title = f"… {title}"
+            if c == max(self.shown) and c < len(shape) - 1:
+                title = f"{title} …"
+            x = max(0, self.lefts[c] + (self.widths[c] - len(title)) // 2)
+            canvas.write(min(x, canvas.width - len(title)), 0, title, ink(palette.muted))
+
+
 def diagram(
     activity: NeuronActivity,
     row: Array,
@@ -39,22 +85,8 @@ def diagram(
     values = [a[:, 0] for a in brain.network.forward(brain.encoding(row[None])).values]
     focus = chosen.layer + 1 if chosen else 0
     columns = window(len(values), max(2, (width + 8) // COLUMN_WIDTH), focus)
-    shown, labels, rows = {}, {}, {}
-    for c in columns:
-        most = min(MOST_UNITS, height - 1)
-        shown[c] = window(len(values[c]), most, chosen.unit if chosen and c == focus else 0)
-        names = [
-            abbreviated(name, 8).rstrip()
-            for name in value_names(brain, c - 1)[shown[c].start : shown[c].stop]
-        ]
-        labels[c] = [set_cell_size(name, max(map(cell_len, names))) for name in names]
-        pitch = min((height - 1) // len(names), 6)
-        first = 1 + (height - 1 - pitch * (len(names) - 1)) // 2
-        rows[c] = tuple(range(first, first + pitch * len(names), pitch))
-    widths = {c: cell_len(labels[c][0]) + 9 for c in columns}
-    gap = (width - sum(widths.values())) // (len(columns) - 1)
-    lefts = dict(zip(columns, np.cumsum([0, *(widths[c] + gap for c in columns)]).tolist()))
-
+    layout = Layout(brain, dict.fromkeys(columns, 5), chosen, width, height)
+    shown, labels, rows, lefts = layout.shown, layout.labels, layout.rows, layout.lefts
     for c in columns[:-1]:
         layer = brain.network.layers[c]
         weights = layer.weights[:: layer.activation.sums_per_unit]
@@ -62,18 +94,9 @@ def diagram(
         picked = np.zeros(weights.shape, bool)
         if chosen and focus in (c, c + 1):
             (picked.T if focus == c else picked)[chosen.unit - shown[focus].start] = True
-        geometry = _edge_dots(lefts[c] + widths[c], lefts[c + 1], rows[c], rows[c + 1])
-        _draw_edges(canvas, geometry, weights.ravel(), picked.ravel(), palette)
+        draw_edges(canvas, layout.edges(c), weights.ravel(), picked.ravel(), palette)
+    layout.write_titles(canvas, palette)
     for c in columns:
-        title = "inputs" if c == 0 else brain.network.layers[c - 1].activation.name
-        if len(shown[c]) < len(values[c]):
-            title += f" ({len(shown[c])} of {len(values[c])})"
-        if c == columns[0] and c > 0:  # there are more layers than fit
-            title = f"… {title}"
-        if c == columns[-1] and c < len(values) - 1:
-            title = f"{title} …"
-        x = min(max(0, lefts[c] + (widths[c] - len(title)) // 2), width - len(title))
-        canvas.write(x, 0, title, ink(palette.muted))
         brightest = max(np.abs(values[c]).max(), 1)
         for unit, label, y in zip(shown[c], labels[c], rows[c]):
             neuron, value = Neuron(c - 1, unit), float(values[c][unit])
@@ -138,7 +161,7 @@ def _edge_dots(left: int, right: int, starts: tuple[int, ...], ends: tuple[int, 
     return np.hstack(parts)
 
 
-def _draw_edges(
+def draw_edges(
     canvas: Canvas, geometry: Array, weights: Array, picked: Array, palette: Palette
 ) -> None:
     """Solid is positive and dashed is negative. Larger is brighter, and the largest are thick."""

@@ -2,16 +2,18 @@
 
 from rich.text import Text
 
-from gatebrain.analysis.explanation import Section, number
+from gatebrain.analysis.explanation import DIGITS, Section, number
 from gatebrain.display.palette import Palette, ink
 
 
-def section_text(section: Section, palette: Palette) -> Text:
-    text = Text(f"{section.rule}\n", ink(palette.text))
-    for name, working, value, remark in section.lines():
+def section_text(
+    section: Section, palette: Palette, digits: int = DIGITS, gap: bool = True
+) -> Text:
+    text = Text(section.rule + "\n" * gap, ink(palette.text))
+    for name, working, value, remark, _ in section.lines():
         text.append(f"\n{name}", ink(palette.accent))
         text.append(f" = {working} = " if working else " = ")
-        text.append(number(value), ink(palette.high, bold=True))
+        text.append(number(value, digits), ink(palette.high, bold=True))
         if remark:
             text.append(f"   {remark}", ink(palette.muted))
     return text
