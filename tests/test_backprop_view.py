@@ -9,6 +9,7 @@ import gatebrain
 from gatebrain.analysis.explanation import Explanation
 from gatebrain.analysis.pages import pages
 from gatebrain.analysis.step import Step
+from gatebrain.display.answers import RowFormat
 from gatebrain.display.palette import DARK
 from gatebrain.display.step_picture import step_picture
 from gatebrain.tui.screens.inspect.step import change_text
@@ -67,3 +68,25 @@ def test_the_pages_hold_all_the_working_and_light_their_neurons(options):
         for size in ((78, 5), (40, 3), (138, 18)):
             canvas = step_picture(explanation, page, *size, DARK)
             assert any("[" in line for line in canvas.characters)
+
+
+# Rows
+
+
+@pytest.mark.parametrize("width", [34, 52])
+@pytest.mark.parametrize(
+    "outputs", [["0", "1", "1"], ["setosa", "versicolor", "virginica"], ["1.5", "22.25", "-3.5"]]
+)
+def test_the_wanted_output_stays_in_view_beside_the_answer(outputs, width):
+    inputs = np.random.default_rng(0).normal(size=(12, 30)).round(3)
+    lines = [",".join([*map(str, row), outputs[n % 3]]) for n, row in enumerate(inputs)]
+    Path("t.csv").write_text("\n".join([",".join(f"m{n}" for n in range(30)) + ",y", *lines]))
+    brain = gatebrain.train("t.csv", epochs=1)
+    for rows in (RowFormat(brain.table, width, DARK, brain), RowFormat(brain.table, width, DARK)):
+        assert rows.header.cell_len <= width
+        for n in range(12):
+            line = rows.line(n).plain.rstrip()
+            assert "… │" in line
+            assert len(line) <= width
+            assert line.split()[-1] == outputs[n % 3]
+            assert not rows.brain or line.rindex(" ") + 1 == rows.header.plain.index("wanted")

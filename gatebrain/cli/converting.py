@@ -87,7 +87,7 @@ def table(
         )
     else:
         out = console()
-        rows = RowFormat(found, out.width, TERMINAL)
+        rows = RowFormat(found, out.width, TERMINAL, whole=True)
         say(*table_summary(found), "")
         for line in (rows.header, *map(rows.line, range(min(len(found), ROWS_SHOWN)))):
             out.print(line, soft_wrap=True)

@@ -1,5 +1,7 @@
 """What a brain answers: the grid of 24, and rows of any table."""
 
+from itertools import accumulate
+
 import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
@@ -12,6 +14,8 @@ from gatebrain.display.sentences import bit_mark
 from gatebrain.errors import shortened
 from gatebrain.tables.gates import CORNERS, GATES
 from gatebrain.tables.table import Array, Field, Table, bit_text
+
+WANTED, UNDECIDED = "wanted", "undecided"
 
 
 def mark(right: bool, miss: float, tolerance: float, palette: Palette) -> tuple[str, str]:
@@ -76,43 +80,83 @@ def gate_grid(brain: Brain, width: int, height: int, palette: Palette) -> Canvas
 
 
 class RowFormat:
-    """Lays out single rows of a table, with a brain's answers if it has one.
+    """Lays out single rows of a table, with any brain's answers beside the wanted outputs.
 
-    Columns get their own names if there is room; otherwise bits are run together.
+    Columns get their own names if there is room; otherwise bits are run together. Unless rows
+    are to be kept `whole`, the last inputs then give way to the outputs.
     """
 
     def __init__(
-        self, table: Table, width: int, palette: Palette, brain: Brain | None = None
+        self,
+        table: Table,
+        width: int,
+        palette: Palette,
+        brain: Brain | None = None,
+        whole: bool = False,
     ) -> None:
         self.table, self.palette, self.brain = table, palette, brain
-        outputs = ["class"] if table.classes else table.output_names
-        least = 4 if brain else 1
-        self.left = [_field_width(table, field) for field in table.fields]
-        self.right = [max(cell_len(name), 8 if table.quantities else least) for name in outputs]
-        if table.classes:
-            self.right = [min(max(5, *map(cell_len, table.output_names)), 16)]
         self.indent = "  " if brain else ""  # room for a row's mark
         spare = width - len(" │ ") - len(self.indent)
+        self.left = [_field_width(table, field) for field in table.fields]
         inputs_width = len(self.left) if table.is_logic else 5 * len(self.left)
-        self.tight_right = (
-            not (table.classes or table.quantities)
-            and _span(self.right) + min(inputs_width, _span(self.left)) > spare
-        )
-        outputs_width = len(self.right) if self.tight_right else _span(self.right)
-        self.tight_left = _span(self.left) + outputs_width > spare
-        self.titles = [[field.name for field in table.fields], list(outputs)]
+        self.tight_right = False
+        if table.classes:
+            outputs = self._class_columns(spare)
+        elif table.quantities:
+            outputs = self._quantity_columns(spare)
+        else:
+            outputs = self._bit_columns(spare - min(inputs_width, _span(self.left), spare // 2))
+        self.right = [width for _, width in outputs]
+        self.titles = [[field.name for field in table.fields], [title for title, _ in outputs]]
+        room = spare - _span(self.right)
+        self.tight_left = _span(self.left) > room
+        self.kept = len(self.left)  # how many inputs are shown
         if self.tight_left and table.is_logic:
-            self.left, self.titles[0] = (
-                [max(inputs_width, 2)],
-                ["inputs" if inputs_width > 5 else "in"],
-            )
+            self._run_inputs_together(inputs_width if whole else room)
         elif self.tight_left:
-            self.left = [min(width, 4) for width in self.left]
-        if self.tight_right:
-            self.right, self.titles[1] = (
-                [max(outputs_width, 3)],
-                ["outputs" if outputs_width > 6 else "out"],
-            )
+            self._narrow_inputs(inputs_width if whole else room)
+
+    def _class_columns(self, spare: int) -> list[tuple[str, int]]:
+        longest = min(max(map(cell_len, self.table.output_names)), 16)
+        if not self.brain:
+            return [("class", max(5, longest))]
+        longest = min(longest, (spare - 3) // 2)
+        return [("answer", max(len(UNDECIDED), longest)), (WANTED, max(len(WANTED), longest))]
+
+    def _quantity_columns(self, spare: int) -> list[tuple[str, int]]:
+        names = self.table.output_names
+        if not self.brain:
+            return [(name, max(8, min(cell_len(name), spare // 2))) for name in names]
+        most = max(len(WANTED), (spare - 1) // (2 * len(names)) - 1)
+        titles = [title for name in names for title in (name, WANTED)]
+        return [(title, min(max(8, cell_len(title)), most)) for title in titles]
+
+    def _bit_columns(self, room: int) -> list[tuple[str, int]]:
+        """The wanted bits are always run together, in one last column."""
+        names = self.table.output_names
+        wanted = [(WANTED, max(len(WANTED), len(names)))] if self.brain else []
+        columns = [(name, max(cell_len(name), 4 if self.brain else 1)) for name in names]
+        if self.brain and len(names) == 1:  # cut its name, sooner than round its answer to a bit
+            return [(names[0], max(4, min(columns[0][1], room - len(WANTED) - 1))), *wanted]
+        if _span([width for _, width in columns + wanted]) > room:
+            self.tight_right = True
+            columns = [("outputs" if len(names) > 6 else "out", max(len(names), 3))]
+        return columns + wanted
+
+    def _run_inputs_together(self, room: int) -> None:
+        width = max(min(self.kept, room), 2)
+        if width < self.kept:
+            self.kept = width - 1
+        self.left, self.titles[0] = [width], ["inputs" if width > 5 else "in"]
+
+    def _narrow_inputs(self, room: int) -> None:
+        widths = [min(width, 4) for width in self.left]
+        if _span(widths) > room:  # some must go, so the rest may as well be legible
+            widths = [min(width, 8 if room > 30 else 5) for width in self.left]
+            self.kept = sum(end + 1 <= room for end in accumulate(w + 1 for w in widths))
+            widths = [*widths[: self.kept], 1]
+            self.titles[0][self.kept :] = ["…"]
+        self.left = widths
 
     @property
     def header(self) -> Text:
@@ -123,13 +167,18 @@ class RowFormat:
 
     def line(self, row: int, chosen_output: int | None = None) -> Text:
         table, palette = self.table, self.palette
+        more = "…" * (self.kept < len(table.fields))
         if self.tight_left and table.is_logic:
-            inputs = bit_text(table.inputs[[row]])
+            inputs = [bit_text(table.inputs[[row]])[0][: self.kept] + more]
         else:
-            inputs = list(map(_fitted, table.cells(table.inputs[row]), self.left))
+            values = table.cells(table.inputs[row])[: self.kept]
+            inputs = [*map(_fitted, values, self.left), *more]
         sign, cells = (
             self._answers(self.brain, row) if self.brain else (("", ""), self._wanted(row))
         )
+        wanted = self._wanted(row) if self.brain else []
+        if table.quantities and wanted:  # each beside its own answer
+            cells, wanted = [cell for pair in zip(cells, wanted) for cell in pair], []
         line = Text.assemble(sign, _cells(inputs, self.left), (" │ ", ink(palette.muted)))
         for column, (cell, colour) in enumerate(cells):
             style = ink(colour, bold=colour == palette.bad)
@@ -139,6 +188,10 @@ class RowFormat:
             line.append(cell, style)
             if not self.tight_right:
                 line.append(" " * (self.right[column] + 1 - cell_len(cell)))
+        if wanted and self.tight_right:
+            line.append(" " * (self.right[0] + 1 - len(cells)))
+        for cell, colour in wanted:
+            line.append(cell, ink(colour))
         return line
 
     def output_at(self, x: int) -> int | None:
@@ -150,15 +203,16 @@ class RowFormat:
         column = int(np.searchsorted(np.cumsum(widths), x, side="right"))
         return column if x >= 0 and column < len(widths) else None
 
-    def _class(self, outputs: Array) -> str:
-        return shortened(self.table.output_names[int(outputs.argmax())], self.right[0])
+    def _class(self, outputs: Array, width: int) -> str:
+        return shortened(self.table.output_names[int(outputs.argmax())], width)
 
     def _wanted(self, row: int) -> list[tuple[str, str]]:
         targets, palette = self.table.targets[[row]], self.palette
         if self.table.classes:
-            return [(self._class(targets), palette.high)]
+            return [(self._class(targets, self.right[-1]), palette.high)]
         if self.table.quantities:
-            return [(text, palette.high) for text in map(_fitted, targets[0].tolist(), self.right)]
+            widths = self.right[1::2] if self.brain else self.right
+            return [(text, palette.high) for text in map(_fitted, targets[0].tolist(), widths)]
         return [
             (bit, palette.high if bit == "1" else palette.muted) for bit in bit_text(targets)[0]
         ]
@@ -178,10 +232,12 @@ class RowFormat:
         prefix = sign + (" " if brain.taught[row] or sign == " " else "*"), colour
         if table.quantities:
             return prefix, [
-                (text, colour) for text in map(_fitted, outputs[0].tolist(), self.right)
+                (text, colour) for text in map(_fitted, outputs[0].tolist(), self.right[::2])
             ]
         if table.classes:
-            return prefix, [("undecided" if sign == "?" else self._class(outputs), colour)]
+            return prefix, [
+                (UNDECIDED if sign == "?" else self._class(outputs, self.right[0]), colour)
+            ]
         return prefix, [
             (
                 bit_mark(value) if self.tight_right else output_text(value),
@@ -211,5 +267,7 @@ def _fitted(value: float | str, width: int) -> str:
     """As many digits as fit, and never a number cut short."""
     if isinstance(value, str):
         return value
-    texts = (f"{value:.{digits}g}" for digits in (6, 4, 3, 2, 1))
+    texts = [f"{value:.{digits}g}" for digits in (6, 4, 3, 2, 1)]
+    if abs(value) < 1:  # too small to show a digit, so round it
+        texts.append(f"{round(value, 2) + 0:.2f}")
     return next((text for text in texts if len(text) <= width), "…")
