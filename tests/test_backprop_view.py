@@ -90,3 +90,19 @@ def test_the_wanted_output_stays_in_view_beside_the_answer(outputs, width):
             assert len(line) <= width
             assert line.split()[-1] == outputs[n % 3]
             assert not rows.brain or line.rindex(" ") + 1 == rows.header.plain.index("wanted")
+
+
+# Options
+
+
+async def test_options_are_chosen_from_lists_and_keep_a_list_of_activations():
+    Path("r.json").write_text(json.dumps({"hidden": "4,3", "activation": "tanh,relu"}))
+    async with opened(recipe="r.json") as user:
+        await user.press("1 o", "tanh,relu", "l2", "Esc Cancel")
+        await user.press("down " * 8, "How gradients become steps")
+        await user.press("enter", "sgd")
+        await user.press("escape", "Esc Cancel")
+        await user.press("enter s g d enter down", "Rows for each step")
+        await user.press("enter")
+        await user.until(lambda: user.session.brain.recipe.optimizer == "sgd")
+        assert user.session.brain.recipe.activation == ("tanh", "relu")

@@ -1,6 +1,6 @@
 """The options form, built from the recipe's settings and checked as it is typed."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.text import Text
 from textual import events, on
@@ -8,13 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.suggester import SuggestFromList
-from textual.widgets import Label, Static
+from textual.widgets import Label, Select, Static
 
 from gatebrain.brains.brain import Brain
 from gatebrain.errors import GatebrainError
 from gatebrain.recipe import SETTINGS, Recipe
 from gatebrain.training.defaults import fill_in
 from gatebrain.tui.dialogs import Dialog, buttons
+from gatebrain.tui.widgets.choice import Choice
 from gatebrain.tui.widgets.field import Field
 
 BASIC = ("epochs", "learning_rate", "tolerance", "seed")
@@ -31,7 +32,8 @@ class Options(Dialog[Chosen]):
     """A field for each setting. The advanced ones are hidden until they are asked for."""
 
     ABOUT = """↑ and ↓ move between the settings, and Ctrl+O shows them all. Enter applies them to \
-new weights, and "Keep weights" to the present ones. "auto" lets gatebrain choose."""
+new weights, and "Keep weights" to the present ones. On a setting marked ▼, Enter or Space opens \
+its list. "auto" lets gatebrain choose."""
     BINDINGS = [
         Binding("down", "app.focus_next", "Next"),
         Binding("up", "app.focus_previous", "Previous"),
@@ -41,21 +43,19 @@ new weights, and "Keep weights" to the present ones. "auto" lets gatebrain choos
     def __init__(self, brain: Brain) -> None:
         super().__init__()
         self.brain = brain
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, Field | Choice] = {}
         self.automatic: dict[str, object] = {}
 
     def compose(self) -> ComposeResult:
-        recipe = self.brain.recipe
         with Vertical(classes="dialog") as box:
             box.border_title, box.border_subtitle = "Options", "F1 Help"
             names = list(SETTINGS)
             for pair in zip(names[0::2], names[1::2], strict=True):
                 with Horizontal(classes="settings" if pair[0] in BASIC else "settings advanced"):
                     for name in pair:
-                        field = self.fields[name] = Field("auto", name, recipe.text(name))
-                        field.suggester = SuggestFromList([*SETTINGS[name].kind.choices, "auto"])
+                        self.fields[name] = self._field(name)
                         yield Label(name.replace("_", " "))
-                        yield field
+                        yield self.fields[name]
             yield Static(id="meaning")
             yield Static(classes="problem")
             yield buttons(
@@ -65,6 +65,21 @@ new weights, and "Keep weights" to the present ones. "auto" lets gatebrain choos
                 write="Save recipe",
                 cancel="Esc Cancel",
             )
+
+    def _field(self, name: str) -> Field | Choice:
+        setting, held = SETTINGS[name], self.brain.recipe.text(name)
+        choices = ("true", "false") if isinstance(setting.default, bool) else setting.kind.choices
+        if choices:
+            return Choice(("auto", *choices) if setting.default is None else choices, name, held)
+        field = Field("auto", name, held)
+        field.suggester = SuggestFromList(["auto"])
+        return field
+
+    def _value(self, name: str) -> Any:
+        field, recipe = self.fields[name], self.brain.recipe
+        if isinstance(field, Choice) and field.text == recipe.text(name):
+            return getattr(recipe, name)  # a part of the user's own cannot be read from its name
+        return SETTINGS[name].parse(field.text)
 
     def help_text(self) -> Text:
         text = Text(self.ABOUT)
@@ -84,18 +99,27 @@ new weights, and "Keep weights" to the present ones. "auto" lets gatebrain choos
             "more": "Show or hide the network's shape, its loss and its optimiser.",
             "write": "Write these options to a recipe file.",
         }.get(str(event.widget.id), "")
-        if setting := SETTINGS.get(str(event.widget.id)):
+        if name := next(
+            (n for n, field in self.fields.items() if field in event.widget.ancestors_with_self),
+            None,
+        ):
+            setting = SETTINGS[name]
             meaning = f"{setting.meaning} It takes {setting.kind.wanted}."
+            if isinstance(self.fields[name], Choice):
+                meaning = f"{setting.meaning} Enter chooses from a list."
+            if name == "activation":
+                meaning += " One for each layer comes from a recipe file."
             if setting.name in self.automatic:
                 meaning += f" Here, auto is {self.automatic[setting.name]}."
         self.write("#meaning", meaning)
 
     @on(Field.Changed)
+    @on(Select.Changed)
     def checked_recipe(self) -> Recipe | None:
         values, problems = {}, []
         for name, field in self.fields.items():
             try:
-                values[name] = SETTINGS[name].parse(field.text)
+                values[name] = self._value(name)
             except GatebrainError as error:
                 problems.append(error)
             field.set_class(name not in values, "wrong")
@@ -106,7 +130,7 @@ new weights, and "Keep weights" to the present ones. "auto" lets gatebrain choos
             chosen = {
                 "epochs": full.epochs,
                 "learning_rate": full.rate,
-                "hidden": full.architecture.sizes[1],
+                "hidden": ",".join(map(str, full.architecture.sizes[1:-1])) or "0",
                 "output_activation": full.architecture.activations[-1],
                 "loss": full.loss,
                 "batch_size": full.batch_size,

@@ -1,0 +1,31 @@
+"""A one-line box that opens into a list."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.binding import Binding
+from textual.widgets import Select
+
+
+class Choice(Select[str], inherit_bindings=False):
+    """While it is closed, ↑ and ↓ are left to the form. `value` is offered even if not a choice."""
+
+    BINDINGS = [Binding("enter,space", "show_overlay", "Choose", show=False)]
+    DEFAULT_CSS = """
+    Choice { width: 1fr; height: 1; }
+    Choice.-textual-compact > SelectCurrent { height: 1; padding: 0 0 0 1; }
+    Choice > SelectCurrent Static#label { text-wrap: nowrap; text-overflow: ellipsis; }
+    Choice:focus > SelectCurrent { background: $primary 25%; }
+    Choice:focus > SelectCurrent Static#label { text-style: bold reverse; }
+    Choice > SelectOverlay { background: $panel; }
+    """
+
+    def __init__(self, choices: Sequence[str], id: str, value: str) -> None:
+        self.first = value
+        offered = choices if value in choices else [value, *choices]
+        options = [(Text(choice), choice) for choice in offered]
+        super().__init__(options, allow_blank=False, value=value, id=id, compact=True)
+
+    @property
+    def text(self) -> str:
+        return self.selection or self.first  # it has no selection until it is mounted
