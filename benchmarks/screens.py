@@ -70,9 +70,13 @@ class App:
         times = sorted(self.press(*press) for press in islice(cycle(presses), 40))
         note = f"95% of keys within {times[37] * 1000:.0f} ms"
         if frames:
-            updates = self.watch(3).split(UPDATE_END)
-            note += f"; {sum(map(bool, map(BRAILLE.search, updates))) / 3:.0f} frames/s"
+            note += f"; {self.frames}"
         return Row(feature, "app", median(times), self.megabytes, note=note)
+
+    @property
+    def frames(self):
+        updates = self.watch(3).split(UPDATE_END)
+        return f"{sum(map(bool, map(BRAILLE.search, updates))) / 3:.0f} frames/s"
 
     @property
     def megabytes(self):
@@ -105,16 +109,22 @@ def training():
     scales = [("l", "linear scale"), ("l", "log scale")]
     # This much noise cannot be learned, so the weights never stop moving.
     Path("long.json").write_text(json.dumps({"epochs": 10**9, "train_noise": 0.499}))
-    with App("--recipe", "long.json") as app:
+    with App("--recipe", "long.json", size=(50, 200)) as app:
         app.press("1", "Press space")
         app.press("+" * 9 + " ", "unsaved")
         yield app.row("A key on Train, flat out", scales, frames=True)
-        app.press("5", "Lit by")
-        rows = [("\x1b[C", "by XOR 1 1"), ("\x1b[D", "by XOR 1 0")]
-        yield app.row("A key on Inspect, flat out", rows, frames=True)
-        app.press("1", "Read plot")
+        app.press("5", "Chosen")
+        gates = [("g", f"for {name}") for name in ("XNOR", "OR", "NOR", "AND", "NAND", "XOR")]
+        yield app.row("A key on Network, flat out", gates * 7, frames=True)
+        for view, text in (("Hidden space", "straight line"), ("Landscape", "downhill")):
+            seconds = app.press("\t", text)
+            yield Row(f"Open {view}, flat out", "app", seconds, app.megabytes, note=app.frames)
+        app.press("1", "Log/linear")
         app.child.expect(rb"epoch \d,\d{3},\d{3}", timeout=600, searchwindowsize=2**17)
         yield app.row("A key on Train, past a million epochs", scales, frames=True)
+    with App(size=(50, 200)) as app:
+        app.press("5", "Chosen")
+        yield app.row("Nudge a weight", [("\x1b[1;2C", "[+1"), ("\x1b[1;2D", "[+0")])
     with App("--table", "random:16") as app:
         app.press("1", "Press space")
         app.press(" ", "unsaved")

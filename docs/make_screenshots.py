@@ -26,7 +26,7 @@ PICTURES = {
         24,
         [("1", "Press space"), (" ", "Learned in"), ("n", "Untrained"), (" ", "Learned in")],
     ),
-    "inspect": (140, 45, [("5", "Lit by"), (" ", "learned 24/24"), ("\x1b[B" * 5, "h8:")]),
+    "inspect": (120, 32, [("5", "Chosen"), (" ", "learned 24/24")]),
     "circuits": (
         80,
         24,

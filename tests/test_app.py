@@ -48,7 +48,8 @@ async def test_restart_new_seed_and_reading_the_plot(brain):
         await user.press("n", "seed 1", "last run", "untrained")
         await user.press("u", "seed 0", "learned 24/24")
         await user.press("r", "untrained")
-        await user.press("s s left left", f"this run {brain.history.error.errors[1]:.6g} last run")
+        await user.press("s s", "epoch 2")
+        await user.press("left", f"this run {brain.history.error.errors[1]:.6g} last run")
         await user.press("l", "linear scale")
 
 
@@ -165,10 +166,12 @@ async def test_a_large_table_trains_in_the_background():
     async with opened(table="majority:16") as user:
         await user.press("1", "wrong rows first")
         await user.train("65,536/65,536")
-        await user.press("5", "of 128", "Fires on")
+        await user.press("5", "of 128")
+        await user.press("d", "Fires on")
+        await user.press("tab tab", "On a sample of 256 rows")
         await user.press("tab", "sample of 1,024")
         await user.press("tab", "Too large to draw whole")
-        await user.press("tab tab", "Too large to write out whole")
+        await user.press("tab", "Too large to write out whole")
 
 
 async def test_a_lesson_runs_in_train_or_in_compare():
@@ -200,24 +203,22 @@ async def test_inspect_edits_can_be_undone_and_leave_the_file_alone(brain):
     path = brain.save("b")
     saved = path.read_bytes()
     async with opened(brain="b") as user:
-        await user.press("5")
+        await user.press("5 d")
         await user.click("h2 ", "h2: weight × input", "Without it")
         await user.press("x", "h2 off", "unsaved")
         assert not user.session.brain.network.layers[1].weights[0, 1]
-        await user.press("x tab", "fires on")
+        await user.press("x tab tab tab", "What each hidden")
         await user.until(lambda: not user.session.work.switched_off)
         assert same_weights(user.session.brain, brain)
-        await user.press("tab up left e", "Weight from h1 to out")
+        await user.press("tab up up e", "weight from h1 to out")
         await user.type("nan", "must be a number")
         await user.press("ctrl+u")
         await user.type("-90", "to out = -90", "edited")
         await user.press("u u u", "learned 24/24")
         assert "unsaved" not in user.text
-        await user.press("tab", "XNOR", "█")
-        await user.press(
-            "tab enter enter enter", "4/9 The error", f"{brain.query('xor', 1, 0).value:.6g}"
-        )
-        await user.press("tab", f"XOR {gatebrain.noise_margins(brain)['xor'].proven:.3f}")
+        value = brain.query("xor", 1, 0).value
+        await user.press("tab enter enter", "3/9 The error", f"{value:.3g}")
+        await user.press("6 g", f"XOR {gatebrain.noise_margins(brain)['xor'].proven:.3f}")
     assert path.read_bytes() == saved
 
 

@@ -120,7 +120,7 @@ async def test_keys_work_while_a_switched_off_brain_is_scored(brain, monkeypatch
         return predict(self, rows)
 
     async with opened(brain="b") as user:
-        await user.press("5", "Lit by")
+        await user.press("5 d", "Lit by")
         monkeypatch.setattr(Brain, "predict", slow_predict)
         await user.press("x right", "Lit by XOR 1 1")
         gate.set()

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 import gatebrain
 from gatebrain.analysis.minimising import sum_of_products
-from gatebrain.analysis.neurons import Neuron, NeuronActivity, hidden_neurons, with_weight
+from gatebrain.analysis.neurons import Neuron, NeuronActivity, hidden_neurons
+from gatebrain.analysis.weights import Weight, with_weight
 
 
 def test_a_neurons_expression_is_true_exactly_where_it_fires(brain):
@@ -20,7 +21,7 @@ def test_a_neurons_expression_is_true_exactly_where_it_fires(brain):
 def test_switching_off_is_the_same_as_a_neuron_that_never_fires(brain):
     needed = []
     for unit in range(10):
-        silent = with_weight(brain, 0, unit, 5, "-1000")
+        silent = with_weight(brain, Weight(0, unit, 5), "-1000")
         assert NeuronActivity(silent).is_dead(Neuron(0, unit))
         needed.append(NeuronActivity(brain).needed_for(Neuron(0, unit)).tolist())
         assert needed[-1] == silent.score.wrong.tolist()

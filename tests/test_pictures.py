@@ -16,7 +16,7 @@ def text_of(canvas):
 
 def test_a_surface_reads_without_colour():
     brain = gatebrain.train("y = a & !b")
-    picture = text_of(plane_picture(brain, Plane((0, 0), 0, 1), 22, 11, DARK))
+    picture = text_of(plane_picture(brain, Plane((0, 0), 0, 1), 20, 11, DARK))
     assert picture[8][-2] == "█" and picture[1][4] == picture[1][-2] == picture[8][3] == " "
     assert picture[9].endswith("1✓") and picture[0].endswith("0✓")
 

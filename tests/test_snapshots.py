@@ -12,11 +12,13 @@ SCREENS = {
     "train": ("1", "Press space"),
     "options": ("1 o", "Here, auto is"),
     "query": ("2", "raw output"),
-    "network": ("5", "Without it"),
-    "neurons": ("5 tab", "Without it"),
-    "weights": ("5 tab tab", "Weight from"),
-    "surfaces": ("5 tab tab tab", "Filled"),
-    "backprop": ("5 tab tab tab tab", "a(B)"),
+    "network": ("5", "asked for XOR"),
+    "numbers": ("5 d", "Without it"),
+    "hidden space": ("5 tab", "straight line"),
+    "landscape": ("5 tab tab", "downhill"),
+    "neurons": ("5 tab tab tab", "Without it"),
+    "weights": ("5 tab tab tab tab", "weight from"),
+    "backprop": ("5 shift+tab", "z(h1)"),
     "circuits": ("6", "First gate at fault"),
     "tables": ("7", "Inputs: op2"),
     "lessons": ("8", "What to watch"),
@@ -30,7 +32,17 @@ def test_screen(snap_compare, screen):
         user = Driver(pilot)
         await user.press(*SCREENS[screen])
         await user.until(
-            lambda: not any(line.strip("│ ").endswith(" …") for line in user.lines[3:13])
+            lambda: (
+                not any(line.strip("│ ").endswith(("  …", "Fires …")) for line in user.lines[3:13])
+            )
         )
 
     assert snap_compare(Gatebrain(Session.opening()), run_before=go_there)
+
+
+@pytest.mark.parametrize("what", [{"recipe": "xor"}, {"table": "iris"}, {"table": "wave"}], ids=str)
+def test_the_network_of_other_tables(snap_compare, what):
+    async def go_there(pilot):
+        await Driver(pilot).press("5", "Chosen")
+
+    assert snap_compare(Gatebrain(Session.opening(**what)), run_before=go_there)

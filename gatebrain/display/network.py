@@ -248,9 +248,11 @@ class NetworkPicture:
         title = "class" if table.classes else table.output_names[plane.output]
         if self.brain.knows_gates and (gate := gate_of(plane.row)):
             title = f"{title}, asked for {gate.label}"
-        elif len(plane.row) > 2:
-            others = (f"{plane.row[n]:g}" for n in range(len(plane.row)) if n not in plane[1:3])
-            title += f", others {''.join(others)}" if table.is_logic else ""
+        elif len(plane.row) > 2 and table.is_logic:
+            others = [n for n in range(len(plane.row)) if n not in (plane.across, plane.up)]
+            title += ", with " + " ".join(
+                f"{table.input_names[n]}={plane.row[n]:g}" for n in others
+            )
         self.canvas.centre(
             box.x + box.width // 2,
             box.y - 1,

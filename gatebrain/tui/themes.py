@@ -9,6 +9,8 @@ from gatebrain.display.palette import DARK, LIGHT, Palette
 
 
 def _theme(name: str, palette: Palette) -> Theme:
+    """The bars are plain greys, which are among the 256 colours of a simpler terminal."""
+    surface, panel = ("#262626", "#3a3a3a") if palette is DARK else ("#e4e4e4", "#d0d0d0")
     return Theme(
         name,
         primary=palette.accent,
@@ -18,8 +20,8 @@ def _theme(name: str, palette: Palette) -> Theme:
         success=palette.good,
         foreground=palette.text,
         background=palette.background,
-        surface=palette.faded(palette.muted, 0.12),
-        panel=palette.faded(palette.muted, 0.25),
+        surface=surface,
+        panel=panel,
         dark=palette is DARK,
     )
 

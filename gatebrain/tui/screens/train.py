@@ -230,7 +230,7 @@ class TrainPage(Page):
         *earlier, last = brain.shape[1:-1] or (0,)
         if last + more >= 0:
             sizes = [*earlier, last + more] if last + more else earlier
-            changes = {"hidden": ",".join(map(str, sizes)) or "none"}
+            changes = {"hidden": ",".join(map(str, sizes)) or "0"}
             if len(sizes) != len(brain.shape) - 2:
                 changes["activation"] = brain.recipe.text("activation").split(",")[0]
             fresh = await to_thread(Work.fresh, brain.table, brain.recipe.but(changes))

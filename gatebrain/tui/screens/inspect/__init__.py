@@ -32,7 +32,7 @@ from gatebrain.tui.page import Page
 from gatebrain.tui.screens.inspect.landscape import LandscapeView
 from gatebrain.tui.screens.inspect.network import HiddenSpaceView, NetworkView
 from gatebrain.tui.screens.inspect.neurons import NeuronsView, NumbersView
-from gatebrain.tui.screens.inspect.step import StepView, WriteWorksheet
+from gatebrain.tui.screens.inspect.step import ApplyStep, StepView, WriteWorksheet
 from gatebrain.tui.screens.inspect.view import Choose, Move, Selection, View
 from gatebrain.tui.screens.inspect.weights import WeightsView
 from gatebrain.tui.session import Session, State, scored
@@ -249,6 +249,17 @@ class InspectPage(Page):
         value = f"{weight.value(brain.network):.6g}"
         if edited := await ask(self, f"The {weight.name(brain)}", accept, value=value):
             self.session.edit(edited)
+
+    @on(ApplyStep)
+    def _asked_to_step(self, request: ApplyStep) -> None:
+        self.session.set_training(False)
+        self._take_step(request.before, request.after)
+
+    @flow
+    async def _take_step(self, before: Brain, after: Brain) -> None:
+        await to_thread(scored, after)
+        if self.session.brain is before:
+            self.session.edit(after, {})
 
     @on(WriteWorksheet)
     def _asked_to_write(self, request: WriteWorksheet) -> None:

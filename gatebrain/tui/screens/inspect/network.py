@@ -60,8 +60,8 @@ class NetworkView(View):
 
     def prepare(self) -> None:
         key = "orange: high or positive · blue: low or negative"
-        if self.palette.text == "default":
-            key = "filled: high · dashed: negative"
+        if self.app.no_color:
+            key = "solid blocks: high · dashed edges: negative"
         self.picture.caption(f"Chosen: the {self.selection.weight.name(self.brain)}", key)
 
     def _draw(self, width: int, height: int) -> RenderableType:
