@@ -27,15 +27,15 @@ Vary = str | Mapping[str, Sequence[Any]] | None
 
 def find_recipe(recipe: files.PathLike) -> tuple[Recipe, TableSource | None]:
     """A recipe file, else the first recipe of a lesson."""
-    from gatebrain.lessons import lessons
+    from gatebrain.lessons.experiments import experiments
     from gatebrain.recipe_file import read_recipe
 
     name = os.fspath(recipe)
     if files.is_file(path := files.expand(name)):
         return read_recipe(path)
-    if name.lower() not in lessons():
-        raise not_found("recipe", name, list(lessons()))
-    first = lessons()[name.lower()].variants[0]
+    if name.lower() not in experiments():
+        raise not_found("recipe", name, list(experiments()))
+    first = experiments()[name.lower()].variants[0]
     return first.recipe, first.table
 
 

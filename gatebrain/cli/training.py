@@ -206,7 +206,7 @@ def sweep(
 @json_option
 def lessons(name: str | None, as_json: bool) -> None:
     """List the built-in lessons, or read one. Run one with --recipe NAME."""
-    from gatebrain.lessons import lessons as all_lessons
+    from gatebrain.lessons.experiments import experiments as all_lessons
 
     if name is not None and name.lower() not in all_lessons():
         raise unknown("lesson", name, all_lessons())

@@ -21,7 +21,7 @@ from gatebrain.display.diagram import window
 from gatebrain.display.palette import ink
 from gatebrain.display.plot import invite
 from gatebrain.errors import GatebrainError, counted, shortened
-from gatebrain.lessons import lessons
+from gatebrain.lessons.experiments import experiments
 from gatebrain.training.sweeps import SweepResult
 from gatebrain.tui.background import give_way
 from gatebrain.tui.flows import flow, tell, write_file
@@ -149,7 +149,7 @@ class ComparePage(Page):
 
     def _run_lesson(self, name: str | None) -> None:
         if name is not None:
-            lesson = lessons()[name]
+            lesson = experiments()[name]
             self._last_brain = Comparison.of_brain(self.session.brain)
             self.subject = Comparison.of_lesson(lesson)
             self.vary.value, self.seeds.value = "", str(lesson.seeds)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gatebrain.brains.brain import Brain
 from gatebrain.errors import GatebrainError
-from gatebrain.lessons import Lesson
+from gatebrain.lessons.experiments import Experiment
 from gatebrain.recipe import Recipe
 from gatebrain.tables.reading import read_table
 from gatebrain.tables.table import Table
@@ -26,7 +26,7 @@ class Comparison(NamedTuple):
         return cls(" · ".join([brain.table.name, *changes]), brain.table, {"": recipe})
 
     @classmethod
-    def of_lesson(cls, lesson: Lesson) -> "Comparison":
+    def of_lesson(cls, lesson: Experiment) -> "Comparison":
         table = read_table(*lesson.variants[0].table)
         recipes = {variant.label: variant.recipe for variant in lesson.variants}
         return cls(f"lesson {lesson.name} · {table.name}", table, recipes, lesson.name)

@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from gatebrain.display.palette import ink
-from gatebrain.lessons import Lesson, lessons
+from gatebrain.lessons.experiments import Experiment, experiments
 from gatebrain.tables.reading import read_table
 from gatebrain.tui.flows import flow
 from gatebrain.tui.page import Go, Open, Page
@@ -28,14 +28,14 @@ class LessonsPage(Page):
     BINDINGS = [Binding("enter,space", "run", "Run it", key_display="⏎")]
 
     def body(self) -> ComposeResult:
-        self.all = list(lessons().values())
+        self.all = list(experiments().values())
         self.list = Rows(lambda n: Text(self.all[n].name), "lessons", "Lessons")
         self.list.show(len(self.all))
         self.text = Picture(self._text, "text", "Lesson", scrolls=True)
         yield Horizontal(self.list, self.text, classes="fill")
 
     @property
-    def lesson(self) -> Lesson:
+    def lesson(self) -> Experiment:
         return self.all[self.list.cursor]
 
     def prepare(self) -> None:

@@ -172,9 +172,9 @@ class TrainPage(Page):
         return canvas
 
     def _lesson(self, width: int, height: int) -> Text:
-        from gatebrain.lessons import lessons
+        from gatebrain.lessons.experiments import experiments
 
-        lesson = lessons().get(self.state.lesson or "")
+        lesson = experiments().get(self.state.lesson or "")
         return Text(f"{lesson.title}. {lesson.watch}" if lesson else "", ink(self.palette.muted))
 
     def _status(self, width: int, height: int) -> Text:

@@ -7,11 +7,11 @@ from pytest import approx
 
 import gatebrain
 from gatebrain.analysis.neurons import NeuronActivity, hidden_neurons
-from gatebrain.lessons import lessons
+from gatebrain.lessons.experiments import experiments
 
 
 def swept(name, **changes):
-    lesson = lessons()[name]
+    lesson = experiments()[name]
     return [
         gatebrain.sweep(v.table.name, recipe=v.recipe, seeds=lesson.seeds, **changes)[0]
         for v in lesson.variants
@@ -24,12 +24,13 @@ def shares(results):
 
 def brains(name, count=None):
     return [
-        gatebrain.train(recipe=name, seed=seed) for seed in range(count or lessons()[name].seeds)
+        gatebrain.train(recipe=name, seed=seed)
+        for seed in range(count or experiments()[name].seeds)
     ]
 
 
 def test_every_lesson_is_tested_and_fixes_its_shape():
-    for name, lesson in lessons().items():
+    for name, lesson in experiments().items():
         assert f"test_{name.replace('-', '_')}" in globals()
         assert all(variant.recipe.hidden is not None for variant in lesson.variants)
 
