@@ -95,3 +95,16 @@ def moved_by(brain: Brain, amounts: Array) -> Brain:
     network = brain.network.copy()
     network.parameters[:] += amounts
     return brain.with_network(network)
+
+
+def weight_named(brain: Brain, name: str) -> Weight:
+    """Such as "bias of h1" or "weight from A to out"."""
+    for layer in range(len(brain.network.layers)):
+        rows, columns = _grid_shape(brain.network, layer)
+        for row, target in enumerate(sum_names(brain, layer)[:rows]):
+            if name.endswith(f" {target}"):
+                for weight in (Weight(layer, row, column) for column in range(columns)):
+                    if weight.name(brain) == name:
+                        return weight
+    example = Weight(0, 0, 0).name(brain)
+    raise GatebrainError(f"There is no {quoted(name)}. A weight is named like '{example}'.")

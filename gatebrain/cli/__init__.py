@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from gatebrain import __version__
-from gatebrain.cli import asking, circuits, converting, inspecting, training
+from gatebrain.cli import asking, circuits, converting, inspecting, studying, training
 from gatebrain.cli.common import BAD_INPUT, INTERRUPTED, note, table_options
 from gatebrain.errors import GatebrainError
 
@@ -49,9 +49,10 @@ def commands(ctx: click.Context) -> None:
 @commands.command()
 @click.option("--brain", metavar="B", help="A saved brain's name, or a path.")
 @click.option("--table", metavar="TABLE", help="A file, a built-in table or an expression.")
-@click.option("--recipe", metavar="NAME|FILE", help="A lesson or a recipe file.")
+@click.option("--recipe", metavar="NAME|FILE", help="An experiment or a recipe file.")
+@click.option("--lesson", metavar="NAME|FILE", help="A lesson of the course, or a lesson file.")
 @table_options
-def app(brain: str | None, table: str | None, recipe: str | None, **reading: Any) -> None:
+def app(lesson: str | None, **opening: Any) -> None:
     """Open the app, with something loaded."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise GatebrainError(
@@ -60,12 +61,12 @@ def app(brain: str | None, table: str | None, recipe: str | None, **reading: Any
         )
     from gatebrain.tui.process import run_app
 
-    run_app(brain=brain, table=table, recipe=recipe, **reading)
+    run_app(None if lesson is None else studying.checked_lesson(lesson), **opening)
 
 
 for _command in (
     training.train, asking.query, asking.check, asking.list_brains, converting.table,
-    converting.export, training.lessons, training.sweep, inspecting.explain, inspecting.inspect,
+    converting.export, studying.lessons, training.sweep, inspecting.explain, inspecting.inspect,
     circuits.circuit,
 ):  # fmt: skip
     commands.add_command(_command)

@@ -49,13 +49,15 @@ def recipe_options(command: Command) -> Command:
             choices = f" {setting.kind.wanted.capitalize()}." if setting.kind.choices else ""
             help_text = setting.meaning + choices
             command = click.option(f"--{setting.flag}", metavar="VALUE", help=help_text)(command)
-    return click.option("--recipe", metavar="NAME|FILE", help="A lesson or a recipe file.")(command)
+    return click.option("--recipe", metavar="NAME|FILE", help="An experiment or a recipe file.")(
+        command
+    )
 
 
 def brain_options(command: Command) -> Command:
     """--brain, or the recipe for one to train on the spot."""
     for name, metavar, meaning in (
-        ("--recipe", "NAME|FILE", "Without --brain: the lesson or recipe file to train."),
+        ("--recipe", "NAME|FILE", "Without --brain: the experiment or recipe file to train."),
         ("--epochs", "N", "Without --brain: the most epochs to train; 0 leaves it untrained."),
         ("--seed", "N", "Seeds a brain trained on the spot, and any noise or random inputs."),
         ("--brain", "B", "A saved brain's name, or a path. Otherwise one is trained on the spot."),

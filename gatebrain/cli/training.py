@@ -1,4 +1,4 @@
-"""train, sweep and lessons."""
+"""train and sweep."""
 
 import sys
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ from gatebrain.cli.common import (
     say_json,
     table_options,
 )
-from gatebrain.errors import GatebrainError, counted, unknown
+from gatebrain.errors import GatebrainError, counted
 from gatebrain.interruption import on_interruption
 from gatebrain.recipe import MAX_EPOCHS
 
@@ -199,34 +199,3 @@ def sweep(
     out.print(sweeps.sweep_plot(results, min(out.width, 78), 14, TERMINAL))
     out.print(sweeps.sweep_table(results, TERMINAL))
     say("median, 95%: epochs taken by the seeds that learned. error: mean absolute, at the end.")
-
-
-@click.command()
-@click.argument("name", required=False)
-@json_option
-def lessons(name: str | None, as_json: bool) -> None:
-    """List the built-in lessons, or read one. Run one with --recipe NAME."""
-    from gatebrain.lessons.experiments import experiments as all_lessons
-
-    if name is not None and name.lower() not in all_lessons():
-        raise unknown("lesson", name, all_lessons())
-    chosen = [all_lessons()[name.lower()]] if name else list(all_lessons().values())
-    if as_json:
-        say_json(
-            [
-                {
-                    "name": lesson.name,
-                    "title": lesson.title,
-                    "text": lesson.sections,
-                    "recipes": {v.label: v.recipe.changes() for v in lesson.variants},
-                }
-                for lesson in chosen
-            ]
-        )
-    elif name is None:
-        say(*(f"{lesson.name:16} {lesson.title}" for lesson in chosen))
-    else:
-        say(chosen[0].title)
-        for heading, text in chosen[0].sections.items():
-            click.echo("\n" + click.wrap_text(f"{heading}: {text}"))
-        say("", f"Run it with: gatebrain train --recipe {chosen[0].name}")

@@ -231,7 +231,7 @@ class NetworkPicture:
         title = value_names(self.brain, neuron.layer)[neuron.unit]
         if is_off:
             title += " off"
-        elif self.brain.table.is_logic and self.plane.across != self.plane.up and box.width >= 10:
+        elif self.brain.table.is_logic and self.plane.across != self.plane.up and box.width >= 8:
             names = (self.brain.table.input_names[n] for n in (self.plane.across, self.plane.up))
             meaning = function_name(sides[[-1, 0, -1, 0], [0, 0, -1, -1]] > 0, *names)
             if len(title + meaning) < box.width + (12 if self.is_wired else 0):

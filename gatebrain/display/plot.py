@@ -37,11 +37,9 @@ class Series(NamedTuple):
 
 def brain_series(brain: Brain, palette: Palette) -> list[Series]:
     error, held_out = brain.history.error, brain.history.held_out
-    series = [
-        Series(
-            "training rows" if held_out else "this run", error.epochs, error.errors, palette.accent
-        )
-    ]
+    errors = error.errors if brain.epochs or not error else np.array([brain.error])  # if edited
+    label = "training rows" if held_out else "this run"
+    series = [Series(label, error.epochs, errors, palette.accent)]
     if held_out:
         series.append(Series("held-out rows", held_out.epochs, held_out.errors, palette.high, 2))
     return series
@@ -66,7 +64,7 @@ def draw_error(canvas: Canvas, box: Box, brain: Brain, latest: Brain, palette: P
     )
     for y, line in enumerate(lines, box.bottom - len(lines)):
         canvas.write(box.x + 1, y, line.replace("\xa0", " "), bold)
-    if (height := box.height - len(lines)) >= 4:
+    if (height := box.height - len(lines)) >= 4 and latest.epochs:
         series = [one._replace(label=one.label.split()[0]) for one in brain_series(latest, palette)]
         plot = Plot(
             series if box.width > 30 and height > 8 else [s._replace(label="") for s in series],

@@ -65,7 +65,8 @@ class Run:
         self.recipe = replace(recipe, **built)
         held_out = rows_to_hold_out(table, recipe, start)
         self.taught_before = taught_elsewhere(start, table, held_out)
-        self.history = start.history.copy()
+        if start.epochs:  # before any, its weights may have been edited since they were measured
+            self.history = start.history.copy()
         self.split = DataSplit.of(table, recipe, start.encoding, held_out)
         self.full_recipe = fill_in(table, recipe, self.split.rows, network.architecture, held_out)
         self.trainer = Trainer(

@@ -1,7 +1,8 @@
 """The app: it holds the session, and carries out what the screens and the shared keys ask for."""
 
 from asyncio import to_thread
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from textual import events, on
 from textual.app import App
@@ -13,10 +14,14 @@ from gatebrain.recipe import MAX_SEED
 from gatebrain.tui.destinations import DESTINATIONS, MENU
 from gatebrain.tui.flows import complain, confirm, flow, tell
 from gatebrain.tui.keys import is_typing, working_keys
-from gatebrain.tui.page import Go, Open, Page, Restart
+from gatebrain.tui.page import Go, Open, Page, Restart, Study
 from gatebrain.tui.player import Player
 from gatebrain.tui.session import Session, Work
 from gatebrain.tui.themes import DARK_THEME, LIGHT_THEME
+
+if TYPE_CHECKING:
+    from gatebrain.lessons.lesson import Lesson
+    from gatebrain.tui.guide import Guide
 
 
 class Gatebrain(App[None]):
@@ -33,9 +38,9 @@ class Gatebrain(App[None]):
         Binding("ctrl+c", "quit", "Quit", show=False),
     ]
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, lesson: "Lesson | None" = None) -> None:
         super().__init__()
-        self.session = session
+        self.session, self._first_lesson = session, lesson
         self.player = Player(session, partial(complain, self))
         self._came_from = "menu"
         self._quitting = False
@@ -47,6 +52,8 @@ class Gatebrain(App[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self.player.drive(), group="training")
+        if self._first_lesson:
+            self.call_after_refresh(self.post_message, Study(self._first_lesson))
 
     async def on_event(self, event: events.Event) -> None:
         """Run a key's action at once. Textual would first pass it round the widgets, and keys
@@ -54,6 +61,8 @@ class Gatebrain(App[None]):
         if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
             page = self.screen
             if isinstance(page, Page) and not is_typing(page):
+                if self.session.attempt and await self.guide.take_key(event, self.current_mode):
+                    return
                 bound = page.active_bindings.get(event.key)
                 if bound and await self.run_action(bound.binding.action, bound.node):
                     return
@@ -141,6 +150,7 @@ class Gatebrain(App[None]):
 
     @flow
     async def _open(self, request: Open) -> None:
+        self.session.close_lesson()
         if await self._may_replace_brain(request.verb):
             if self.session.state.is_unsaved:
                 tell(self, "The last brain is not saved. Press u to bring it back.")
@@ -155,6 +165,21 @@ class Gatebrain(App[None]):
             return True
         question = "This brain is not saved. Only undo (u) will have it, and only until you quit."
         return await confirm(self, question, f"{verb} anyway")
+
+    # Lessons
+
+    @cached_property
+    def guide(self) -> "Guide":
+        from gatebrain.tui.guide import Guide
+
+        return Guide(self.session, self.action_go, partial(complain, self))
+
+    @on(Study)
+    async def _asked_to_study(self, request: Study) -> None:
+        await self.guide.open(request.lesson)
+
+    async def action_lesson(self, action: str) -> None:
+        await self.guide.do(action)
 
     # The rest
 
@@ -192,6 +217,8 @@ class Gatebrain(App[None]):
         session, unsaved = self.session, []
         if session.is_unsaved(session.work):
             unsaved.append("this brain's training")
+        if session.unsaved_aside:
+            unsaved.append("your own brain, which comes back when you leave the lesson")
         if held := session.unsaved_in_undo:
             unsaved.append(f"{counted(len(held), 'other run')} that undo (u) or redo (U) holds")
         unsaved += [draft.description for draft in session.drafts.values()]

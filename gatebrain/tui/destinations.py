@@ -26,6 +26,6 @@ DESTINATIONS = (
     Destination("inspect", "5", "Inspect", "look inside: neurons, backpropagation"),
     Destination("circuits", "6", "Circuits", "wire its gates into adders and more"),
     Destination("tables", "7", "Tables", "teach it another truth table"),
-    Destination("lessons", "8", "Lessons", "short experiments, one key each"),
+    Destination("lessons", "8", "Lessons", "a course for beginners, and experiments"),
     Destination("compare", "9", "Compare", "try a setting over many seeds"),
 )

@@ -1,7 +1,7 @@
 """A screen that follows the session: its state comes down, and requests go up as messages."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -15,7 +15,12 @@ from gatebrain.tui.keys import EVERYWHERE
 from gatebrain.tui.session import Session, Work
 from gatebrain.tui.themes import palette_of
 from gatebrain.tui.widgets.bars import Footer, Header, Standing
+from gatebrain.tui.widgets.lesson import LessonKeys, StepPanel
 from gatebrain.tui.widgets.picture import Drawn
+
+if TYPE_CHECKING:
+    from gatebrain.lessons.attempt import Attempt
+    from gatebrain.lessons.lesson import Lesson
 
 
 @dataclass
@@ -32,6 +37,13 @@ class Open(Message):
     work: Work
     verb: str  # for the question, as in "Load anyway"
     train: bool = False
+
+
+@dataclass
+class Study(Message):
+    """Open a lesson where it was left."""
+
+    lesson: "Lesson"
 
 
 @dataclass
@@ -53,6 +65,7 @@ class Page(Screen[None]):
         self.session = session
         # Changes only together with `prepare`, so a repaint never mixes up two brains.
         self.state = session.state
+        self._staged: Attempt | None = None
 
     @property
     def brain(self) -> Brain:
@@ -68,6 +81,20 @@ class Page(Screen[None]):
     def prepare(self) -> None:
         """Bring the screen's own values into line with `state`, and ask for any slow ones."""
 
+    def stage(self, attempt: "Attempt") -> None:
+        """Show what a lesson's new step is about."""
+
+    def _follow_lesson(self, attempt: "Attempt | None", is_here: bool) -> None:
+        self.set_class(is_here, "guided")
+        self.set_class(attempt is not None, "studying")
+        panel = self.query_one(StepPanel)
+        for widget in (panel, self.query_one(LessonKeys)):
+            widget.attempt, widget.is_here = attempt, is_here
+        if attempt and is_here:
+            attempt.observe(self.brain, self.session.live_circuit)
+            lesson = attempt.lesson
+            panel.caption(f"{lesson.title} · step {attempt.index + 1} of {len(lesson.steps)}")
+
     def standing(self) -> Standing:
         brain, state = self.brain, self.state
         colour = self.palette.good if brain.learned else self.palette.unsure
@@ -80,6 +107,8 @@ class Page(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Header(self.HEADING, self.standing)
         yield from self.body()
+        yield StepPanel()
+        yield LessonKeys()
         yield Footer()
 
     def on_mount(self) -> None:
@@ -89,7 +118,13 @@ class Page(Screen[None]):
     def redraw(self) -> None:
         if self.is_mounted and self.children and self in self.app.screen_stack:
             self.state = self.session.state
+            attempt = self.session.attempt
+            is_here = attempt is not None and attempt.step.destination == self.HEADING.lower()
+            if attempt and is_here and attempt is not self._staged:
+                self._staged = attempt
+                self.stage(attempt)
             self.prepare()
+            self._follow_lesson(attempt, is_here)
             for widget in self.query(Drawn):
                 widget.redraw()
 

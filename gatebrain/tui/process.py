@@ -17,18 +17,19 @@ from gatebrain.errors import GatebrainError, printable
 from gatebrain.interruption import on_interruption
 
 if TYPE_CHECKING:
+    from gatebrain.lessons.lesson import Lesson
     from gatebrain.tui.app import Gatebrain
     from gatebrain.tui.session import Session
 
 
-def run_app(**opening: Any) -> None:
+def run_app(lesson: "Lesson | None", **opening: Any) -> None:
     """Run until the user quits, then end the process."""
     sys.setswitchinterval(0.0005)  # so that background work hands the interpreter back promptly
     gc.disable()  # the imports below make many objects and no garbage
     from gatebrain.tui.app import Gatebrain
     from gatebrain.tui.session import Session
 
-    asyncio.run(_run(Gatebrain(Session.opening(**opening))))
+    asyncio.run(_run(Gatebrain(Session.opening(**opening), lesson)))
 
 
 async def _resume_collecting(pilot: object) -> None:
@@ -69,7 +70,9 @@ def keep_unsaved(session: "Session") -> list[str]:
     from gatebrain.storage import brain_file, folder
 
     contents: list[tuple[str, Callable[[], str | bytes]]] = []
-    for work in filter(session.is_precious, [session.work, *session.unsaved_in_undo]):
+    for work in filter(
+        session.is_precious, [session.work, *session.unsaved_aside, *session.unsaved_in_undo]
+    ):
         name = work.name or work.suggested_name
         contents.append((f"{name}.json", partial(brain_file.dumps, work.brain)))
     contents += [(name, draft.content) for name, draft in session.drafts.items()]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from math import inf
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from textual.dom import DOMNode
@@ -23,9 +23,14 @@ from gatebrain.tables.table import Array, Table
 from gatebrain.training.advice import Advice
 from gatebrain.training.timeline import RecordedRun, Timeline, replayed
 
+if TYPE_CHECKING:
+    from gatebrain.circuits.live import LiveCircuit
+    from gatebrain.lessons.attempt import Attempt
+
 UNDO_STEPS = 50
 REWINDABLE_STEPS = 8  # brains further back in undo give up their timelines
 QUICK_SECONDS = 2
+TOY_SECONDS = 20  # a lesson's brain that has had more training than this is the user's own
 LIGHT_COST = 10**7  # an epoch that costs more would keep keys waiting
 
 
@@ -42,6 +47,7 @@ class Work:
     lesson: str | None = None
     previous: Brain | None = None  # the last run, which the plot shows for comparison
     edited: bool = False
+    is_toy: bool = False  # a lesson made it
     last_edit: Hashable = None  # edits of the same thing, one after another, are undone together
     repeatable: bool = True  # its recipe alone would make it again
     seconds: float = 0.0  # spent training it
@@ -135,6 +141,15 @@ class Draft(NamedTuple):
     content: Callable[[], str]
 
 
+class Aside(NamedTuple):
+    """The user's own work, while a lesson is open."""
+
+    work: Work
+    earlier: list[Work]
+    later: list[Work]
+    speed: float | None
+
+
 class Session(DOMNode):
     """It is a node only so that it can be reactive; it is never on screen."""
 
@@ -147,6 +162,9 @@ class Session(DOMNode):
         self.is_training = False
         self.chosen_speed: float | None = None
         self.drafts: dict[str, Draft] = {}  # by the name of the file that each would go in
+        self.attempt: Attempt | None = None  # the step of a lesson that is open
+        self.live_circuit: LiveCircuit | None = None  # what Circuits shows, for a lesson to check
+        self._aside: Aside | None = None
         self._earlier: list[Work] = []
         self._later: list[Work] = []
         self._files: dict[Path, Brain] = {}  # what the files that it has read or written hold
@@ -180,6 +198,10 @@ class Session(DOMNode):
             can_undo=bool(self._earlier),
             can_redo=bool(self._later),
         )
+
+    def announce(self) -> None:
+        """Have the screens drawn again, although the state is as it was."""
+        self.mutate_reactive(Session.state)
 
     @classmethod
     def opening(
@@ -231,7 +253,7 @@ class Session(DOMNode):
     # What would be lost
 
     def is_unsaved(self, work: Work) -> bool:
-        if not (work.brain.epochs or work.edited):
+        if not (work.brain.epochs or work.edited) or (work.is_toy and work.seconds <= TOY_SECONDS):
             return False
         return not any(_are_alike(work.brain, saved) for saved in self._files.values())
 
@@ -242,7 +264,13 @@ class Session(DOMNode):
     @property
     def unsaved_in_undo(self) -> list[Work]:
         """The unsaved training that only undo or redo holds. Edits taken back do not count."""
-        return [work for work in self._earlier + self._later if self._has_unsaved_training(work)]
+        aside = self._aside.earlier + self._aside.later if self._aside else []
+        return list(filter(self._has_unsaved_training, aside + self._earlier + self._later))
+
+    @property
+    def unsaved_aside(self) -> list[Work]:
+        """The user's own brain, if a lesson has set it aside unsaved."""
+        return [self._aside.work] if self._aside and self.is_unsaved(self._aside.work) else []
 
     def _has_unsaved_training(self, work: Work) -> bool:
         return work.seconds > 0 and self.is_unsaved(work)
@@ -298,8 +326,33 @@ class Session(DOMNode):
     def _switch_to(self, work: Work) -> None:
         self.work.catch_up()
         self.work.rewound = None
+        work.is_toy |= self._aside is not None
         self.work, self.is_training = work, False
         self.publish()
+
+    # Lessons
+
+    def show_step(self, attempt: "Attempt", work: Work) -> None:
+        """Undo does not reach back past the start of a step."""
+        if self._aside is None:
+            self._aside = Aside(self.work, self._earlier, self._later, self.chosen_speed)
+        else:
+            self._keep_long_training(self._aside)
+        self.attempt, self.chosen_speed = attempt, attempt.step.speed
+        self._earlier, self._later = [], []
+        self._switch_to(self.work if work.brain is self.work.brain else work)
+        self.announce()
+
+    def close_lesson(self) -> None:
+        if aside := self._aside:
+            self._keep_long_training(aside)
+            self.attempt = self._aside = None
+            work, self._earlier, self._later, self.chosen_speed = aside
+            self._switch_to(work)
+
+    def _keep_long_training(self, aside: Aside) -> None:
+        made = (*self._earlier, *self._later, self.work)
+        aside.earlier.extend(w for w in made if self.is_unsaved(w) and w not in aside.earlier)
 
     # Files, each known by its path
 

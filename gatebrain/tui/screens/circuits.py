@@ -1,7 +1,9 @@
 """Circuits: the brain's gates, wired together."""
 
 from asyncio import to_thread
+from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -43,6 +45,9 @@ from gatebrain.tui.session import Draft, Session
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from gatebrain.lessons.attempt import Attempt
 
 MAX_EDITED_CHARACTERS = 200_000
 DRAFT_FILE = "circuit.bench"
@@ -137,6 +142,7 @@ class CircuitsPage(Page):
 
     def prepare(self) -> None:
         self._wire_up()
+        self.session.live_circuit = self.live
         circuit, live = self.circuit, self.live
         listing = self.drawn.schematic is None or self.search.has_focus or bool(self.search.value)
         self.set_class(listing and live is not None, "listing")
@@ -163,6 +169,14 @@ class CircuitsPage(Page):
         self.inputs.show(len(self.groups))
         self.output_list.show(len(self.outputs))
         self.net_list.show(len(self.nets), empty="No net matches.")
+
+    def stage(self, attempt: "Attempt") -> None:
+        if circuit := attempt.stage.circuit:
+            with suppress(GatebrainError):  # `prepare` says why this brain will not do
+                self.drawn, self.mode, self.problem = DrawnCircuit.out(circuit), Mode(), ""
+                self.live = LiveCircuit(circuit, self.brain, self.mode, attempt.stage.inputs)
+            self.remove_class("editing")
+            self.inputs.move_to(0)
 
     def _wire_up(self) -> None:
         """Put the present brain's gates into the circuit. Inputs keep their values by name."""

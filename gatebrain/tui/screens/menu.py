@@ -8,6 +8,8 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from gatebrain.display.palette import ink
+from gatebrain.errors import GatebrainError
+from gatebrain.tui.background import SlowValue
 from gatebrain.tui.destinations import DESTINATIONS, Destination
 from gatebrain.tui.page import Page
 from gatebrain.tui.widgets.picture import Picture
@@ -52,13 +54,23 @@ class MenuPage(Page):
     ]
 
     def body(self) -> ComposeResult:
+        self.is_new: SlowValue[bool] = SlowValue(self, self.redraw, rest=0)
         self.menu = MenuRows(self._line, "menu")
         self.menu.show(len(ITEMS))
         with Horizontal(id="front"):
             with Vertical(id="welcome"):
                 yield Picture(self._logo, "logo")
                 yield self.menu
+                yield Picture(self._invitation, "invitation")
             yield Picture(self._network, "portrait")
+
+    def on_screen_resume(self) -> None:
+        self.call_after_refresh(self.is_new.ask, object(), _is_new)
+
+    def _invitation(self, width: int, height: int) -> Text:
+        invitation = "New to neural networks? Press 8, then Enter."
+        is_wanted = self.is_new.result and not self.session.attempt
+        return Text(invitation if is_wanted else "", ink(self.palette.accent, bold=True))
 
     def _logo(self, width: int, height: int) -> Text:
         tagline = "\nLogic gates, learned by a neural network."
@@ -85,3 +97,12 @@ class MenuPage(Page):
         if item := ITEMS[self.menu.cursor]:
             actions = {"help": "help", "quit": "app.quit"}
             await self.run_action(actions.get(item.name, f"app.go('{item.name}')"))
+
+
+def _is_new() -> bool:
+    from gatebrain.lessons.progress import places
+
+    try:
+        return not any(place.finished for place in places().values())
+    except GatebrainError:  # the list of lessons says what is wrong
+        return True

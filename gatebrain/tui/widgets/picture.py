@@ -90,6 +90,8 @@ class Picture(Drawn):
             lines = console.render_lines(drawn, options)
         self.virtual_size = Size(width, len(lines))
         if lines != self._lines:
+            if len(lines) != len(self._lines):  # Textual may move the neighbours and not paint them
+                self.screen.call_after_refresh(self.screen.refresh)
             self._lines = lines
             self.refresh()
 

@@ -2,7 +2,7 @@
 
 from asyncio import Lock, to_thread
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from textual import on
@@ -36,6 +36,9 @@ from gatebrain.tui.screens.inspect.step import ApplyStep, StepView, WriteWorkshe
 from gatebrain.tui.screens.inspect.view import Choose, Move, Selection, View
 from gatebrain.tui.screens.inspect.weights import WeightsView
 from gatebrain.tui.session import Session, State, scored
+
+if TYPE_CHECKING:
+    from gatebrain.lessons.attempt import Attempt
 
 VIEWS = (NetworkView, HiddenSpaceView, LandscapeView, NeuronsView, WeightsView, StepView)
 
@@ -100,12 +103,26 @@ class InspectPage(Page):
         if self.view.is_mounted:
             self.view.prepare()
 
+    def stage(self, attempt: "Attempt") -> None:
+        self.prepare()
+        if attempt.row is not None:
+            self.selection = self.selection._replace(row=attempt.row)
+        if attempt.weight:
+            self.selection = self.selection._replace(weight=attempt.weight)
+        if isinstance(self._spare, NetworkView):
+            self.views[0], self._spare = self._spare, self.views[0]
+        self.query_one(StepView).page = max(0, attempt.step.page - 1)
+        names = [view.NAME.lower().replace(" ", "-") for view in self.views]
+        self._turn_to(names.index(str(attempt.step.screen)))
+
     def action_numbers(self) -> None:
         self.views[0], self._spare = self._spare, self.views[0]
         self._show(0)
 
     def action_view(self, by: int) -> None:
-        index = (self.views.index(self.view) + by) % len(self.views)
+        self._turn_to((self.views.index(self.view) + by) % len(self.views))
+
+    def _turn_to(self, index: int) -> None:
         with self.prevent(Tabs.TabActivated):  # at once, so that keys typed ahead reach the view
             self.query_one(Tabs).active = f"tab{index}"
         self._show(index)

@@ -1,0 +1,78 @@
+"""lessons: listing the course and the experiments, and checking a lesson file."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gatebrain import files
+from gatebrain.cli.common import json_option, say, say_json
+from gatebrain.errors import counted, unknown
+
+if TYPE_CHECKING:
+    from gatebrain.lessons.experiments import Experiment
+    from gatebrain.lessons.lesson import Lesson
+
+
+def checked_lesson(name: str) -> "Lesson":
+    from gatebrain.lessons.lesson import course, find_lesson
+    from gatebrain.lessons.staging import check
+
+    lesson = find_lesson(name)
+    if lesson.name not in course():
+        check(lesson)
+    return lesson
+
+
+@click.command()
+@click.argument("name", metavar="[NAME|FILE]", required=False)
+@json_option
+def lessons(name: str | None, as_json: bool) -> None:
+    """List the lessons and experiments, read one, or check a lesson file of your own."""
+    from gatebrain.lessons.experiments import Experiment, experiments
+    from gatebrain.lessons.lesson import course
+
+    known: dict[str, Lesson | Experiment] = {**course(), **experiments()}
+    if name is None:
+        chosen = list(known.values())
+    elif name.lower() in experiments():
+        chosen = [known[name.lower()]]
+    elif name.replace("-", "").isalpha() and name.lower() not in known and not files.is_file(name):
+        raise unknown("lesson", name, known)
+    else:
+        chosen = [checked_lesson(name)]
+    if as_json:
+        say_json([_as_json(entry) for entry in chosen])
+    elif name is None:
+        say("The course: gatebrain app --lesson NAME")
+        say(*(f"  {each.name:16} {each.title}" for each in course().values()))
+        say("", "Experiments: gatebrain train --recipe NAME")
+        say(*(f"  {each.name:16} {each.title}" for each in experiments().values()))
+    else:
+        entry = chosen[0]
+        say(entry.title)
+        for text in _sections(entry) if isinstance(entry, Experiment) else _steps(entry):
+            say("", *click.wrap_text(text).splitlines())
+
+
+def _as_json(entry: "Lesson | Experiment") -> dict[str, Any]:
+    from gatebrain.lessons.experiments import Experiment
+
+    named = {"name": entry.name, "title": entry.title}
+    if not isinstance(entry, Experiment):
+        return named | {"steps": len(entry.steps), "text": {"About": entry.about}, "recipes": {}}
+    recipes = {variant.label: variant.recipe.changes() for variant in entry.variants}
+    return named | {"steps": 1, "text": entry.sections, "recipes": recipes}
+
+
+def _sections(experiment: "Experiment") -> Iterator[str]:
+    yield from (f"{heading}: {text}" for heading, text in experiment.sections.items())
+    yield f"Run it with: gatebrain train --recipe {experiment.name}"
+
+
+def _steps(lesson: "Lesson") -> Iterator[str]:
+    for number, step in enumerate(lesson.steps, 1):
+        kind = "do" if step.goal else "read" if step.answer is None else "work out"
+        choices = " / ".join(choice.text for choice in step.choices)
+        yield f"{number}. ({'predict' if choices else kind}) {step.text} {choices}"
+    yield f"{counted(len(lesson.steps), 'step')}. Take it with gatebrain app --lesson."

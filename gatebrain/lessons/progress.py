@@ -1,0 +1,49 @@
+"""How far the student has come in each lesson, kept beside the saved brains."""
+
+from pathlib import Path
+
+import msgspec
+
+from gatebrain import files
+from gatebrain.errors import GatebrainError
+from gatebrain.storage.folder import brain_folder, created_folder
+
+FILE_NAME, FORMAT = "course.progress", 1
+
+
+class Place(msgspec.Struct):
+    """`step` counts from 0. A finished lesson stays finished when it is taken again."""
+
+    step: int = 0
+    finished: bool = False
+
+
+class _File(msgspec.Struct):
+    """Lessons are known by their names, or by the paths of their files."""
+
+    format: int
+    lessons: dict[str, Place]
+
+
+def _path() -> Path:
+    return brain_folder() / FILE_NAME
+
+
+def places() -> dict[str, Place]:
+    if not files.is_file(_path()):
+        return {}
+    try:
+        kept = msgspec.json.decode(files.read_text(_path(), files.MEGABYTE), type=_File)
+    except msgspec.DecodeError as error:
+        raise GatebrainError(f"Cannot use {_path()}: {error}. Delete it to start afresh.") from None
+    if kept.format != FORMAT:
+        raise GatebrainError(f"{_path()} is from a newer gatebrain, so it is left as it is.")
+    return kept.lessons
+
+
+def keep(name: str, step: int, finished: bool = False) -> None:
+    """The file is read again first, since another window may have changed it."""
+    lessons = places()
+    lessons[name] = Place(step, finished or lessons.get(name, Place()).finished)
+    created_folder()
+    files.write(_path(), msgspec.json.encode(_File(FORMAT, lessons)), overwrite=True)
