@@ -177,7 +177,7 @@ async def test_a_large_table_trains_in_the_background():
 async def test_a_lesson_runs_in_train_or_in_compare():
     async with opened() as user:
         user.app.session.chosen_speed = inf
-        await user.press("8 down", "One neuron cannot learn XOR")
+        await user.press("8" + " down" * 11, "One neuron cannot learn XOR")
         await user.press("enter", "Stuck", "a hidden layer")
         await user.press("8 down enter", "› Compare", "8,8 linear 0/100", "Seed 0 of")
         await user.press("down down right right enter", "2-8-8-1", "seed 2", "Learned in")

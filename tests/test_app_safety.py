@@ -87,7 +87,7 @@ async def test_every_pasted_line_is_kept():
 
 async def test_compare_runs_the_same_sweep_by_enter_and_by_space(monkeypatch):
     async with opened(table="xor") as user:
-        await user.press("8 down down down down down enter", "› Compare", "lesson levels")
+        await user.press("8" + " down" * 15 + " enter", "› Compare", "lesson levels")
         await user.sees("±1 ", "Seed 0 of")
         await user.press("slash tab")
         await user.type("20", "/20 ")

@@ -10,7 +10,7 @@ from driver import opened
 from textual import events
 
 KEYS = [
-    *"123456789123456789abcdefklmnorstuvwxyqy0?+-=,[]",
+    *"123456789123456789abcdefklmnorstuvwxyqy0?+-=,[].<>ghjzpL",
     *["enter", "escape", "space", "tab", "up", "down", "left", "right", "slash"] * 4,
     *"shift+tab home end pageup pagedown backspace ctrl+s ctrl+o ctrl+p f1".split(),  # noqa: SIM905
 ]

@@ -21,7 +21,8 @@ SCREENS = {
     "backprop": ("5 shift+tab", "z(h1)"),
     "circuits": ("6", "First gate at fault"),
     "tables": ("7", "Inputs: op2"),
-    "lessons": ("8", "What to watch"),
+    "lessons": ("8", "Start here"),
+    "a lesson": ("8 enter", "step 1 of 9"),
     "compare": ("9", "Press space"),
 }
 

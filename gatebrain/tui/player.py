@@ -62,13 +62,17 @@ class Player:
     def _is_wanted(self) -> bool:
         return self.session.is_training or self._steps > 0
 
+    @property
+    def has_work(self) -> bool:
+        return self._winding_to is not None or self._is_wanted
+
     async def drive(self) -> None:
         """The one task that trains, so no two ever touch a run at once."""
         while True:
             await self._wake.wait()
             self._wake.clear()
             try:
-                while self._winding_to is not None or self._is_wanted:
+                while self.has_work:
                     if self._winding_to is not None:
                         await self._rewind(self.session.work, self._winding_to)
                     elif self.session.work.rewound:
