@@ -9,10 +9,11 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Static
 
 from gatebrain.errors import GatebrainError
+from gatebrain.lessons import glossary
 from gatebrain.tui.widgets.field import Field
 from gatebrain.tui.widgets.rows import Rows
 
@@ -22,6 +23,16 @@ Answer = TypeVar("Answer")
 def buttons(**labels: str) -> Horizontal:
     return Horizontal(
         *(Button(label, id=id, compact=True) for id, label in labels.items()), classes="buttons"
+    )
+
+
+def visible_text(screen: Screen[Any]) -> str:
+    """What the screen's widgets show now, with the titles on their borders."""
+    return "\n".join(
+        line.text
+        for widget in screen.query("*")
+        if widget.region.area
+        for line in widget.render_lines(widget.region.reset_offset)
     )
 
 
@@ -35,7 +46,7 @@ class Dialog(ModalScreen[Answer | None]):
         return Text(self.ABOUT)
 
     def action_help(self) -> None:
-        self.app.push_screen(Help(type(self).__name__, self.help_text()))
+        self.app.push_screen(Help(type(self).__name__, self.help_text(), visible_text(self)))
 
     def answer(self, result: Answer | None) -> None:
         if self.app.screen is self:  # a key and a click may both arrive before it closes
@@ -127,9 +138,10 @@ wanted, → completes it. Press Esc, and nothing changes."""
 
 
 class Commands(Dialog[str]):
-    """The command palette: type to narrow the list."""
+    """The command palette: type to narrow the list. It answers with a command or a term."""
 
-    ABOUT = "Type part of a command's name, choose with ↑ and ↓, and press Enter to run it."
+    ABOUT = """Type part of a command's name, choose with ↑ and ↓, and press Enter to run it. \
+Type a technical word to look it up."""
     AUTO_FOCUS = "#search"
     BINDINGS = [Binding("up", "move(-1)", "Up"), Binding("down", "move(1)", "Down")]
 
@@ -149,6 +161,8 @@ class Commands(Dialog[str]):
     def _narrow(self, event: Field.Changed) -> None:
         typed = event.value.strip().lower()
         found = [item for item in self.commands if typed in " ".join(item).lower()]
+        if typed:
+            found += [(e.term, f"{'':6}Look it up in the glossary") for e in glossary.named(typed)]
         self.matches = sorted(found, key=lambda item: not item[0].lower().startswith(typed))
         self.rows.show(len(self.matches), empty="Nothing matches.")
         self.rows.move_to(0)
@@ -169,16 +183,22 @@ def _choice_line(choices: list[tuple[str, str]], index: int) -> Text:
 
 
 class Help(Dialog[None]):
-    """A page of text that scrolls."""
+    """A page of text that scrolls. It ends by explaining its words, and those in `seen`."""
 
     BINDINGS = [Binding("question_mark,q,f1", "cancel", "Close")]
 
-    def __init__(self, title: str, text: Text) -> None:
+    def __init__(self, title: str, text: Text, seen: str = "") -> None:
         super().__init__()
-        self.heading, self.text = title, text
+        self.heading, self.text = title, text.copy()
+        if entries := glossary.used_in(f"{text.plain}\n{seen}"):
+            self.text.append("\n\nWords used here", "bold underline")
+        for entry in entries:
+            self.text.append(f"\n\n{entry.term}: ", "bold")
+            self.text.append(entry.meaning)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog tall") as box:
             box.border_title = f"Help: {self.heading}"
+            box.border_subtitle = "↑↓ PgUp PgDn Scroll"
             yield VerticalScroll(Static(self.text))
             yield buttons(cancel="Esc Close")

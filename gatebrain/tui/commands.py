@@ -1,0 +1,24 @@
+"""The command palette: the keys that work now, what has no key, and the glossary's words."""
+
+from gatebrain.tui.dialogs import Commands
+from gatebrain.tui.exporting import export
+from gatebrain.tui.glossary import Glossary
+from gatebrain.tui.keys import working_keys
+from gatebrain.tui.page import Page
+
+
+async def choose_command(page: Page) -> None:
+    """Ask for a command, and run it. This waits for a dialog, so it must run in a flow."""
+    app, meanings, actions = page.app, {}, {}
+    for binding, run in working_keys(page):
+        meanings[binding.description] = f"{app.get_key_display(binding):6}{binding.tooltip}"
+        actions[binding.description] = run
+    meanings["Export"] = f"{'':6}Write this brain as Python or ONNX"
+    actions["Export"] = lambda: export(app, page.session.brain)
+    meanings["Glossary"] = f"{'':6}What the technical words mean"
+    actions["Glossary"] = lambda: app.push_screen(Glossary())
+    name = await app.push_screen_wait(Commands(meanings))
+    if name in actions:
+        await actions[name]()
+    elif name:
+        await app.push_screen(Glossary(name))
