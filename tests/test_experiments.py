@@ -1,13 +1,19 @@
-"""Each claim in each lesson's text, over the seeds that the text is about."""
+"""Each claim in each experiment's text, over its seeds, and its next steps, taken by keys."""
 
 from collections import Counter
+from math import inf
 
 import numpy as np
+import pytest
+from driver import opened
 from pytest import approx
 
 import gatebrain
 from gatebrain.analysis.neurons import NeuronActivity, hidden_neurons
 from gatebrain.lessons.experiments import experiments
+from gatebrain.tui.page import Open
+from gatebrain.tui.screens.comparison import Comparison
+from gatebrain.tui.session import Work
 
 
 def swept(name, **changes):
@@ -39,8 +45,8 @@ def test_perceptron():
     (result,) = swept("perceptron")
     assert result.learned == 100 and result.median_epochs == approx(125, abs=10)
     for brain in brains("perceptron", 10):
-        a, b, c = brain.network.parameters
-        assert a > 3 and abs(b) < 1 and c < -1
+        a, b, bias = brain.network.parameters
+        assert brain.shape == (2, 1) and a > 3 and abs(b) < 1 and bias < -1
 
 
 def test_perceptron_xor():
@@ -70,6 +76,9 @@ def test_classic():
         100 / 7, abs=5
     )
     assert new.learned == 100 and new.median_epochs == approx(30, abs=3)
+    biased, centred = (swept("classic", **c)[0] for c in ({"bias": True}, {"levels": "-1/1"}))
+    assert biased.median_epochs < old.median_epochs and biased.learned > old.learned
+    assert centred.learned == 0
 
 
 def test_levels():
@@ -77,7 +86,8 @@ def test_levels():
     assert shares(results) == approx([0.4, 0.2, 0.95], abs=0.05)
     assert results[2].median_epochs == approx(30, abs=3)
     assert min(results[0].median_epochs, results[1].median_epochs) > 2 * results[2].median_epochs
-    assert min(shares(swept("levels", learning_rate=0.05))) > 0.65
+    slower = shares(swept("levels", learning_rate=0.05))
+    assert min(slower) > 0.65 and np.ptp(slower) < np.ptp(shares(results))
 
 
 def test_initial_weights():
@@ -136,3 +146,115 @@ def test_robust():
     )
     plain = [weakest_margin(gatebrain.train(seed=seed)) for seed in range(20)]
     assert np.median(plain) == approx(0.15, abs=0.03)
+
+
+async def start(user, name):
+    """Run an experiment to its end; a comparison, on two seeds only."""
+    user.session.chosen_speed = inf
+    first, *others = experiments()[name].variants
+    if others:
+        await user.press("9", "› Compare")
+        user.session.lesson_to_compare = name
+        await user.sees(f"experiment {name}")
+        await user.press("slash tab 2 enter")
+        await compared(user, len(others) + 1)
+    else:
+        work = Work.fresh(gatebrain.read_table(first.table.name), first.recipe, name)
+        user.app.post_message(Open(work, "Run it", train=True))
+        await trained(user)
+
+
+async def trained(user):
+    await user.until(lambda: user.session.state.ending)
+    await user.sees("› Train")
+
+
+async def compared(user, settings):
+    page = user.app.screen
+    await user.until(lambda: len(page.results) == settings and page.results[0].wanted == 2)
+    while page.job:
+        await user.pilot.pause(0.05)
+
+
+async def apply_and_train(user, keys):
+    await user.press("o", "Options")
+    await user.press(keys, "last run", "untrained")
+    await user.train("last run", "Press e")
+
+
+@pytest.mark.parametrize("name", experiments())
+async def test_all_the_text_can_be_read_beside_the_results(name):
+    experiment = experiments()[name]
+    async with opened() as user:
+        if experiment.variants[1:]:
+            user.session.lesson_to_compare = name
+            await user.press("9", *(variant.label for variant in experiment.variants))
+        else:
+            await start(user, name)
+        await user.sees(experiment.watch)
+        await user.press("e", experiment.why)
+        await user.press("e", experiment.change)
+
+
+async def test_four_neurons_mend_the_perceptron():
+    async with opened() as user:
+        await start(user, "perceptron-xor")
+        for count in range(1, 5):
+            await user.press("right_square_bracket", f"2-{count}-1")
+        await user.train("Learned in", "last run")
+
+
+async def test_xor_stalls_on_seed_0_and_compare_keeps_its_text():
+    async with opened() as user:
+        await start(user, "xor")
+        await apply_and_train(user, "down down down 0 enter")
+        await user.sees("seed 0", "Stuck")
+        await user.press("9", "› Compare")
+        await user.type("/hidden=2,3,4", "hidden=2 ", "hidden=3 ", "hidden=4 ", "What to watch")
+
+
+async def test_another_gate_is_held_out():
+    async with opened() as user:
+        await start(user, "unseen-gate")
+        await apply_and_train(user, "down " * 15 + "x o r enter")
+        assert user.session.brain.recipe.hold_out == "xor"
+
+
+async def test_the_rescue_breaks_the_tie_and_the_comparison_stays():
+    async with opened() as user:
+        await start(user, "initial-weights")
+        await user.press("enter", experiments()["initial-weights"].change)
+        await trained(user)
+        await apply_and_train(user, "down " * 13 + "enter up enter down enter")
+        await user.sees("Learned in")
+        await user.press("9", "› Compare")
+        await user.type("/init=xavier", "zeros", "deep, he", "init=xavier")
+        await user.press("down enter", "› Train", "last run")
+
+
+async def test_the_multiplier_bears_some_noise_but_not_more():
+    async with opened() as user:
+        await start(user, "robust")
+        await user.press("6 c", "Which circuit?")
+        await user.press("down " * 6 + "enter", "─ multiplier")
+        for downs, noise, verdict in ((3, 0.25, "matches ideal gates"), (4, 0.4, "is wrong on")):
+            await user.press("m", "be joined?")
+            await user.press("down " * downs + "enter", f"noise ±{noise} ·")
+            await user.press("v", verdict)
+
+
+@pytest.mark.parametrize(
+    ("name", "added"),
+    [
+        ("depth", ["hidden=4", "hidden=4,4", "hidden=4,4,4"]),
+        ("classic", ["the old way levels=-1/1"]),
+        ("classic", ["the old way bias=true"]),
+        ("levels", [f"{levels} learning_rate=0.05" for levels in ("0/1", "0.1/0.9", "±1")]),
+    ],
+)
+def test_what_is_varied_joins_the_experiments_own_settings(name, added):
+    experiment = experiments()[name]
+    vary = "hidden=4;4,4;4,4,4" if name == "depth" else added[0].split()[-1]
+    assert vary in experiment.change
+    labels = [result.label for result in Comparison.of_lesson(experiment).sweeps(1, vary)]
+    assert labels == [variant.label for variant in experiment.variants] + added

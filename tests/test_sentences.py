@@ -64,9 +64,9 @@ def test_the_wrong_rows_are_counted(half_trained):
 
 def test_undecided_outputs_are_shown_so(run):
     stuck = gatebrain.train(recipe="perceptron-xor")
-    picture = text_of(plane_picture(stuck, Plane((0, 0, 1), 0, 1), 30, 12, DARK))
+    picture = text_of(plane_picture(stuck, Plane((0, 0), 0, 1), 30, 12, DARK))
     assert "░" in picture and not re.search("[█▀▄✓]", picture) and picture.count("?") == 4
-    result = run("query", 1, 0, 1, "--recipe", "perceptron-xor")
+    result = run("query", 1, 0, "--recipe", "perceptron-xor")
     assert "-> ?" in result.stdout and "undecided" in result.stdout and "stuck" in result.stderr
 
 

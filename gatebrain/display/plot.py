@@ -163,7 +163,7 @@ class Plot:
         top = 1
         if self.log_epochs:  # there, curves stay high at first and the free corner is lower left
             left, top = AXIS_WIDTH + 1, max(0, self.rows - len(legend))
-        for y, (text, colour) in enumerate(legend, top):
+        for y, (text, colour) in enumerate(legend[: self.rows], top):  # never over the axis
             canvas.write(left, y, text, ink(colour))
         return canvas
 

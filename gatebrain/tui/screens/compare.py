@@ -31,6 +31,7 @@ from gatebrain.tui.keys import (
 from gatebrain.tui.page import Open, Page
 from gatebrain.tui.screens.comparison import Comparison
 from gatebrain.tui.session import Session, Work
+from gatebrain.tui.widgets.experiment import READ_ON_KEY, ExperimentText
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 
@@ -43,9 +44,9 @@ class ComparePage(Page):
 
     HEADING = "Compare"
     ABOUT = """One run can be luck. Here one setting is varied, and many seeds are trained for each
-    value, on the lesson or the table and options that the header names. Press / to say what to
+    value, on the experiment or the table and options that the header names. Press / to say what to
     vary, such as hidden=2,4,10 or optimizer=adam,sgd (part values with ; if they hold commas:
-    hidden=8;8,8), then Enter.
+    hidden=8;8,8), then Enter. An experiment's own settings stay in the list, above the new ones.
 
     "learned" counts the seeds that learned, and "rescued" those where the rescue stepped in.
     "median" and "95%" are the epochs that the learners took. "error" is the mean absolute error at
@@ -56,6 +57,7 @@ class ComparePage(Page):
         Binding("space", "run", "Train", tooltip="Train every seed of every setting"),
         Binding("space", "cancel", "Cancel"),
         TYPE_KEY,
+        READ_ON_KEY,
         Binding("up", "setting(-1)", "Setting", key_display="↑↓"),
         Binding("down", "setting(1)", "Next setting", show=False),
         Binding("left", "seed(-1)", "Seed", key_display="←→"),
@@ -70,7 +72,7 @@ class ComparePage(Page):
         super().__init__(session)
         self.results: list[SweepResult] = []
         self.job: Iterator[None] | None = None
-        self.subject = self._last_brain = Comparison.of_brain(self.brain)  # what space compares
+        self.subject = self._last_brain = self._of_brain()  # what space compares
         self.shown: Comparison | None = None  # what the results are of
         self._opened: Comparison | None = None  # looking at one seed does not change the subject
         self.chosen, self.seed, self.problem = 0, 0, ""
@@ -79,19 +81,29 @@ class ComparePage(Page):
         )
         self.seeds = CommandField("100", "seeds", "100")
         self.chart = Picture(self._plot, "curves", show.ERROR_TITLE)
+        self.experiment = ExperimentText()
+
+    def _of_brain(self) -> Comparison:
+        state = self.session.state
+        return Comparison.of_brain(state.brain, state.lesson)
 
     def body(self) -> ComposeResult:
         yield Horizontal(Label("Vary"), self.vary, Label("Seeds"), self.seeds, id="question")
         yield self.chart
         yield Picture(self._table, "results")
         yield Picture(self._status, "progress")
+        yield self.experiment
 
     def prepare(self) -> None:
-        """Follow the brain whenever the user gives it another table or recipe."""
-        current = Comparison.of_brain(self.brain)
-        if current not in (self._last_brain, self._opened):
+        """Follow the brain whenever the user gives it another table or recipe.
+
+        Trying options on one of an experiment's runs does not end that experiment."""
+        current, subject = self._of_brain(), self.subject
+        is_same_experiment = len(subject.recipes) > 1 and current.lesson == subject.lesson
+        if current not in (self._last_brain, self._opened) and not is_same_experiment:
             self.subject = current
         self._last_brain = current
+        self.experiment.follow(self.subject.lesson)
 
     def standing(self) -> tuple[list[str], Text]:
         subject = self.shown or self.subject
@@ -100,6 +112,8 @@ class ComparePage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("run", "cancel"):
             return (self.job is None) == (action == "run")
+        if action == "read_on":
+            return self.experiment.display
         if action == "this_brain":
             return self.subject != self._last_brain
         return bool(self.results) or action not in ("setting", "seed", "failure", "open", "write")
@@ -150,13 +164,16 @@ class ComparePage(Page):
     def _run_lesson(self, name: str | None) -> None:
         if name is not None:
             lesson = experiments()[name]
-            self._last_brain = Comparison.of_brain(self.session.brain)
+            self._last_brain = self._of_brain()
             self.subject = Comparison.of_lesson(lesson)
             self.vary.value, self.seeds.value = "", str(lesson.seeds)
             self.action_run()
 
+    def action_read_on(self) -> None:
+        self.experiment.read_on()
+
     def action_this_brain(self) -> None:
-        self.subject = Comparison.of_brain(self.brain)
+        self.subject = self._of_brain()
         self.redraw()
 
     @flow
@@ -210,7 +227,10 @@ class ComparePage(Page):
         result, lesson = self.results[self.chosen], self.shown.lesson if self.shown else None
         recipe = result.recipe.but({"seed": result.recipe.seed + self.seed})
         work = await to_thread(Work.fresh, result.table, recipe, lesson)
-        self._opened = Comparison.of_brain(work.brain)
+        last = self.session.state
+        if lesson and last.lesson == lesson and last.latest.epochs:
+            work.previous = last.latest
+        self._opened = Comparison.of_brain(work.brain, lesson)
         self.post_message(Open(work, "Open it", train=True))
 
     @flow

@@ -31,6 +31,7 @@ from gatebrain.tui.keys import (
 )
 from gatebrain.tui.page import Page, Restart
 from gatebrain.tui.session import Work
+from gatebrain.tui.widgets.experiment import READ_ON_KEY, ExperimentText
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
@@ -55,6 +56,7 @@ class TrainPage(Page):
     AUTO_FOCUS = ""
     BINDINGS = [
         *TRAIN_KEYS,
+        READ_ON_KEY,
         STEP_KEY,
         RESTART_KEY,
         Binding("n", "app.restart(1)", "New seed", tooltip="Start again from other random weights"),
@@ -87,6 +89,7 @@ class TrainPage(Page):
 
     def body(self) -> ComposeResult:
         self.chart = Picture(self._plot, "plot", "Error")
+        self.experiment = ExperimentText(is_one_run=True)
         self.rows = Rows(
             lambda n: self.format.line(int(self.order[n])), "rows", "What it answers now", False
         )
@@ -105,13 +108,19 @@ class TrainPage(Page):
                 )
                 yield self.rows
                 yield Picture(self._surface, "surface", "Its answer everywhere")
-        yield Picture(self._lesson, "lesson")
         yield Picture(self._status, "status")
+        yield self.experiment
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "read_on" or self.session.state.lesson is not None
+
+    def action_read_on(self) -> None:
+        self.experiment.read_on()
 
     def prepare(self) -> None:
         brain, scale = self.brain, "log" if self.log_scale else "linear"
         self.set_class(brain.knows_gates, "gates")
-        self.set_class(self.state.lesson is not None, "lesson")
+        self.experiment.follow(self.state.lesson)
         self.set_class(brain.shape[0] <= 2, "plane")
         self.chart.caption(f"Error: {brain.loss.title} ({scale} scale)")
         has_just_started = self.state.is_training and not self._was_training
@@ -170,12 +179,6 @@ class TrainPage(Page):
         if not self.state.latest.epochs and not self.state.is_training:
             invite(canvas, "Press space to train", self.palette)
         return canvas
-
-    def _lesson(self, width: int, height: int) -> Text:
-        from gatebrain.lessons.experiments import experiments
-
-        lesson = experiments().get(self.state.lesson or "")
-        return Text(f"{lesson.title}. {lesson.watch}" if lesson else "", ink(self.palette.muted))
 
     def _status(self, width: int, height: int) -> Text:
         brain, palette, speed = self.brain, self.palette, self.state.speed
