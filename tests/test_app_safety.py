@@ -39,7 +39,7 @@ async def test_undo_can_be_redone_and_what_it_holds_is_unsaved():
 async def test_a_quick_brain_is_replaced_unasked_and_undo_brings_it_back():
     async with opened() as user:
         user.app.session.chosen_speed = inf
-        await user.press("8 enter", "perceptron.csv", "Learned in")
+        await user.press("8" + " down" * 10 + " enter", "perceptron.csv", "Learned in")
         await user.press("8 down enter", "stuck 0/4", "Press u")
         await user.press("u", "perceptron.csv", "learned 4/4")
 
@@ -48,7 +48,7 @@ async def test_a_brain_that_no_recipe_remakes_is_asked_about(half_trained):
     half_trained.save("h")
     async with opened(brain="h") as user:
         await user.press("1 s", "unsaved")
-        await user.press("8 enter", "This brain is not saved")
+        await user.press("8 end enter", "This brain is not saved")
         await user.press("n", "h · 5-10-1")
 
 
@@ -87,7 +87,7 @@ async def test_every_pasted_line_is_kept():
 
 async def test_compare_runs_the_same_sweep_by_enter_and_by_space(monkeypatch):
     async with opened(table="xor") as user:
-        await user.press("8" + " down" * 15 + " enter", "› Compare", "lesson levels")
+        await user.press("8" + " down" * 15 + " enter", "› Compare", "experiment levels")
         await user.sees("±1 ", "Seed 0 of")
         await user.press("slash tab")
         await user.type("20", "/20 ")
@@ -97,7 +97,7 @@ async def test_compare_runs_the_same_sweep_by_enter_and_by_space(monkeypatch):
         await user.press("space")
         await user.until(lambda: page.results is not first and "Seed 0 of" in user.text)
         assert [r.as_json() for r in page.results] == [r.as_json() for r in first]
-        assert [r.recipe.levels for r in first] == ["0/1", "0.1/0.9", "-1/1"]
+        assert [r.recipe.levels for r in first] == ["0/1", "0.1/0.9", "-1/1"] * 2
         assert "xor" not in user.lines[0]
         await user.press("b", "Space now compares xor")
 

@@ -3,7 +3,7 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
@@ -16,10 +16,8 @@ FORMAT = 1
 MAX_STEPS = 200
 Words = Annotated[str, Meta(max_length=450)]  # six lines, which leaves the pictures some room
 Count = Annotated[int, Meta(ge=0)]
-Screen = Literal[
-    "train", "query", "circuits",
-    "network", "hidden-space", "landscape", "neurons", "weights", "backprop",
-]  # fmt: skip
+PAGES = ("train", "query", "circuits")
+VIEWS = ("network", "hidden-space", "landscape", "neurons", "weights", "backprop")  # of Inspect
 
 
 class Change(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -46,7 +44,7 @@ class Choice(Struct, forbid_unknown_fields=True):
 class Step(Change, kw_only=True):
     """With a goal it is done, with choices predicted, with an answer worked out; otherwise read."""
 
-    screen: Screen | None = None
+    screen: str
     row: str = ""
     circuit: str = ""
     weight: str = ""  # the one that is chosen, by its name on screen
@@ -63,7 +61,7 @@ class Step(Change, kw_only=True):
 
     @property
     def destination(self) -> str:
-        return self.screen if self.screen in ("train", "query", "circuits") else "inspect"
+        return self.screen if self.screen in PAGES else "inspect"
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -72,7 +70,7 @@ class _File(Struct, forbid_unknown_fields=True):
     title: Annotated[str, Meta(min_length=1, max_length=50)]
     step: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=MAX_STEPS)]
     about: Words = ""
-    format: int = FORMAT
+    format: int | str = FORMAT
 
 
 class Lesson(NamedTuple):
@@ -95,7 +93,7 @@ def _error_at(path: Path, index: int, cause: object) -> GatebrainError:
 def read_lesson(path: Path, name: str | None = None) -> Lesson:
     try:
         document = _tidied(tomllib.loads(files.read_text(path, limit=files.MEGABYTE)))
-        if document.get("format", FORMAT) != FORMAT:
+        if document.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
             raise GatebrainError(
                 f"{path.name} has format {quoted(document['format'])}, and this gatebrain reads "
                 f"format {FORMAT}. A newer gatebrain may open it."
@@ -131,10 +129,21 @@ def _tidied(value: Any, key: str = "") -> Any:
 
 def _plain(error: Exception) -> str:
     """msgspec's message, without its notation for places."""
-    return str(error).replace("Object ", "it ").replace(" - at `$.", " in `").replace("`$", "`")
+    return (
+        str(error)
+        .replace("Object contains ", "")
+        .replace("Object ", "")
+        .replace(" - at `$.", " in `")
+        .replace("`$", "`")
+    )
 
 
 def _checked(step: Step) -> Step:
+    step.screen = step.screen.lower().replace(" ", "-")
+    if step.screen not in PAGES + VIEWS:
+        raise unknown("screen", step.screen, PAGES + VIEWS)
+    if not step.text:
+        raise GatebrainError("its text is empty.")
     if step.choices and sum(choice.right for choice in step.choices) != 1:
         raise GatebrainError("exactly one of the choices must have right = true.")
     if step.answer is not None and (step.choices or step.goal):

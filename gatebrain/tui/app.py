@@ -13,7 +13,7 @@ from gatebrain.errors import counted
 from gatebrain.recipe import MAX_SEED
 from gatebrain.tui.destinations import DESTINATIONS, MENU
 from gatebrain.tui.flows import complain, confirm, flow, tell
-from gatebrain.tui.keys import is_typing, working_keys
+from gatebrain.tui.keys import is_typing
 from gatebrain.tui.page import Go, Open, Page, Restart, Study
 from gatebrain.tui.player import Player
 from gatebrain.tui.session import Session, Work
@@ -58,6 +58,10 @@ class Gatebrain(App[None]):
     async def on_event(self, event: events.Event) -> None:
         """Run a key's action at once. Textual would first pass it round the widgets, and keys
         typed ahead would overtake it: in "/xor 1 0", the 1 would jump to Train."""
+        if (
+            isinstance(event, events.Key) and not self.screen_stack
+        ):  # it was queued as the app ended
+            return
         if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
             page = self.screen
             if isinstance(page, Page) and not is_typing(page):
@@ -191,19 +195,10 @@ class Gatebrain(App[None]):
 
     @flow
     async def _choose_command(self) -> None:
-        from gatebrain.tui.dialogs import Commands
-        from gatebrain.tui.exporting import export
+        from gatebrain.tui.commands import choose_command
 
-        if not isinstance(self.screen, Page):  # a question must be answered first
-            return
-        meanings, actions = {}, {}
-        for binding, run in working_keys(self.screen):
-            meanings[binding.description] = f"{self.get_key_display(binding):6}{binding.tooltip}"
-            actions[binding.description] = run
-        meanings["Export"] = f"{'':6}Write this brain as Python or ONNX"
-        actions["Export"] = lambda: export(self, self.session.brain)
-        if name := await self.push_screen_wait(Commands(meanings)):
-            await actions[name]()
+        if isinstance(self.screen, Page):  # a question must be answered first
+            await choose_command(self.screen)
 
     async def action_quit(self) -> None:
         if self._quitting:  # pressed again while the question is showing

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from gatebrain.lessons.attempt import Attempt
     from gatebrain.lessons.lesson import Lesson
 
+GUIDED = """A lesson is open, and the keys on its bottom line come first. Esc goes to the menu,
+where the lesson waits for you. This step's words are explained at the end of this page."""
+
 
 @dataclass
 class Go(Message):
@@ -140,7 +143,8 @@ class Page(Screen[None]):
     def action_help(self) -> None:
         from gatebrain.tui.help import help_for
 
-        self.app.push_screen(help_for(self, self.HEADING or "gatebrain", self.ABOUT))
+        about = f"{GUIDED}\n\n{self.ABOUT}" if self.has_class("guided") else self.ABOUT
+        self.app.push_screen(help_for(self, self.HEADING or "gatebrain", about))
 
     def action_type(self) -> None:
         self.set_focus(self.query("CommandField").first())

@@ -176,7 +176,7 @@ class TrainPage(Page):
     def _plot(self, width: int, height: int) -> RenderableType:
         rescues = [event.epoch for event in self.state.latest.history.events]
         canvas = self._plot_of_size(width, height).draw(self.palette, rescues, self._marked_epoch)
-        if not self.state.latest.epochs and not self.state.is_training:
+        if not (self.state.latest.epochs or self.state.is_training or self.has_class("guided")):
             invite(canvas, "Press space to train", self.palette)
         return canvas
 

@@ -113,7 +113,7 @@ class InspectPage(Page):
             self.views[0], self._spare = self._spare, self.views[0]
         self.query_one(StepView).page = max(0, attempt.step.page - 1)
         names = [view.NAME.lower().replace(" ", "-") for view in self.views]
-        self._turn_to(names.index(str(attempt.step.screen)))
+        self._turn_to(names.index(attempt.step.screen))
 
     def action_numbers(self) -> None:
         self.views[0], self._spare = self._spare, self.views[0]
