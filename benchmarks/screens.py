@@ -142,7 +142,7 @@ def other_screens():
             )
     with App() as app:
         app.child.send("4")
-        app.child.expect_exact("Reading the folder")
+        app.child.expect_exact("reading…".encode())
         yield Row(
             "A key on Load, reading 1,000 brains",
             "app",

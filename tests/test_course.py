@@ -39,11 +39,11 @@ PLAY = {
         6: TRAIN,
         7: ("right_square_bracket*4 space", "left_square_bracket*3 space"),
     },
-    "failures": {1: TRAIN, 4: ("space", "o down 0 . 1 enter space"), 6: ("n", "space")},
+    "failures": {1: TRAIN, 4: ("space", "o 0 . 1 enter space"), 6: ("n", "space")},
     "overfitting": {
         2: TRAIN,
         4: ("left*3", "left*33"),
-        5: ("o down*17 0 . 5 enter space", "o down*17 0 . 0 0 5 enter space"),
+        5: ("o 0 . 5 enter space", "o 0 . 0 0 5 enter space"),
     },
     "adder": {2: ("right", "down right"), 4: TRAIN},
 }

@@ -72,7 +72,6 @@ def _sections(experiment: "Experiment") -> Iterator[str]:
 
 def _steps(lesson: "Lesson") -> Iterator[str]:
     for number, step in enumerate(lesson.steps, 1):
-        kind = "do" if step.goal else "read" if step.answer is None else "work out"
         choices = " / ".join(choice.text for choice in step.choices)
-        yield f"{number}. ({'predict' if choices else kind}) {step.text} {choices}"
+        yield f"{number}. ({step.kind}) {step.text} {choices}"
     yield f"{counted(len(lesson.steps), 'step')}. Take it with gatebrain app --lesson."

@@ -42,7 +42,7 @@ def landscape_picture(
     )
 
     side = Box(box.right + 2, 0, width - box.right - 3, height)
-    lines = _key(land, brain, shades, edges, palette)
+    lines = _key(land, brain, shades, palette)
     for y, line in enumerate(lines):
         canvas.write_text(side.x, y, line)
     below = side._replace(y=len(lines), height=height - len(lines))
@@ -85,19 +85,18 @@ def _draw_path(canvas: Canvas, box: Box, land: Landscape, palette: Palette) -> N
     canvas.write_over(xs[1], ys[1], "●", palette.text)
 
 
-def _key(
-    land: Landscape, brain: Brain, shades: list[str], edges: Array, palette: Palette
-) -> list[Text]:
+def _key(land: Landscape, brain: Brain, shades: list[str], palette: Palette) -> list[Text]:
     muted = ink(palette.muted)
-    scale = Text.assemble((f"{np.exp(edges[0]):.3g} ", muted))
+    scale = Text.assemble((f"{land.errors.min():.3g} ", muted))
     for shade in shades:
         scale.append(" ", ink(shade, shade))
-    scale.append(f" {np.exp(edges[-1]):.3g}", muted)
+    scale.append(f" {land.errors.max():.3g}", muted)
     x, y = land.path[:, -1]
     lines = [
         scale,
         Text.assemble(
-            ("○ start ", ink(palette.high)), (f"● now {x:+.2f} {y:+.2f}", ink(palette.text))
+            ("○ start " if np.ptp(land.path, axis=1).any() else "", ink(palette.high)),
+            (f"● now {x:+.2f} {y:+.2f}", ink(palette.text)),
         ),
         Text.assemble((f"↘ downhill: slope {np.hypot(*land.gradient):.2g}", ink(palette.good))),
     ]

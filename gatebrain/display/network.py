@@ -111,7 +111,8 @@ class NetworkPicture:
         first = (output if not self.hidden else area).middle - pitch * (len(names) - 1) // 2
         start = area.x + max(map(len, names)) + 1
         sources = [(start, first + n * pitch) for n in range(len(names))]
-        if not self.hidden:
+        if not self.hidden:  # each input is level with its weight
+            sources = [(start, y) for y in self._label_lines(len(names), output)[: len(names)]]
             self._draw_edges_into(0, self.plane.output, sources, output)
         else:
             side, pitch = self._tile_side(area), area.height // self.hidden[0]
@@ -126,22 +127,31 @@ class NetworkPicture:
                     onward, (tile.right + LABEL - 1, tile.middle), (output.x - 1, output.middle)
                 )
                 self._draw_label(onward, tile.right, tile.middle)
+            if self.brain.network.architecture.bias:
+                self._draw_label(
+                    Weight(1, self.plane.output, self.hidden[0]), tile.right, tile.middle + 1
+                )
+                self.canvas.write(tile.right + 2, tile.middle + 2, "↑ bias", self.muted)
         for name, (_, y) in zip(names, sources):
             self.canvas.write(area.x, y, name, ink(self.palette.text, bold=True))
 
     def _draw_edges_into(
         self, layer: int, row: int, sources: list[tuple[int, int]], tile: Box
     ) -> None:
-        has_bias = self.brain.network.architecture.bias
-        lines = len(sources) + has_bias
-        pitch = max(1, min(tile.height // lines, 4))
-        top, x = tile.middle - (pitch * (lines - 1) + 2) // 2, tile.x - LABEL
+        lines, x = self._label_lines(len(sources), tile), tile.x - LABEL
         for column, source in enumerate(sources):
-            self._draw_edge(Weight(layer, row, column), source, (x, top + column * pitch))
-        for column in range(lines):
-            self._draw_label(Weight(layer, row, column), x, top + column * pitch)
-        if has_bias:
-            self.canvas.write(x + 1, top + len(sources) * pitch + 1, "↑ bias", self.muted)
+            self._draw_edge(Weight(layer, row, column), source, (x, lines[column]))
+        for column, y in enumerate(lines):
+            self._draw_label(Weight(layer, row, column), x, y, LABEL - 1)
+        if len(lines) > len(sources):
+            self.canvas.write(x + 1, lines[-1] + 1, "↑ bias", self.muted)
+
+    def _label_lines(self, inputs: int, tile: Box) -> range:
+        """A line for each weight into a tile, and one for any bias."""
+        count = inputs + self.brain.network.architecture.bias
+        pitch = max(1, min(tile.height // count, 4))
+        top = tile.middle - (pitch * (count - 1) + 2) // 2
+        return range(top, top + count * pitch, pitch)
 
     def _draw_edge(self, weight: Weight, start: tuple[int, int], end: tuple[int, int]) -> None:
         """Solid is positive and dashed is negative. Larger is brighter."""
@@ -174,7 +184,8 @@ class NetworkPicture:
 
     def _tilings(self, area: Box) -> list[Tiling]:
         layers = self._shown_layers()
-        most = area.width * 43 // 80 // max(len(layers), 1) - self._layer_gap
+        share = 0.54 if self.brain.table.is_logic or area.width > 100 else 0.36  # points need room
+        most = int(area.width * share) // max(len(layers), 1) - self._layer_gap
         return [Tiling.best(self.hidden[layer], most, area.height) for layer in layers]
 
     @property

@@ -115,7 +115,7 @@ def mark_rows(
     palette: Palette,
 ) -> int:
     """`shares` is (2, rows): how far across and up each is. Returns how many fitted."""
-    most = max(24, box.width * box.height // 3)
+    most = max(24, box.width * box.height // 2)
     rows, shares = rows[:most], np.nan_to_num(shares[:, :most]).clip(0, 1)
     xs, ys = box.cells_at(shares)
     kinds = kinds_of_rows(brain, rows, output)

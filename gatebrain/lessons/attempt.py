@@ -16,7 +16,7 @@ MOST_TYPED = 16
 class Remark(NamedTuple):
     """A sentence below the step's text."""
 
-    tone: Literal["right", "wrong", "waiting", "help"]
+    tone: Literal["right", "wrong", "surprise", "waiting", "help"]
     text: str
 
 
@@ -35,6 +35,7 @@ class Attempt:
     helps: int = 0  # how many times help was asked for
     lacking: str = ""
     is_met: bool = False
+    is_hurried: bool = False  # Enter was pressed too soon
 
     @classmethod
     def on(cls, stage: Stage, index: int) -> "Attempt":
@@ -105,7 +106,7 @@ class Attempt:
     def remarks(self) -> list[Remark]:
         step, chosen = self.step, self.chosen
         if self.is_done and chosen:
-            return [Remark("right" if chosen.right else "wrong", chosen.reply)]
+            return [Remark("right" if chosen.right else "surprise", chosen.reply)]
         if self.is_done:
             return (
                 [Remark("right", step.done or "Right.")]
@@ -120,4 +121,6 @@ class Attempt:
         elif step.goal and not self.wants_choice:
             said = f"You said: {chosen.text}. " if chosen else ""
             remarks.append(Remark("waiting", said + self.lacking))
+        if self.is_hurried:
+            return [*remarks, Remark("help", "Enter goes on once this step is done. j skips it.")]
         return remarks + self._helps[: self.helps][-1:]

@@ -43,9 +43,6 @@ class Goal(Struct, forbid_unknown_fields=True):
         return next(self._faults(brain, live), "")
 
     def _faults(self, brain: Brain, live: LiveCircuit | None) -> Iterator[str]:
-        hidden = sum(brain.shape[1:-1])
-        if self.hidden_at_most is not None and hidden > self.hidden_at_most:
-            yield f"It has {counted(hidden, 'hidden neuron')}, and may have {self.hidden_at_most}."
         if self.off and (off := _switched_off(brain)) < self.off:
             yield f"{counted(off, 'neuron')} switched off so far."
         if brain.epochs < self.epochs:
@@ -53,6 +50,9 @@ class Goal(Struct, forbid_unknown_fields=True):
         if self.finished and not brain.ending:
             yield "Training has not finished yet." if brain.epochs else "Training has not started."
         yield from self._faults_in_answers(brain)
+        hidden = sum(brain.shape[1:-1])
+        if self.hidden_at_most is not None and hidden > self.hidden_at_most:
+            yield f"That works with {counted(hidden, 'hidden neuron')}. Now try with fewer."
         if self.circuit and not (live and live.is_right == (self.circuit == "right")):
             now = "wrong" if self.circuit == "right" else "right"
             yield f"The circuit's answer is {now} for these inputs."
@@ -61,14 +61,14 @@ class Goal(Struct, forbid_unknown_fields=True):
         wrong, rows = brain.score.wrong, np.count_nonzero(brain.taught)
         wanted = rows if self.right == "all" or self.learned else self.right
         if rows - len(wrong) < wanted:
-            example = f" Still wrong: {_spelled_out(brain, wrong[0])}." if len(wrong) else ""
+            example = f" One that is wrong: {_spelled_out(brain, wrong[0])}." if len(wrong) else ""
             yield f"{rows - len(wrong)} of {rows} right.{example}"
         if len(wrong) < self.wrong:
             yield f"{rows - len(wrong)} of {rows} are still right."
         if self.learned and not brain.learned:
             yield "All are right, but some only just. It needs more training."
         if self.error_below is not None and not brain.error < self.error_below:
-            yield f"The error is {brain.error:.3g}. It must be below {self.error_below:g}."
+            yield f"The error over all rows is {brain.error:.3g}; the goal is {self.error_below:g}."
         most, error = self.held_out_error_below, brain.history.held_out.last_error
         if most is not None and not error < most:
             yield f"The held-out error is {error:.3g}. It must be below {most:g}."

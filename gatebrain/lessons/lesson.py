@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from gatebrain import files
 from gatebrain.errors import GatebrainError, printable, quoted, unknown
 from gatebrain.lessons.goals import Goal
+from gatebrain.recipe import SETTINGS
 
 FORMAT = 1
 MAX_STEPS = 200
@@ -48,6 +49,7 @@ class Step(Change, kw_only=True):
     row: str = ""
     circuit: str = ""
     weight: str = ""  # the one that is chosen, by its name on screen
+    option: str = ""  # the setting that Options opens on
     page: Count = 1  # of Backprop
     speed: Annotated[float, Meta(ge=1, le=1000)] | None = None
     goal: Goal | None = None
@@ -58,6 +60,12 @@ class Step(Change, kw_only=True):
     hint: Words = ""
     solution: Change | None = None
     done: Words = ""
+
+    @property
+    def kind(self) -> str:
+        if self.choices:
+            return "predict"
+        return "do" if self.goal else "read" if self.answer is None else "work out"
 
     @property
     def destination(self) -> str:
@@ -142,6 +150,8 @@ def _checked(step: Step) -> Step:
     step.screen = step.screen.lower().replace(" ", "-")
     if step.screen not in PAGES + VIEWS:
         raise unknown("screen", step.screen, PAGES + VIEWS)
+    if step.option and step.option not in SETTINGS:
+        raise unknown("option", step.option, SETTINGS)
     if not step.text:
         raise GatebrainError("its text is empty.")
     if step.choices and sum(choice.right for choice in step.choices) != 1:

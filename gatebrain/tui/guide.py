@@ -14,6 +14,7 @@ from gatebrain.lessons.staging import Stage
 from gatebrain.tui.session import Session, Work, scored
 from gatebrain.tui.widgets.lesson import lesson_keys
 
+ENTER_IS_USED = ("backprop", "circuits", "query", "weights")  # by the screen itself
 NUMBER_CHARACTERS = set("0123456789.,-+")
 
 
@@ -44,6 +45,7 @@ class Guide:
             attempt = self.session.attempt
         if attempt is None:
             return False
+        attempt.is_hurried = False
         is_here = screen == attempt.step.destination
         if is_here and attempt.wants_number and event.character in NUMBER_CHARACTERS:
             attempt.type(event.character)
@@ -55,6 +57,8 @@ class Guide:
             event.key
         ):
             await self.do(action)
+        elif is_here and event.key == "enter" and attempt.step.screen not in ENTER_IS_USED:
+            attempt.is_hurried = True
         else:
             return False
         self.session.announce()

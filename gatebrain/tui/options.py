@@ -40,9 +40,10 @@ its list. "auto" lets gatebrain choose."""
         Binding("ctrl+o", "more", "More"),
     ]
 
-    def __init__(self, brain: Brain) -> None:
+    def __init__(self, brain: Brain, first: str = "", task: str = "") -> None:
+        """A lesson may name the setting to start on, and say what to do, since this covers it."""
         super().__init__()
-        self.brain = brain
+        self.brain, self.first, self.task_text = brain, first, task
         self.fields: dict[str, Field | Choice] = {}
         self.automatic: dict[str, object] = {}
 
@@ -57,6 +58,8 @@ its list. "auto" lets gatebrain choose."""
                         yield Label(name.replace("_", " "))
                         yield self.fields[name]
             yield Static(id="meaning")
+            if self.task_text:
+                yield Static(Text(f"Lesson: {self.task_text}"), id="task")
             yield Static(classes="problem")
             yield buttons(
                 restart="Enter Apply",
@@ -90,7 +93,10 @@ its list. "auto" lets gatebrain choose."""
 
     def on_mount(self) -> None:
         self.checked_recipe()
-        self.set_class(bool(self.brain.recipe.changes().keys() - set(BASIC)), "more")
+        changed = {self.first} if self.first else self.brain.recipe.changes().keys()
+        self.set_class(bool(changed - set(BASIC)), "more")
+        if self.first:
+            self.call_after_refresh(self.fields[self.first].focus)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         meaning = {

@@ -96,6 +96,7 @@ class Page(Screen[None]):
         if attempt and is_here:
             attempt.observe(self.brain, self.session.live_circuit)
             lesson = attempt.lesson
+            panel.set_class(attempt.step.kind == "read", "reading")
             panel.caption(f"{lesson.title} · step {attempt.index + 1} of {len(lesson.steps)}")
 
     def standing(self) -> Standing:

@@ -192,6 +192,8 @@ class TrainPage(Page):
             points = [(series.label, *series.at(epoch)) for series in reached]
             figures = f"at epoch {points[0][1] if points else epoch:,}:   "
             figures += "   ".join(f"{label} {error:.6g}" for label, _, error in points)
+        if self.has_class("guided"):  # the lesson says what to make of them
+            return Text(figures, ink(palette.text, bold=True))
         colour = palette.text
         if self.state.ending:
             colour = palette.good if brain.ending in ("learned", "converged") else palette.unsure
@@ -253,7 +255,9 @@ class TrainPage(Page):
         from gatebrain.tui.options import Options
 
         self.session.set_training(False)
-        chosen = await self.app.push_screen_wait(Options(self.brain))
+        attempt = self.session.attempt if self.has_class("guided") else None
+        first, task = (attempt.step.option, attempt.text) if attempt else ("", "")
+        chosen = await self.app.push_screen_wait(Options(self.brain, first, task))
         if chosen is None:
             return
         work, table = self.session.work, self.brain.table
