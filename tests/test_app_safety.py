@@ -139,3 +139,31 @@ async def test_a_large_file_does_not_hold_up_the_list(brain, monkeypatch):
         await user.press("4", "large reading…", "small six gates")
         await user.press("down enter", "› Train", "small · 5-10-1")
         gate.set()
+
+
+async def test_a_slow_listing_does_not_replace_a_newer_one(brain, monkeypatch):
+    from gatebrain.storage import folder
+
+    brain.save("old")
+    gate, listings, stamps = threading.Event(), [], folder.stamps
+
+    def first_is_slow():
+        listings.append(found := stamps())
+        if len(listings) == 1:
+            gate.wait()
+        return found
+
+    monkeypatch.setattr(folder, "stamps", first_is_slow)
+    async with opened() as user:
+        await user.press("4")
+        await user.until(lambda: listings)
+        brain.save("new")
+        await user.press("escape 4")
+        gate.set()
+        await user.until(
+            lambda: (
+                len(listings) >= 2
+                and not any(w.is_running and w.group != "training" for w in user.app.workers)
+            )
+        )
+        await user.sees("new six gates")

@@ -13,7 +13,7 @@ from gatebrain.analysis.neurons import NeuronActivity, hidden_neurons
 from gatebrain.lessons.experiments import experiments
 from gatebrain.tui.page import Open
 from gatebrain.tui.screens.comparison import Comparison
-from gatebrain.tui.session import Work
+from gatebrain.tui.work import Work
 
 
 def swept(name, **changes):

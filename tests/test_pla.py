@@ -96,10 +96,3 @@ def test_pla_samples_agree_with_abc_and_abc_reads_ours(samples, abc, name):
     cared = ~np.isnan(table.targets)
     for path in (samples / "pla" / f"{name}.pla", "ours.pla"):
         assert np.array_equal(abc_truths(abc, path)[order][cared], table.targets[cared])
-
-
-def test_the_awkward_samples(samples):
-    assert read_table(samples / "pla/opa.pla").targets.shape == (2**17, 69)
-    assert outputs(read_table(samples / "pla/mytest.pla")) == "1 1 - 0"
-    with pytest.raises(GatebrainError, match="too few"):
-        read_table(samples / "pla/newxcpla1.pla")

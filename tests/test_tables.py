@@ -1,6 +1,5 @@
 import csv
 import io
-import subprocess
 from itertools import count, product
 from pathlib import Path
 
@@ -309,24 +308,6 @@ def test_no_text_raises_anything_but_our_error(text, start):
                 assert reader(source).name
             except GatebrainError as error:
                 assert str(error)
-
-
-def abc_truths(abc, path):
-    subprocess.run(
-        [abc, "-q", f"read_pla {path}; strash; &get; &write_truths -x out.txt"], check=True
-    )
-    lines = Path("out.txt").read_text().split()
-    return np.array([np.frombuffer(line[::-1].encode(), np.uint8) - 48 for line in lines]).T
-
-
-@pytest.mark.parametrize("name", "5xp1 9sym alu4 bw con1 inc misex1 rd53 t481 wim xor5".split())  # noqa: SIM905
-def test_pla_samples_agree_with_abc_and_abc_reads_ours(samples, abc, name):
-    table = read_table(samples / "pla" / f"{name}.pla")
-    Path("ours.pla").write_text(WRITERS["pla"](table))
-    order = (table.inputs @ 2 ** np.arange(table.inputs.shape[1])).astype(int)
-    cared = ~np.isnan(table.targets)
-    for path in (samples / "pla" / f"{name}.pla", "ours.pla"):
-        assert np.array_equal(abc_truths(abc, path)[order][cared], table.targets[cared])
 
 
 def test_the_awkward_samples(samples):

@@ -134,3 +134,11 @@ def test_the_scaling_is_fitted_without_the_held_out_rows():
     taught = np.delete(IRIS.inputs, brain.held_out, axis=0)
     np.testing.assert_allclose(brain.encoding.scale.ravel(), 1 / taught.std(axis=0))
     np.testing.assert_allclose(brain.encoding(taught).mean(axis=1), 0, atol=1e-9)
+
+
+def test_the_curve_of_a_brain_set_by_hand_starts_at_its_own_error():
+    fresh = gatebrain.train("and", hidden=0, epochs=0)
+    network = fresh.network.copy()
+    network.parameters[:] = 0  # every answer is then 0.5
+    trained = gatebrain.train(start=fresh.with_network(network), epochs=1)
+    assert trained.history.error.errors[0] == pytest.approx(np.log(2))

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 from driver import opened
+from textual import events
 
 import gatebrain
 from gatebrain.analysis.describing import function_name
@@ -165,3 +166,31 @@ async def test_a_key_adds_or_removes_a_neuron():
         for shape in ("2-2-1", "2-1-1", "· 2-1 ·"):
             await user.press("left_square_bracket", shape)
         await user.press("right_square_bracket", "2-1-1")
+
+
+@pytest.mark.parametrize("keys", ["less_than_sign", "comma comma comma"])
+async def test_saving_keeps_the_rewound_brain_and_the_rest_stays_unsaved(keys):
+    async with opened(recipe="iris") as user:
+        await user.press("1")
+        await user.train()
+        await user.press(keys, "Rewound")
+        await user.until(lambda: not user.app.player.has_work)
+        await user.press("3")
+        await user.type("early", "Saved")
+        saved, shown = gatebrain.load("early"), user.session.brain
+        assert saved.epochs == shown.epochs < user.session.state.latest.epochs
+        assert np.array_equal(saved.network.parameters, shown.network.parameters)
+        assert user.session.state.is_unsaved
+
+
+async def test_a_weight_follows_the_wheel_and_a_drag():
+    async with opened(recipe="xor") as user:
+        await user.press("5", "Chosen")
+        start = user.session.brain.network.layers[0].weights[1, 0]
+        y, line = next((y, line) for y, line in enumerate(user.lines) if f"{start:+.2f}" in line)
+        x = line.index(f"{start:+.2f}") + 1
+        user.app.post_message(events.MouseScrollUp(None, x, y, 0, 0, 0, False, False, False))
+        await user.sees(f"[{start + 0.25:+.2f}]")
+        user.app.post_message(events.MouseDown(None, x, y, 0, 0, 1, False, False, False))
+        user.app.post_message(events.MouseMove(None, x + 8, y, 8, 0, 1, False, False, False))
+        await user.sees(f"[{start + 1.25:+.2f}]")

@@ -9,7 +9,6 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.nn import Network
-from gatebrain.tables.table import Array
 
 MAX_EDIT = 10_000
 
@@ -88,12 +87,6 @@ def with_weight(brain: Brain, weight: Weight, value: float | str) -> Brain:
         )
     network = brain.network.copy()
     network.parameters[weight.index(network)] = number
-    return brain.with_network(network)
-
-
-def moved_by(brain: Brain, amounts: Array) -> Brain:
-    network = brain.network.copy()
-    network.parameters[:] += amounts
     return brain.with_network(network)
 
 

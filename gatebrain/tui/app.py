@@ -16,8 +16,9 @@ from gatebrain.tui.flows import complain, confirm, flow, tell
 from gatebrain.tui.keys import is_typing
 from gatebrain.tui.page import Go, Open, Page, Restart, Study
 from gatebrain.tui.player import Player
-from gatebrain.tui.session import Session, Work
+from gatebrain.tui.session import Session
 from gatebrain.tui.themes import DARK_THEME, LIGHT_THEME
+from gatebrain.tui.work import Work
 
 if TYPE_CHECKING:
     from gatebrain.lessons.lesson import Lesson
@@ -75,7 +76,7 @@ class Gatebrain(App[None]):
     # Going from screen to screen
 
     def _go(self, name: str) -> AwaitMount | None:
-        if name == self.current_mode or len(self.screen_stack) > 1:
+        if name == self.current_mode or len(self.screen_stack) != 1:
             return None
         self._came_from = self.current_mode
         return self.switch_mode(name)

@@ -11,8 +11,9 @@ from gatebrain.lessons import progress
 from gatebrain.lessons.attempt import LETTERS, Attempt
 from gatebrain.lessons.lesson import Lesson, course
 from gatebrain.lessons.staging import Stage
-from gatebrain.tui.session import Session, Work, scored
+from gatebrain.tui.session import Session
 from gatebrain.tui.widgets.lesson import lesson_keys
+from gatebrain.tui.work import Work, scored
 
 ENTER_IS_USED = ("backprop", "circuits", "query", "weights")  # by the screen itself
 NUMBER_CHARACTERS = set("0123456789.,-+")

@@ -12,11 +12,12 @@ from gatebrain.brains.brain import Brain
 from gatebrain.display.palette import Palette, ink
 from gatebrain.errors import shortened
 from gatebrain.tui.keys import EVERYWHERE
-from gatebrain.tui.session import Session, Work
+from gatebrain.tui.session import Session
 from gatebrain.tui.themes import palette_of
 from gatebrain.tui.widgets.bars import Footer, Header, Standing
 from gatebrain.tui.widgets.lesson import LessonKeys, StepPanel
 from gatebrain.tui.widgets.picture import Drawn
+from gatebrain.tui.work import Work
 
 if TYPE_CHECKING:
     from gatebrain.lessons.attempt import Attempt

@@ -12,7 +12,8 @@ from gatebrain.training.advice import find_advice
 from gatebrain.training.run import Run
 from gatebrain.training.timeline import RecordedRun
 from gatebrain.tui.background import give_way
-from gatebrain.tui.session import Session, Work, scored
+from gatebrain.tui.session import Session
+from gatebrain.tui.work import Work, scored
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000, inf)  # epochs a second
 FRAME, SLICE, BACKGROUND_SLICE = 1 / 25, 0.004, 0.15  # seconds

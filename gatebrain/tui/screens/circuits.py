@@ -339,6 +339,8 @@ class CircuitsPage(Page):
         if self.has_class("editing") and not self.is_draft:
             with self.prevent(TextArea.Changed):
                 self.editor.text = printable_lines(self.circuit.text.expandtabs())
+        elif self.has_class("editing"):  # a lesson may have shown another circuit since
+            self._edited()
         self.set_focus(self.editor if self.has_class("editing") else self.inputs)
 
     @on(TextArea.Changed)

@@ -30,10 +30,11 @@ from gatebrain.tui.keys import (
 )
 from gatebrain.tui.page import Open, Page
 from gatebrain.tui.screens.comparison import Comparison
-from gatebrain.tui.session import Session, Work
+from gatebrain.tui.session import Session
 from gatebrain.tui.widgets.experiment import READ_ON_KEY, ExperimentText
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
+from gatebrain.tui.work import Work
 
 SLICE, FRAME = 0.015, 0.2  # seconds
 SETTINGS_SHOWN = 6

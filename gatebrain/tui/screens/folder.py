@@ -1,6 +1,6 @@
 """The list of saved brains, which Save and Load both show."""
 
-from asyncio import to_thread
+from asyncio import Lock, to_thread
 from pathlib import Path
 from time import perf_counter
 
@@ -26,6 +26,7 @@ class FolderPage(Page):
         super().__init__(session)
         self.entries: list[folder.Entry] | None = None
         self._stamps: dict[Path, folder.Stamp] = {}
+        self._listing = Lock()
         self.list = Rows(self._line, "brains", "Saved brains")
 
     @property
@@ -42,7 +43,8 @@ class FolderPage(Page):
     @flow
     async def reread(self) -> None:
         """List the names at once, then fill in the facts, the quickest files first."""
-        stamps = await to_thread(folder.stamps)
+        async with self._listing:  # or an older listing could arrive after a newer one
+            stamps = await to_thread(folder.stamps)
         if self.entries is not None and stamps == self._stamps:
             return
         known = {entry.path: entry for entry in self.entries or () if entry.saved}

@@ -16,9 +16,9 @@ from gatebrain.lessons.lesson import Lesson, course
 from gatebrain.tables.reading import read_table
 from gatebrain.tui.flows import complain, flow
 from gatebrain.tui.page import Go, Open, Page, Study
-from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
+from gatebrain.tui.work import Work
 
 
 class LessonsPage(Page):

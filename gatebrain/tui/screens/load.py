@@ -12,9 +12,9 @@ from gatebrain.storage import folder
 from gatebrain.tui.flows import ask, confirm, flow, write_asking
 from gatebrain.tui.page import Open
 from gatebrain.tui.screens.folder import FolderPage
-from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
+from gatebrain.tui.work import Work
 
 
 class LoadPage(FolderPage):

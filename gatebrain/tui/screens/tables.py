@@ -28,10 +28,11 @@ from gatebrain.tui.keys import (
 )
 from gatebrain.tui.page import Open, Page
 from gatebrain.tui.screens.column_choices import ColumnChoices
-from gatebrain.tui.session import Draft, Session, Work
+from gatebrain.tui.session import Draft, Session
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
+from gatebrain.tui.work import Work
 
 NAMES = list(BUILTINS)
 EDITABLE_ROWS = 1024

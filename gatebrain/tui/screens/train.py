@@ -30,10 +30,10 @@ from gatebrain.tui.keys import (
     hidden,
 )
 from gatebrain.tui.page import Page, Restart
-from gatebrain.tui.session import Work
 from gatebrain.tui.widgets.experiment import READ_ON_KEY, ExperimentText
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
+from gatebrain.tui.work import Work
 
 SORTED_ABOVE = 64  # in longer tables, the wrong rows come first
 

@@ -1,6 +1,7 @@
 """Inspect: six views of the inside of the brain, sharing one chosen row and weight."""
 
 from asyncio import Lock, to_thread
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +12,10 @@ from textual.binding import Binding
 from textual.widgets import ContentSwitcher, Tab, Tabs
 
 from gatebrain.analysis.explanation import Explanation
-from gatebrain.analysis.neurons import Neuron, NeuronActivity, with_outgoing
+from gatebrain.analysis.neurons import Neuron, NeuronActivity
 from gatebrain.analysis.step import Step
 from gatebrain.analysis.surfaces import most_telling
-from gatebrain.analysis.weights import Weight, moved_by, with_weight
+from gatebrain.analysis.weights import Weight, with_weight
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import parse_question
 from gatebrain.display.worksheet import worksheet
@@ -29,13 +30,15 @@ from gatebrain.tui.keys import (
     hidden,
 )
 from gatebrain.tui.page import Page
+from gatebrain.tui.screens.inspect.edits import Edit, moved, switched
 from gatebrain.tui.screens.inspect.landscape import LandscapeView
 from gatebrain.tui.screens.inspect.network import HiddenSpaceView, NetworkView
 from gatebrain.tui.screens.inspect.neurons import NeuronsView, NumbersView
 from gatebrain.tui.screens.inspect.step import ApplyStep, StepView, WriteWorksheet
 from gatebrain.tui.screens.inspect.view import Choose, Move, Selection, View
 from gatebrain.tui.screens.inspect.weights import WeightsView
-from gatebrain.tui.session import Session, State, scored
+from gatebrain.tui.session import Session, State
+from gatebrain.tui.work import Work, scored
 
 if TYPE_CHECKING:
     from gatebrain.lessons.attempt import Attempt
@@ -216,17 +219,22 @@ class InspectPage(Page):
 
     @on(Move)
     def _move(self, move: Move) -> None:
+        if self.brain.network.parameters.size == move.amounts.size:
+            self._edit(move.shape, partial(moved, move.amounts))
+
+    def _edit(self, shape: tuple[int, ...], edit: Callable[[Work], Edit]) -> None:
         self.session.set_training(False)
-        self._apply(move)
+        self._edit_in_turn(shape, edit)
 
     @flow
-    async def _apply(self, move: Move) -> None:
-        async with self._editing:  # each nudge waits, and then starts from the last one's result
-            work, brain = self.session.work, self.session.brain
-            if (brain.shape, brain.network.parameters.size) == (move.shape, move.amounts.size):
-                edited = await to_thread(lambda: scored(moved_by(brain, move.amounts)))
+    async def _edit_in_turn(self, shape: tuple[int, ...], edit: Callable[[Work], Edit]) -> None:
+        async with self._editing:  # each edit waits, and then starts from the last one's result
+            work = self.session.work
+            if work.shown.shape == shape:
+                result = await to_thread(edit, work)
+                await to_thread(scored, result.brain)
                 if self.session.work is work:
-                    self.session.edit(edited, what=(move.amounts != 0).tobytes())
+                    self.session.edit(*result)
 
     def action_switch(self) -> None:
         """The neuron is the chosen one or, on the output's weights, the one they come from."""
@@ -236,23 +244,7 @@ class InspectPage(Page):
         if neuron.layer == last or neuron.unit == self.brain.shape[neuron.layer + 1]:
             tell(self, "Choose a hidden neuron to switch off.")
         else:
-            self.session.set_training(False)
-            self._switch(neuron, self.brain.shape)
-
-    @flow
-    async def _switch(self, neuron: Neuron, shape: tuple[int, ...]) -> None:
-        async with self._editing:  # a second x waits, and then switches it back
-            work, brain = self.session.work, self.session.brain
-            if brain.shape != shape:
-                return
-            off = dict(work.switched_off)
-            outgoing = off.pop(neuron, None)
-            if outgoing is None:
-                off[neuron] = brain.network.layers[neuron.layer + 1].weights[:, neuron.unit]
-                outgoing = np.zeros_like(off[neuron])
-            edited = await to_thread(lambda: scored(with_outgoing(brain, neuron, outgoing)))
-            if self.session.work is work:
-                self.session.edit(edited, off)
+            self._edit(self.brain.shape, partial(switched, neuron))
 
     def action_edit(self) -> None:
         self.session.set_training(False)
@@ -268,15 +260,9 @@ class InspectPage(Page):
             self.session.edit(edited)
 
     @on(ApplyStep)
-    def _asked_to_step(self, request: ApplyStep) -> None:
-        self.session.set_training(False)
-        self._take_step(request.before, request.after)
-
-    @flow
-    async def _take_step(self, before: Brain, after: Brain) -> None:
-        await to_thread(scored, after)
-        if self.session.brain is before:
-            self.session.edit(after, {})
+    def _take_step(self, request: ApplyStep) -> None:
+        if self.session.brain is request.before:
+            self._edit(request.before.shape, lambda work: Edit(request.after, {}))
 
     @on(WriteWorksheet)
     def _asked_to_write(self, request: WriteWorksheet) -> None:
