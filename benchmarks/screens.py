@@ -138,11 +138,14 @@ def other_screens():
         fill_folder(count)
         with App() as app:
             yield Row(
-                f"Open Load on {count:,} brains", "app", app.press("4", "24/24"), app.megabytes
+                f"Load shows its first scores, of {count:,} brains",
+                "app",
+                app.press("4", "24/24"),
+                app.megabytes,
             )
     with App() as app:
         app.child.send("4")
-        app.child.expect_exact("reading…".encode())
+        app.child.expect_exact("Saved brains")
         yield Row(
             "A key on Load, reading 1,000 brains",
             "app",

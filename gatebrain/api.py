@@ -26,7 +26,7 @@ Vary = str | Mapping[str, Sequence[Any]] | None
 
 
 def find_recipe(recipe: files.PathLike) -> tuple[Recipe, TableSource | None]:
-    """A recipe file, else the first recipe of a lesson."""
+    """A recipe file, else the first recipe of an experiment."""
     from gatebrain.lessons.experiments import experiments
     from gatebrain.recipe_file import read_recipe
 
@@ -75,7 +75,7 @@ def train(
 ) -> Brain:
     """Train a brain on `table` (the six gates by default), or train `start` further.
 
-    `options` are `recipe` (a file or a lesson) and any of the settings in `Recipe`. After each
+    `options` are `recipe` (a file or an experiment) and any of the settings in `Recipe`. After each
     epoch, `on_epoch` is called with the brain so far.
     """
     if on_epoch is not None and not callable(on_epoch):

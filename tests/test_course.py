@@ -134,6 +134,7 @@ def test_the_numbers_to_work_out_are_the_networks_own():
     misses = (line.outputs - line.table.targets).ravel() ** 2
     assert list(misses) == [0, 0.25, 1, answer("error", 2)] and line.error == answer("error", 3)
     step = gatebrain.explain(stage("blame", 1).brain, "1 0").step
+    assert step.brain.error == 3.375
     assert step.trace.values[-1].item() == answer("blame", 2) and step.error == 4
     assert [list(d.ravel()) for d in step.trace.deltas] == [[4, answer("blame", 4)], [4]]
     assert step.gradient.layers[1].weights[0, 1] == answer("blame", 5)
@@ -167,6 +168,7 @@ def test_what_is_predicted_happens(nudge):
     start, bottom = stage("descent", 3).brain.error, 1 / 12
     assert 10 * bottom < after("descent", 3).error < start < after("descent", 5).error
     assert after("descent", 4).error == pytest.approx(bottom, abs=0.001)
+    assert 25 <= after("six-gates", 2).epochs <= 35
     assert len(after("six-gates", 6).score.wrong)
     zeros = after("failures", 1)
     assert not zeros.network.parameters.any() and np.ptp(zeros.history.error.errors) == 0

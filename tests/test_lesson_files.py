@@ -101,6 +101,8 @@ async def test_help_back_skip_wandering_and_the_next_run():
         await user.sees("New to neural networks?")
         await user.press("8 enter", "step 1 of 9")
         await user.press("enter enter enter h", "Hint: Put the inputs in")
+        await user.type("2*3", "Type one number")
+        await user.type("1.5/4", "It is not 0.375")
         await user.press("h", "Solution: -1.")
         await user.press("j", "step 5 of 9", "One that is wrong: A=0, B=1")
         await user.press("enter", "once this step is done")

@@ -41,9 +41,11 @@ def test_screen(snap_compare, screen):
     assert snap_compare(Gatebrain(Session.opening()), run_before=go_there)
 
 
-@pytest.mark.parametrize("what", [{"recipe": "xor"}, {"table": "iris"}, {"table": "wave"}], ids=str)
-def test_the_network_of_other_tables(snap_compare, what):
+@pytest.mark.parametrize(
+    ("kind", "name"), [("recipe", "xor"), ("table", "iris"), ("table", "wave")]
+)
+def test_the_network_of_other_tables(snap_compare, kind, name):
     async def go_there(pilot):
         await Driver(pilot).press("5", "Chosen")
 
-    assert snap_compare(Gatebrain(Session.opening(**what)), run_before=go_there)
+    assert snap_compare(Gatebrain(Session.opening(**{kind: name})), run_before=go_there)

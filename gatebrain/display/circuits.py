@@ -80,7 +80,7 @@ def matching_nets(live: LiveCircuit, search: str) -> list[str]:
 
 def tolerance_phrase(tolerance: Tolerance | None) -> str:
     if tolerance is None:
-        return "No proof that this brain stays right in analog: see the robust lesson."
+        return "No proof that this brain stays right in analog: see the robust experiment."
     return f"Proven right at any depth for noise up to {tolerance.noise:.3f}."
 
 

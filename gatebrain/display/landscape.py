@@ -79,9 +79,8 @@ def _draw_path(canvas: Canvas, box: Box, land: Landscape, palette: Palette) -> N
     if steepness := np.hypot(*land.gradient):
         tip = (here - ARROW * land.gradient[:, np.newaxis] / steepness).clip(0, 1)
         canvas.line(box, np.hstack([here, tip]), palette.good, alone=True)
-        turn = np.arctan2(-land.gradient[1], -land.gradient[0])
         (x,), (y,) = box.cells_at(tip)
-        canvas.write_over(x, y, HEADS[round(turn / (np.pi / 4)) % 8], palette.good)
+        canvas.write_over(x, y, _head(land), palette.good)
     canvas.write_over(xs[1], ys[1], "●", palette.text)
 
 
@@ -98,7 +97,9 @@ def _key(land: Landscape, brain: Brain, shades: list[str], palette: Palette) -> 
             ("○ start " if np.ptp(land.path, axis=1).any() else "", ink(palette.high)),
             (f"● now {x:+.2f} {y:+.2f}", ink(palette.text)),
         ),
-        Text.assemble((f"↘ downhill: slope {np.hypot(*land.gradient):.2g}", ink(palette.good))),
+        Text.assemble(
+            (f"{_head(land)} downhill: slope {np.hypot(*land.gradient):.2g}", ink(palette.good))
+        ),
     ]
     if brain.network.parameters.size > 2:
         is_over_weights = np.count_nonzero(land.axes) == 2
@@ -111,3 +112,8 @@ def _key(land: Landscape, brain: Brain, shades: list[str], palette: Palette) -> 
     if land.rows < np.count_nonzero(brain.taught):
         lines.append(Text.assemble((f"On a sample of {land.rows} rows.", muted)))
     return lines
+
+
+def _head(land: Landscape) -> str:
+    turn = np.arctan2(-land.gradient[1], -land.gradient[0])
+    return HEADS[round(np.nan_to_num(turn) / (np.pi / 4)) % 8]

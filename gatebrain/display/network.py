@@ -298,10 +298,10 @@ class NetworkPicture:
 
 
 def _output_and_error(area: Box) -> tuple[Box, Box]:
-    """Side by side or one above the other, whichever makes the output's picture larger."""
+    """One above the other, unless that makes the output's picture much smaller."""
     beside = min(area.height - 2, (area.width - LEAST_ERROR_WIDTH - 1) // 2)
     above = min(area.height - 2 - max(LEAST_ERROR_HEIGHT, area.height // 4), area.width // 2)
-    if above >= beside:
+    if above >= beside - beside // 8:
         output = Box(area.x + (area.width - 2 * above) // 2, area.y + 1, 2 * above, above)
         return output, Box(area.x, output.bottom + 1, area.width, area.height - above - 2)
     output = _square_in(area._replace(width=2 * max(2, beside)))

@@ -40,7 +40,7 @@ def readiness(brain: Brain) -> str | None:
     if brain.learned or (brain.epochs and not brain.table.is_logic):
         return None
     if not brain.epochs:
-        return "This brain is untrained: its weights are random."
+        return "This brain is untrained: none of its answers was learned."
     return f"This brain is only half-trained: {brain.score} rows are right."
 
 

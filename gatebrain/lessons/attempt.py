@@ -1,6 +1,7 @@
 """One student at one step: what they have chosen, typed and asked for, and what is said to them."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import Literal, NamedTuple
 
 from gatebrain.analysis.weights import Weight
@@ -74,10 +75,12 @@ class Attempt:
         self.typed = (self.typed + character)[:MOST_TYPED]
 
     def submit(self) -> None:
+        """A number or a fraction. Anything else is an answer that no step has."""
+        top, slash, bottom = self.typed.replace(",", ".").partition("/")
         try:
-            self.answered = float(self.typed.replace(",", "."))
-        except ValueError:
-            self.answered = None
+            self.answered = float(top) / float(bottom if slash else 1)
+        except (ValueError, ZeroDivisionError):
+            self.answered = inf
         self.typed = ""
 
     @property
@@ -116,6 +119,8 @@ class Attempt:
         remarks = []
         if self.wants_choice and chosen:
             remarks.append(Remark("wrong", chosen.reply))
+        elif self.wants_number and self.answered == inf:
+            remarks.append(Remark("wrong", "Type one number, such as -2, 0.5 or 3/4."))
         elif self.wants_number and self.answered is not None:
             remarks.append(Remark("wrong", f"It is not {self.answered:g}. Try again."))
         elif step.goal and not self.wants_choice:

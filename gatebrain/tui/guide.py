@@ -16,7 +16,7 @@ from gatebrain.tui.widgets.lesson import lesson_keys
 from gatebrain.tui.work import Work, scored
 
 ENTER_IS_USED = ("backprop", "circuits", "query", "weights")  # by the screen itself
-NUMBER_CHARACTERS = set("0123456789.,-+")
+NUMBER_CHARACTERS = set("0123456789.,-+/*")
 
 
 class Guide:

@@ -79,7 +79,7 @@ class StepPanel(LessonPicture):
         tones = {
             "right": ("✓ ", palette.good),
             "wrong": ("✗ ", palette.bad),
-            "surprise": ("Surprise: ", palette.unsure),
+            "surprise": ("✓ Done. A surprise: ", palette.unsure),
             "waiting": ("… ", palette.unsure),
             "help": ("", palette.accent),
         }
