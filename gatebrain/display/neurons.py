@@ -174,7 +174,7 @@ def margins_text(margins: dict[str, Margin], palette: Palette) -> Text:
 
 def tolerance_sentence(tolerance: Tolerance | None) -> str:
     if tolerance is None:
-        return "There is no proof that analog circuits of this brain are right. See the robust experiment."
+        return "No proof that analog circuits of this brain are right. See the robust experiment."
     return (
         "Analog circuits of any depth are provably right under wire noise up to "
         f"{tolerance.noise:.3f}: inputs within {tolerance.radius:g} "
