@@ -31,9 +31,9 @@ class Plane(NamedTuple):
         return cls((*gate.bits, 0, 0), 3, 4)
 
     @classmethod
-    def first(cls, table: Table, row: int = 0) -> "Plane":
+    def first(cls, table: Table) -> "Plane":
         """Over the two inputs that say most."""
-        return cls(tuple(table.inputs[row].tolist()), *most_telling(table))
+        return cls(tuple(table.inputs[0].tolist()), *most_telling(table))
 
     def rows_at(self, table: Table, x: Array, y: Array) -> Array:
         """Whole rows of inputs for these points of the plane."""

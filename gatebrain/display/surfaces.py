@@ -11,7 +11,6 @@ from gatebrain.display.regions import as_sides, key_to_marks, mark_rows, paint_o
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 
-KEY = "Filled: above 0.5. ░: undecided. A runs right, B up. Corners: the target."
 UNDER_MARKS = 0.45  # how strong a surface is where marks must show on it
 
 

@@ -10,7 +10,6 @@ from gatebrain.circuits.live import LiveCircuit
 from gatebrain.lessons.lesson import Choice, Lesson, Step
 from gatebrain.lessons.staging import Stage
 
-LETTERS = "abc"
 MOST_TYPED = 16
 
 
@@ -53,6 +52,11 @@ class Attempt:
         if not self.step.choices:
             return False
         return self.chosen is None or not (self.chosen.right or self.step.goal)
+
+    @property
+    def open_choices(self) -> dict[str, Choice]:
+        """By letter, while the question is waiting for one."""
+        return dict(zip("abc", self.step.choices)) if self.wants_choice else {}
 
     @property
     def wants_number(self) -> bool:

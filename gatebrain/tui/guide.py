@@ -8,7 +8,7 @@ from textual import events
 
 from gatebrain.errors import GatebrainError
 from gatebrain.lessons import progress
-from gatebrain.lessons.attempt import LETTERS, Attempt
+from gatebrain.lessons.attempt import Attempt
 from gatebrain.lessons.lesson import Lesson, course
 from gatebrain.lessons.staging import Stage
 from gatebrain.tui.session import Session
@@ -48,16 +48,15 @@ class Guide:
             return False
         attempt.is_hurried = False
         is_here = screen == attempt.step.destination
+        actions = {key.key: key.action for key in lesson_keys(attempt, is_here)}
         if is_here and attempt.wants_number and event.character in NUMBER_CHARACTERS:
             attempt.type(event.character)
         elif is_here and attempt.wants_number and event.key == "backspace":
             attempt.typed = attempt.typed[:-1]
-        elif is_here and attempt.wants_choice and event.key in tuple(LETTERS):
+        elif is_here and event.key in attempt.open_choices:
             await self.do(event.key)
-        elif action := {key.key: key.action for key in lesson_keys(attempt, is_here)}.get(
-            event.key
-        ):
-            await self.do(action)
+        elif event.key in actions:
+            await self.do(actions[event.key])
         elif is_here and event.key == "enter" and attempt.step.screen not in ENTER_IS_USED:
             attempt.is_hurried = True
         else:
@@ -74,10 +73,12 @@ class Guide:
                 await self._finish(lesson)
             case "next":
                 await self._start(lesson, index + 1, self._own_stage(attempt))
-            case "skip" | "back" | "reset":
-                await self._start(
-                    lesson, max(0, index + {"skip": 1, "back": -1, "reset": 0}[action])
-                )
+            case "skip":
+                await self._start(lesson, index + 1)
+            case "back":
+                await self._start(lesson, max(0, index - 1))
+            case "reset":
+                await self._start(lesson, index)
             case "check":
                 attempt.submit()
             case "help":
@@ -87,10 +88,8 @@ class Guide:
             case "leave":
                 self.session.close_lesson()
                 await self.go("lessons")
-            case letter if attempt.wants_choice:
-                attempt.chosen = dict(zip(LETTERS, attempt.step.choices)).get(
-                    letter, attempt.chosen
-                )
+            case letter if letter in attempt.open_choices:
+                attempt.chosen = attempt.open_choices[letter]
         self.session.announce()
 
     def _own_stage(self, attempt: Attempt) -> Stage | None:

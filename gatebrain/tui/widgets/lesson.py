@@ -69,7 +69,7 @@ class StepPanel(LessonPicture):
         lines, key = [Text(attempt.text, ink(palette.text))], ink(palette.high, bold=True)
         if attempt.wants_choice:
             choices = []
-            for letter, choice in zip("abc", attempt.step.choices):
+            for letter, choice in attempt.open_choices.items():
                 style = pickable(ink(palette.text, bold=True), "key", f"app.lesson('{letter}')")
                 choices.append(Text.assemble((f"{letter}) ", key), (choice.text, style)))
             in_a_line = Text("    ").join(choices)
@@ -109,9 +109,7 @@ class LessonKeys(LessonPicture):
         else:
             keys.append(("?", "help", "Help"))
             if attempt.wants_choice:
-                text.append(
-                    f" {' '.join('abc'[: len(attempt.step.choices)])}", ink(palette.high, bold=True)
-                )
+                text.append(f" {' '.join(attempt.open_choices)}", ink(palette.high, bold=True))
                 text.append(" Choose ", ink(palette.text))
         for key, action, label in keys:
             name = {"enter": "Enter", "L": "Shift+L"}.get(key, key)
