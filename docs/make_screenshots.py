@@ -14,6 +14,8 @@ import pexpect
 import pyte
 from PIL import Image, ImageDraw, ImageFont
 
+import gatebrain
+
 WIDE, HIGH = 12, 24  # a cell, in pixels
 FONTS = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 20) for weight in ("", "-Bold")]
 BLOCKS = {"▀": (0, 4)} | {block: (7 - n, 8) for n, block in enumerate("▁▂▃▄▅▆▇█")}  # eighths
@@ -109,3 +111,5 @@ if __name__ == "__main__":
         path = Path(__file__).parent / "images" / f"{name}.png"
         photograph(*recipe).save(path, optimize=True)
         print(path)
+    xor = gatebrain.train("xor", hidden=2, activation="tanh", seed=1)
+    gatebrain.plot(xor, "network").savefig(path.with_stem("network"), dpi=80)

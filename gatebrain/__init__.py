@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from gatebrain.brains.brain import Brain
     from gatebrain.circuits.circuit import Circuit
     from gatebrain.circuits.reading import read_circuit
+    from gatebrain.figures import plot
     from gatebrain.recipe import Recipe
     from gatebrain.storage.folder import load, save
     from gatebrain.tables.reading import read_table
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Brain", "Circuit", "GatebrainError", "Recipe", "Table", "check_gradients", "explain", "load",
-    "nn", "noise_margins", "read_circuit", "read_table", "save", "sweep", "train", "wire_tolerance",
+    "nn", "noise_margins", "plot", "read_circuit", "read_table", "save", "sweep", "train",
+    "wire_tolerance",
 ]  # fmt: skip
 
 _HOMES = {
@@ -37,6 +39,7 @@ _HOMES = {
     "load": "storage.folder",
     "save": "storage.folder",
     "noise_margins": "analysis.margins",
+    "plot": "figures",
     "read_circuit": "circuits.reading",
     "read_table": "tables.reading",
     "sweep": "api",

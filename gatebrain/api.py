@@ -5,21 +5,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from numpy.typing import ArrayLike
+
 from gatebrain import files
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import parse_question
 from gatebrain.errors import GatebrainError
 from gatebrain.recipe import READING_CHOICES, Recipe, TableSource
 from gatebrain.tables.gates import six_gates
-from gatebrain.tables.reading import not_found, read_table
+from gatebrain.tables.reading import ReadableTable, not_found, read_table
 from gatebrain.tables.table import Table
 from gatebrain.training.run import Run
 
 if TYPE_CHECKING:
     from gatebrain.analysis.explanation import Explanation
-    from gatebrain.training.sweeps import SweepResult
+    from gatebrain.training.sweeps import Sweep
 
-TableLike = Table | files.PathLike | None
+TableLike = Table | ReadableTable | None
 RecipeLike = Recipe | files.PathLike | None
 DEFAULT_RECIPE = Recipe()
 Vary = str | Mapping[str, Sequence[Any]] | None
@@ -68,6 +70,7 @@ def resolve(
 
 def train(
     table: TableLike = None,
+    y: ArrayLike | None = None,
     *,
     start: Brain | None = None,
     on_epoch: Callable[[Brain], object] | None = None,
@@ -75,11 +78,13 @@ def train(
 ) -> Brain:
     """Train a brain on `table` (the six gates by default), or train `start` further.
 
-    `options` are `recipe` (a file or an experiment) and any of the settings in `Recipe`. After each
-    epoch, `on_epoch` is called with the brain so far.
+    The table may also be a DataFrame, or arrays: `train(X, y)` or `train((X, y))`. `options` are
+    `recipe` (a file or an experiment) and any of the settings in `Recipe`. After each epoch,
+    `on_epoch` is called with the brain so far.
     """
     if on_epoch is not None and not callable(on_epoch):
         raise GatebrainError("on_epoch must be a function that takes a brain, such as print.")
+    table = table if y is None else (table, y)
     return Run(*resolve(table, start=start, **options), start).finish(on_epoch)
 
 
@@ -104,16 +109,16 @@ def explain(*question: Any, brain: Brain | None = None, **options: Any) -> "Expl
     return Explanation(Step.asking(brain, row, own_optimizer="optimizer" in options))
 
 
-def plan_sweep(table: TableLike, seeds: int, vary: Vary, **options: Any) -> list["SweepResult"]:
-    from gatebrain.training.sweeps import SweepResult, variations
+def plan_sweep(table: TableLike, seeds: int, vary: Vary, **options: Any) -> "Sweep":
+    from gatebrain.training.sweeps import Sweep, SweepResult, variations
 
     found, recipe = resolve(table, **options)
-    return [SweepResult(found, *variation, seeds) for variation in variations(recipe, vary)]
+    return Sweep(SweepResult(found, *each, seeds) for each in variations(recipe, vary))
 
 
 def sweep(
     table: TableLike = None, *, seeds: int = 100, vary: Vary = None, **options: Any
-) -> list["SweepResult"]:
+) -> "Sweep":
     """Train `seeds` seeds for each value in `vary`, such as {"hidden": [2, 4, 10]}."""
     results = plan_sweep(table, seeds, vary, **options)
     for result in results:

@@ -4,7 +4,7 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -122,6 +122,18 @@ def write(path: Path, content: str | bytes, overwrite: bool = False) -> Path:
         finally:
             draft.unlink(missing_ok=True)
     return target
+
+
+def write_folder(folder: Path, contents: Mapping[str, str], overwrite: bool = False) -> None:
+    """Write several files by their paths within `folder`. If one cannot be, none is."""
+    paths = {folder / name: content for name, content in contents.items()}
+    for parent in {path.parent for path in paths}:
+        with reporting("create", parent):
+            parent.mkdir(parents=True, exist_ok=True)
+    for path in paths:
+        check_writable(path, overwrite)
+    for path, content in paths.items():
+        write(path, content, overwrite)
 
 
 def move(source: Path, target: Path, overwrite: bool) -> None:

@@ -14,6 +14,7 @@ from gatebrain.analysis.step import Step
 from gatebrain.brains.layers import slopes_of
 from gatebrain.brains.questions import row_text
 from gatebrain.nn import Activation, Layer
+from gatebrain.notebook import ShownAsHtml
 from gatebrain.tables.table import Array
 
 DIGITS = 6
@@ -72,7 +73,7 @@ def number(value: float, digits: int = DIGITS) -> str:
     return f"{value + 0:.{digits}g}"
 
 
-class Explanation:
+class Explanation(ShownAsHtml):
     """Print it to read it all. `error` and `gradients` hold its main numbers."""
 
     def __init__(self, step: Step, digits: int = DIGITS) -> None:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.analysis.neurons import value_names
-from gatebrain.analysis.surfaces import Plane, shuffled_rows, span
+from gatebrain.analysis.surfaces import Plane, as_sides, shuffled_rows, span
 from gatebrain.brains.brain import Brain
 from gatebrain.tables.table import Array
 
 GRID_LINES, POINTS_ON_A_LINE = 7, 60
+NAMED_ROWS = 8  # in a table this small, each mark says which row it is
 RANGES = {"sigmoid": (0, 1), "tanh": (-1, 1)}
 
 
@@ -60,6 +61,14 @@ class HiddenSpace(NamedTuple):
         offset = weights @ self.origin[:, np.newaxis] + (biases if biases.size else 0)
         sums = (weights @ self.axes.T) @ np.array([x.ravel(), y.ravel()]) + offset
         return self.brain.encoding.answers(activation.forward(sums)).T.reshape(-1, height, width)
+
+    def scores(self, width: int, height: int, output: int) -> Array:
+        """(kinds of row, height, width). At each place, the largest is the network's choice."""
+        outputs = self.outputs(width, height)
+        if self.brain.table.classes:
+            return outputs
+        sides = as_sides(self.brain, outputs[output], output)
+        return np.array([-sides, sides])
 
 
 def _hidden_values(brain: Brain, rows: Array) -> Array:

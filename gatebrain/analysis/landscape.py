@@ -11,9 +11,12 @@ from gatebrain.brains.measuring import examples_of, gradient_of, measure
 from gatebrain.errors import GatebrainError
 from gatebrain.nn import Examples, Network
 from gatebrain.tables.table import Array
+from gatebrain.training.timeline import Timeline
 
 MOST_PARAMETERS = 20_000
 MOST_ROWS, MOST_POINTS, MOST_PATH = 256, 40, 400
+FEW_WEIGHTS = 3  # one neuron's two weights and bias: easier to read than the plane of a run
+BANDS = 8
 BUDGET = 10**8  # multiplications for one map
 
 
@@ -33,8 +36,7 @@ class Landscape(NamedTuple):
     def of(cls, brain: Brain, path: Array, weights: tuple[Weight, Weight] | None) -> "Landscape":
         """Over two `weights` or, with None, over the plane that holds most of the `path`."""
         network, here = brain.network, brain.network.parameters
-        if not 2 <= here.size <= MOST_PARAMETERS:
-            raise GatebrainError(f"A landscape is drawn for 2 to {MOST_PARAMETERS:,} weights.")
+        cls.check_size(brain)
         path = path[np.unique(np.linspace(0, len(path) - 1, MOST_PATH).round().astype(int))]
         if weights:
             axes = np.zeros((2, here.size))
@@ -67,6 +69,36 @@ class Landscape(NamedTuple):
         return cls(
             axes, names, limits, np.nan_to_num(errors, nan=1e30), places, gradient, share, rows
         )
+
+    @staticmethod
+    def check_size(brain: Brain) -> None:
+        if not 2 <= brain.network.parameters.size <= MOST_PARAMETERS:
+            raise GatebrainError(f"A landscape is drawn for 2 to {MOST_PARAMETERS:,} weights.")
+
+    @property
+    def band_edges(self) -> Array:
+        """Logs of the errors between bands. They are closer together where most of the map lies."""
+        return np.quantile(np.log(self.errors + 1e-30), np.linspace(0, 1, BANDS + 1)[1:-1] ** 1.5)
+
+    def remarks(self, brain: Brain) -> list[str]:
+        """What the map leaves out."""
+        remarks = []
+        if brain.network.parameters.size > 2 and np.count_nonzero(self.axes) == 2:
+            remarks.append("The rest stay as they are.")
+        elif brain.network.parameters.size > 2:
+            remarks.append(f"Holds {self.share_of_path:.0%} of the path.")
+        if self.rows < np.count_nonzero(brain.taught):
+            remarks.append(f"On a sample of {self.rows} rows.")
+        return remarks
+
+
+def first_weights(network: Network) -> tuple[Weight, Weight]:
+    first = Weight(0, 0, 0)
+    return first, first.moved(network, 1)
+
+
+def has_plane_of_run(brain: Brain, timeline: Timeline) -> bool:
+    return timeline.index_of(brain.epochs) >= 2 and brain.network.parameters.size > 2
 
 
 def _some_examples(brain: Brain) -> Examples:

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gatebrain.analysis.describing import function_name
+from gatebrain.analysis.neurons import Neuron
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.questions import gate_of
 from gatebrain.tables.gates import Gate, is_six_gates
 from gatebrain.tables.table import Array, Table
 
@@ -60,6 +63,29 @@ class Plane(NamedTuple):
         trace = brain.network.forward(brain.encoding(self.grid(brain.table, width, height)))
         return [values.reshape(-1, height, width) for values in trace.values[1:-1]]
 
+    def title(self, brain: Brain) -> str:
+        """Which output this is, and what the other inputs are."""
+        table = brain.table
+        title = "class" if table.classes else table.output_names[self.output]
+        if brain.knows_gates and (gate := gate_of(self.row)):
+            return f"{title}, asked for {gate.label}"
+        others = [n for n in range(len(self.row)) if n not in (self.across, self.up)]
+        if others and table.is_logic:
+            title += ", with " + " ".join(f"{table.input_names[n]}={self.row[n]:g}" for n in others)
+        return title
+
+    def meaning(self, table: Table, sides: Array) -> str:
+        """Such as "A OR B": where a picture over two bits is high at its corners."""
+        if not table.is_logic or self.across == self.up:
+            return ""
+        corners = sides[[-1, 0, -1, 0], [0, 0, -1, -1]]
+        return function_name(corners > 0, *(table.input_names[n] for n in (self.across, self.up)))
+
+    def shares(self, table: Table, rows: Array) -> Array:
+        """(2, rows): how far across and up the picture each of these rows lies, from 0 to 1."""
+        low, high = np.array([span(table, self.across), span(table, self.up)]).T[..., np.newaxis]
+        return np.asarray((table.inputs[rows][:, [self.across, self.up]].T - low) / (high - low))
+
     def rows_on(self, table: Table) -> Array:
         """The rows to draw: a truth table's that lie in the plane, or a spread of a data set's."""
         if not table.is_logic:
@@ -68,6 +94,38 @@ class Plane(NamedTuple):
         return np.array(
             sorted({row for row in found if row is not None and table.specified[row]}), int
         )
+
+
+def as_sides(brain: Brain, values: Array, output: int) -> Array:
+    """One output's values, from -1 for 0 or its lowest target, to 1 for 1 or its highest."""
+    if not brain.table.quantities:
+        return np.asarray(2 * values - 1)
+    wanted = brain.table.targets[:, output]
+    return np.asarray(2 * (values - wanted.min()) / (np.ptp(wanted) or 1) - 1)
+
+
+def kinds_of_rows(brain: Brain, rows: Array, output: int) -> Array:
+    """Each row's class or bit; for a quantity, whether it is in the upper half. -1 for none."""
+    table = brain.table
+    if table.classes:
+        return np.asarray(table.targets[rows].argmax(axis=1))
+    sides = as_sides(brain, table.targets[rows, output], output)
+    return np.where(np.isnan(sides), -1, sides > 0)
+
+
+def kind_names(table: Table) -> tuple[str, ...]:
+    """What to call each of the kinds that `kinds_of_rows` gives."""
+    if table.classes:
+        return table.output_names
+    return ("low", "high") if table.quantities else ("0", "1")
+
+
+def neuron_sides(brain: Brain, neuron: Neuron, values: Array) -> Array:
+    """A hidden neuron's values from -1 to 1, where 0 is what a sum of 0 would give."""
+    weights, _, activation = brain.network.layers[neuron.layer]
+    resting = activation.forward(np.zeros((len(weights), 1)))[neuron.unit, 0]
+    reach = {"sigmoid": 0.5, "tanh": 1}.get(activation.name)
+    return np.asarray((values - resting) / (reach or max(np.abs(values - resting).max(), 1)))
 
 
 @lru_cache(maxsize=16)

@@ -14,7 +14,7 @@ from gatebrain.brains.history import Ending, History
 from gatebrain.brains.layers import fed_through
 from gatebrain.brains.measuring import blocks, examples_of, gradient_of, measure
 from gatebrain.brains.noise import noisy_copies
-from gatebrain.brains.questions import parse_question
+from gatebrain.brains.questions import columns_asked, parse_question
 from gatebrain.brains.score import (
     Score,
     allowed_miss,
@@ -25,7 +25,8 @@ from gatebrain.brains.score import (
     undecided_rows,
 )
 from gatebrain.errors import GatebrainError, counted
-from gatebrain.nn import Layer, Loss, Network
+from gatebrain.nn import Examples, Layer, Loss, Network
+from gatebrain.notebook import ShownAsHtml
 from gatebrain.recipe import Recipe
 from gatebrain.tables.gates import Gate, is_six_gates, six_gates
 from gatebrain.tables.table import MAX_NUMBER, Array, Table, every_row, frozen, is_bit, own_copy
@@ -61,7 +62,7 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Brain:
+class Brain(ShownAsHtml):
     """A brain never changes, and its arrays are read-only: training and editing make new ones."""
 
     network: Network  # float64
@@ -162,10 +163,31 @@ class Brain:
     @cached_property
     def error(self) -> float:
         """The loss over the taught rows. Unlike the history's last, it follows an edit."""
-        inputs, targets = self.table.inputs[self.taught], self.table.targets[self.taught]
-        examples = examples_of(self.encoding(inputs), self.encoding.targets(targets))
+        return self._error_on(self.taught)
+
+    @cached_property
+    def held_out_error(self) -> float | None:
+        return self._error_on(self.held_out) if len(self.held_out) else None
+
+    def _error_on(self, rows: Array) -> float:
         with np.errstate(all="ignore"):
-            return float(measure(self.network, examples, self.loss)[0])
+            return float(measure(self.network, self._examples(rows), self.loss)[0])
+
+    def _examples(self, rows: Array) -> Examples:
+        inputs, targets = self.table.inputs[rows], self.table.targets[rows]
+        return examples_of(self.encoding(inputs), self.encoding.targets(targets))
+
+    @property
+    def curves(self) -> dict[str, tuple[Array, Array]]:
+        """The epochs and errors to plot, by what they were measured on."""
+        error, held_out = self.history.error, self.history.held_out
+        errors = error.errors if self.epochs or not error else np.array([self.error])  # if edited
+        if not held_out:
+            return {"this run": (error.epochs, errors)}
+        return {
+            "training rows": (error.epochs, errors),
+            "held-out rows": (held_out.epochs, held_out.errors),
+        }
 
     @cached_property
     def held_out_score(self) -> Score | None:
@@ -182,8 +204,10 @@ class Brain:
     def predict(self, rows: ArrayLike) -> Array:
         """From (n, inputs) to (n, outputs). Inputs are as in the table, so bits are 0 and 1.
 
-        A category may be given by its word.
+        A category may be given by its word. A DataFrame's columns are matched by name.
         """
+        if hasattr(rows, "columns"):
+            rows = columns_asked(self.table, rows)
         if self.table.categories:
             rows = self._with_words_spread(rows)
         inputs = as_rows(rows, self.shape[0])
@@ -265,9 +289,7 @@ class Brain:
 
         It includes any l1 or l2 penalty, as training does.
         """
-        inputs, targets = self.table.inputs[self.taught], self.table.targets[self.taught]
-        examples = examples_of(self.encoding(inputs), self.encoding.targets(targets))
-        gradient = gradient_of(self.network, examples, self.loss)
+        gradient = gradient_of(self.network, self._examples(self.taught), self.loss)
         gradient.parameters += self.recipe.penalty.gradient(self.network)
         return gradient.layers
 

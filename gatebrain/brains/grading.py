@@ -1,6 +1,7 @@
 """Putting a brain to a table that may not be its own."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -93,6 +94,19 @@ def facing(brain: Brain, table: Table) -> Brain:
     recipe = brain.recipe.but({"tolerance": None, "train_noise": None})
     matched = in_brains_order(brain, table)
     return replace(brain, table=matched, recipe=recipe, held_out=np.empty(0, np.intp), ending=None)
+
+
+def score_facts(brain: Brain) -> dict[str, Any]:
+    """Its scores, as the commands' JSON gives them."""
+    scores = [brain.score, *filter(None, [brain.held_out_score])]
+    facts: list[dict[str, Any]] = [
+        {"rows": s.rows, "rows_right": s.rows_right, "accuracy": s.accuracy} for s in scores
+    ]
+    for fact, score in zip(facts, scores):
+        if score.typical_errors:  # a quantity is near or far, not right or wrong
+            fact |= {"rows_right": None, "accuracy": None, "typical_error": score.typical_error}
+            fact["typical_errors"] = dict(zip(brain.table.output_names, score.typical_errors))
+    return facts[0] | ({"held_out": facts[1]} if facts[1:] else {})
 
 
 def answered(brain: Brain, table: Table) -> Table:

@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -100,6 +100,15 @@ class History:
         self.error = error or Curve()
         self.held_out = held_out or Curve()
         self.events = list(events)
+
+    def __iter__(self) -> Iterator[dict[str, float | None]]:
+        """A record for each epoch that is kept, as `pandas.DataFrame` takes them."""
+        held_out = dict(zip(self.held_out.epochs.tolist(), self.held_out.errors.tolist()))
+        for epoch, error in zip(self.error.epochs.tolist(), self.error.errors.tolist()):
+            record = {"epoch": epoch, "error": error}
+            if held_out:
+                record["held_out_error"] = held_out.get(epoch)
+            yield record
 
     def note(self, event: Event) -> None:
         self.events.append(event)

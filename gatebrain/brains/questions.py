@@ -9,7 +9,7 @@ import numpy as np
 from gatebrain.errors import GatebrainError, counted, quoted, shortened, unknown
 from gatebrain.tables.gates import GATE_NAMES, GATES, Gate, gate_named, is_six_gates
 from gatebrain.tables.reader.words import BIT_WORDS
-from gatebrain.tables.table import MAX_NUMBER, Array, Field, Table, fold, is_bit
+from gatebrain.tables.table import MAX_NUMBER, Array, Field, Table, fold, is_bit, numbered
 
 
 def parse_question(table: Table, question: Sequence[Any]) -> Array:
@@ -99,3 +99,21 @@ def row_text(table: Table, row: Sequence[float] | Array) -> str:
     if len(row) > 4 and table.is_logic and is_bit(np.asarray(row)).all():
         return "".join(values)
     return (", " if any(" " in value for value in values) else " ").join(values)
+
+
+def columns_asked(table: Table, frame: Any) -> Array:
+    """A DataFrame's columns in the table's order. Those that were never named go by position."""
+    titles = list(frame.columns)
+    for names in ([field.name for field in table.fields], table.input_names):
+        for spelling in (str, fold):
+            places = {spelling(str(title)): title for title in titles}
+            if len(places) == len(titles) and all(spelling(name) in places for name in names):
+                columns = [np.asarray(frame[places[spelling(name)]]) for name in names]
+                has_words = any(column.dtype.kind not in "biuf" for column in columns)
+                return np.array(columns, object if has_words else float).T
+    names = [field.name for field in table.fields]
+    if tuple(names) == numbered("in", len(names)) or not any(isinstance(t, str) for t in titles):
+        return np.asarray(frame)
+    raise GatebrainError(
+        f"The DataFrame needs the columns {shortened(', '.join(names), 200)}, once each."
+    )

@@ -11,7 +11,16 @@ from typing import Any
 import click
 
 from gatebrain import __version__
-from gatebrain.cli import asking, circuits, converting, inspecting, studying, training
+from gatebrain.cli import (
+    asking,
+    checking,
+    circuits,
+    converting,
+    inspecting,
+    studying,
+    teaching,
+    training,
+)
 from gatebrain.cli.common import BAD_INPUT, INTERRUPTED, note, table_options
 from gatebrain.errors import GatebrainError
 
@@ -65,9 +74,9 @@ def app(lesson: str | None, **opening: Any) -> None:
 
 
 for _command in (
-    training.train, asking.query, asking.check, asking.list_brains, converting.table,
+    training.train, asking.query, checking.check, asking.list_brains, converting.table,
     converting.export, studying.lessons, training.sweep, inspecting.explain, inspecting.inspect,
-    circuits.circuit,
+    circuits.circuit, teaching.plot, teaching.homework,
 ):  # fmt: skip
     commands.add_command(_command)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gatebrain import figures
 from gatebrain.cli.common import (
     FAILED,
     console,
@@ -19,6 +20,7 @@ from gatebrain.cli.common import (
     say_json,
     table_options,
 )
+from gatebrain.cli.teaching import figure_path, write_figure
 from gatebrain.errors import GatebrainError, counted
 from gatebrain.interruption import on_interruption
 from gatebrain.recipe import MAX_EPOCHS
@@ -136,20 +138,13 @@ def _print_curve(brain: "Brain") -> None:
 def _history_csv(brain: "Brain") -> str:
     from gatebrain.tables.spreadsheet import csv_text
 
-    error, unseen = brain.history.error, brain.history.held_out
-    rows: list[list[Any]] = [
-        list(point) for point in zip(error.epochs.tolist(), error.errors.tolist())
-    ]
-    if not unseen:
-        return csv_text([["epoch", "error"], *rows])
-    held_out = dict(zip(unseen.epochs.tolist(), unseen.errors.tolist()))
-    return csv_text(
-        [["epoch", "error", "held_out_error"], *([*r, held_out.get(r[0])] for r in rows)]
-    )
+    records = list(brain.history)
+    header = list(records[0]) if records else ["epoch", "error"]
+    return csv_text([header, *(list(record.values()) for record in records)])
 
 
 def _facts(run: "Run", brain: "Brain") -> dict[str, Any]:
-    from gatebrain.cli.asking import score_facts
+    from gatebrain.brains.grading import score_facts
 
     return {
         "learned": brain.learned,
@@ -175,22 +170,34 @@ def _facts(run: "Run", brain: "Brain") -> dict[str, Any]:
 )
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each setting.")
+@click.option("--plot", metavar="FILE", help="Also write a figure: .png, .svg or .pdf.")
+@force_option
 @table_options
 @recipe_options
 def sweep(
-    table: str | None, seeds: int, vary: str | None, as_json: bool, as_csv: bool, **options: Any
+    table: str | None,
+    seeds: int,
+    vary: str | None,
+    as_json: bool,
+    as_csv: bool,
+    plot: str | None,
+    force: bool,
+    **options: Any,
 ) -> None:
     """Show how often and how fast each setting learns."""
     from gatebrain.api import plan_sweep
     from gatebrain.display import sweeps
     from gatebrain.display.palette import TERMINAL
 
+    path = None if plot is None else figure_path(plot, "error", force)
     results = plan_sweep(table, seeds, vary, **given(options))
     note_table(results[0].table)
     with progress(seeds * len(results)) as report:
         for result in results:
             for _ in result.train():
                 report(lambda: (sum(each.seeds for each in results), "seeds"))
+    if path:
+        note(f"Wrote {write_figure(figures.plot(results), path, force)}")
     if as_json or as_csv:
         click.echo((sweeps.sweep_json if as_json else sweeps.sweep_csv)(results), nl=False)
         return
@@ -198,4 +205,4 @@ def sweep(
     say(f"{results[0].table.name}: {sweeps.ERROR_TITLE.lower()}")
     out.print(sweeps.sweep_plot(results, min(out.width, 78), 14, TERMINAL))
     out.print(sweeps.sweep_table(results, TERMINAL))
-    say("median, 95%: epochs taken by the seeds that learned. error: mean absolute, at the end.")
+    say(sweeps.COLUMNS_NOTE)

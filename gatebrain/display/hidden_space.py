@@ -2,18 +2,16 @@
 
 import numpy as np
 
-from gatebrain.analysis.hidden_space import GRID_LINES, HiddenSpace
-from gatebrain.analysis.surfaces import Plane
+from gatebrain.analysis.hidden_space import GRID_LINES, NAMED_ROWS, HiddenSpace
+from gatebrain.analysis.surfaces import Plane, kinds_of_rows
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
 from gatebrain.display.canvas import Box, Canvas
 from gatebrain.display.palette import Palette, ink
-from gatebrain.display.regions import as_sides, class_colour, key_to_marks, kinds_of_rows, mark_rows
+from gatebrain.display.regions import class_colour, key_to_marks, mark_rows
 from gatebrain.display.surfaces import draw_axes, draw_surface
 from gatebrain.errors import shortened
 from gatebrain.tables.table import Array
-
-NAMED_ROWS = 8  # in a table this small, each mark says which row it is
 
 
 def hidden_space_picture(
@@ -53,11 +51,8 @@ def _draw_space(
     canvas: Canvas, box: Box, space: HiddenSpace, output: int, palette: Palette
 ) -> None:
     brain = space.brain
-    outputs = space.outputs(2 * box.width, 4 * box.height)  # one for each braille dot
-    if brain.table.classes:
-        regions = outputs.argmax(axis=0)
-    else:
-        regions = (as_sides(brain, outputs[output], output) > 0).astype(int)
+    scores = space.scores(2 * box.width, 4 * box.height, output)  # one for each braille dot
+    regions = scores.argmax(axis=0)
     tints = [palette.faded(class_colour(n, palette), 0.16) for n in range(6)]
     canvas.fill(box, regions[2::4, ::2] % 6, [(" ", ink(tint, tint)) for tint in tints])
 

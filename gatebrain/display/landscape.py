@@ -3,7 +3,7 @@
 import numpy as np
 from rich.text import Text
 
-from gatebrain.analysis.landscape import Landscape
+from gatebrain.analysis.landscape import BANDS, Landscape
 from gatebrain.brains.brain import Brain
 from gatebrain.display.canvas import Box, Canvas
 from gatebrain.display.palette import Palette, ink
@@ -11,7 +11,6 @@ from gatebrain.display.plot import draw_error
 from gatebrain.errors import shortened
 from gatebrain.tables.table import Array
 
-BANDS = 8
 ARROW = 0.16  # of the map's side
 HEADS = "→↗↑↖←↙↓↘"
 
@@ -23,7 +22,7 @@ def landscape_picture(
     if width < 60 or height < 8:
         return canvas
     box = Box(6, 1, min(width - 36, 3 * height), height - 2)
-    edges = _band_edges(land.errors)
+    edges = land.band_edges
     bands = np.searchsorted(
         edges, _enlarged(np.log(land.errors + 1e-30), 2 * box.width, 4 * box.height)
     )
@@ -54,11 +53,6 @@ def landscape_picture(
         palette,
     )
     return canvas
-
-
-def _band_edges(errors: Array) -> Array:
-    """Logs of the errors between bands. They are closer together where most of the map lies."""
-    return np.quantile(np.log(errors + 1e-30), np.linspace(0, 1, BANDS + 1)[1:-1] ** 1.5)
 
 
 def _enlarged(values: Array, width: int, height: int) -> Array:
@@ -101,16 +95,7 @@ def _key(land: Landscape, brain: Brain, shades: list[str], palette: Palette) -> 
             (f"{_head(land)} downhill: slope {np.hypot(*land.gradient):.2g}", ink(palette.good))
         ),
     ]
-    if brain.network.parameters.size > 2:
-        is_over_weights = np.count_nonzero(land.axes) == 2
-        note = (
-            "The rest stay as they are."
-            if is_over_weights
-            else f"Holds {land.share_of_path:.0%} of the path."
-        )
-        lines.append(Text.assemble((note, muted)))
-    if land.rows < np.count_nonzero(brain.taught):
-        lines.append(Text.assemble((f"On a sample of {land.rows} rows.", muted)))
+    lines += [Text.assemble((remark, muted)) for remark in land.remarks(brain)]
     return lines
 
 

@@ -6,13 +6,11 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from gatebrain.analysis.describing import function_name
 from gatebrain.analysis.neurons import Neuron, sum_names, value_names
-from gatebrain.analysis.surfaces import Plane
+from gatebrain.analysis.surfaces import Plane, neuron_sides
 from gatebrain.analysis.weights import Weight
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
-from gatebrain.brains.questions import gate_of
 from gatebrain.display.canvas import Box, Canvas, abbreviated
 from gatebrain.display.diagram import window
 from gatebrain.display.palette import Palette, ink, pickable
@@ -228,12 +226,7 @@ class NetworkPicture:
 
     def _draw_tile(self, neuron: Neuron, values: Array, box: Box) -> None:
         """Filled where the neuron gives more than a sum of 0 would."""
-        weights, _, activation = self.layers[neuron.layer]
-        resting = activation.forward(np.zeros((len(weights), 1)))[neuron.unit, 0]
-        reach = {"sigmoid": 0.5, "tanh": 1}.get(activation.name) or max(
-            np.abs(values - resting).max(), 1
-        )
-        sides = (values - resting) / reach
+        sides = neuron_sides(self.brain, neuron, values)
         is_off = not self.layers[neuron.layer + 1].weights[:, neuron.unit].any()
         if self.plane.across == self.plane.up:
             draw_curve(self.canvas, box, sides[0], self.palette)
@@ -242,10 +235,9 @@ class NetworkPicture:
         title = value_names(self.brain, neuron.layer)[neuron.unit]
         if is_off:
             title += " off"
-        elif self.brain.table.is_logic and self.plane.across != self.plane.up and box.width >= 8:
-            names = (self.brain.table.input_names[n] for n in (self.plane.across, self.plane.up))
-            meaning = function_name(sides[[-1, 0, -1, 0], [0, 0, -1, -1]] > 0, *names)
-            if len(title + meaning) < box.width + (12 if self.is_wired else 0):
+        elif box.width >= 8:
+            meaning = self.plane.meaning(self.brain.table, sides)
+            if meaning and len(title + meaning) < box.width + (12 if self.is_wired else 0):
                 title += f": {meaning}"
         style = (
             ink(self.palette.accent, bold=True) if neuron == self.neuron else ink(self.palette.text)
@@ -255,19 +247,11 @@ class NetworkPicture:
         )
 
     def _draw_output(self, box: Box) -> None:
-        table, plane = self.brain.table, self.plane
-        title = "class" if table.classes else table.output_names[plane.output]
-        if self.brain.knows_gates and (gate := gate_of(plane.row)):
-            title = f"{title}, asked for {gate.label}"
-        elif len(plane.row) > 2 and table.is_logic:
-            others = [n for n in range(len(plane.row)) if n not in (plane.across, plane.up)]
-            title += ", with " + " ".join(
-                f"{table.input_names[n]}={plane.row[n]:g}" for n in others
-            )
+        plane = self.plane
         self.canvas.centre(
             box.x + box.width // 2,
             box.y - 1,
-            shortened(title, box.width + 6),
+            shortened(plane.title(self.brain), box.width + 6),
             ink(self.palette.text, bold=True),
         )
         draw_surface(self.canvas, self.brain, plane, box, self.palette)

@@ -36,13 +36,10 @@ class Series(NamedTuple):
 
 
 def brain_series(brain: Brain, palette: Palette) -> list[Series]:
-    error, held_out = brain.history.error, brain.history.held_out
-    errors = error.errors if brain.epochs or not error else np.array([brain.error])  # if edited
-    label = "training rows" if held_out else "this run"
-    series = [Series(label, error.epochs, errors, palette.accent)]
-    if held_out:
-        series.append(Series("held-out rows", held_out.epochs, held_out.errors, palette.high, 2))
-    return series
+    looks = [(palette.accent, 1), (palette.high, 2)]
+    return [
+        Series(label, *curve, *look) for (label, curve), look in zip(brain.curves.items(), looks)
+    ]
 
 
 def invite(canvas: Canvas, text: str, palette: Palette) -> None:

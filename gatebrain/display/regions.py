@@ -9,6 +9,7 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
+from gatebrain.analysis.surfaces import as_sides, kind_names, kinds_of_rows
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import UNDECIDED
 from gatebrain.display.canvas import Box, Canvas
@@ -69,14 +70,6 @@ def _paint_classes(canvas: Canvas, box: Box, winners: Array, palette: Palette) -
     canvas.fill(box, 2 * (winners % len(TAUGHT_MARKS)) + is_border, cells)
 
 
-def as_sides(brain: Brain, values: Array, output: int) -> Array:
-    """One output's values, from -1 for 0 or its lowest target, to 1 for 1 or its highest."""
-    if not brain.table.quantities:
-        return np.asarray(2 * values - 1)
-    wanted = brain.table.targets[:, output]
-    return np.asarray(2 * (values - wanted.min()) / (np.ptp(wanted) or 1) - 1)
-
-
 def paint_outputs(
     canvas: Canvas,
     box: Box,
@@ -94,15 +87,6 @@ def paint_outputs(
         paint_sides(
             canvas, box, as_sides(brain, outputs[output], output), palette, strength, undecided
         )
-
-
-def kinds_of_rows(brain: Brain, rows: Array, output: int) -> Array:
-    """Each row's class or bit; for a quantity, whether it is in the upper half. -1 for none."""
-    table = brain.table
-    if table.classes:
-        return np.asarray(table.targets[rows].argmax(axis=1))
-    sides = as_sides(brain, table.targets[rows, output], output)
-    return np.where(np.isnan(sides), -1, sides > 0)
 
 
 def mark_rows(
@@ -129,12 +113,8 @@ def mark_rows(
 
 
 def key_to_marks(brain: Brain, palette: Palette) -> Text:
-    table = brain.table
-    names = ("low", "high") if table.quantities else ("0", "1")
     text = Text()
-    for index, name in enumerate(
-        table.output_names[: len(TAUGHT_MARKS)] if table.classes else names
-    ):
+    for index, name in enumerate(kind_names(brain.table)[: len(TAUGHT_MARKS)]):
         text.append(
             f"{TAUGHT_MARKS[index]} {shortened(name, 12)}  ", ink(class_colour(index, palette))
         )

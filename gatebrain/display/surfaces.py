@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from gatebrain.analysis.surfaces import Plane, span
+from gatebrain.analysis.surfaces import Plane, as_sides
 from gatebrain.brains.brain import Brain
 from gatebrain.display.answers import output_mark
 from gatebrain.display.canvas import Box, Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink
-from gatebrain.display.regions import as_sides, key_to_marks, mark_rows, paint_outputs
+from gatebrain.display.regions import key_to_marks, mark_rows, paint_outputs
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 
@@ -16,8 +16,7 @@ UNDER_MARKS = 0.45  # how strong a surface is where marks must show on it
 
 def draw_surface(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: Palette) -> None:
     table, rows = brain.table, plane.rows_on(brain.table)
-    low, high = np.array([span(table, plane.across), span(table, plane.up)]).T[..., np.newaxis]
-    shares = (table.inputs[rows][:, [plane.across, plane.up]].T - low) / (high - low)
+    shares = plane.shares(table, rows)
     if plane.across == plane.up:
         _draw_graph(canvas, brain, plane, box, rows, shares[0], palette)
         return

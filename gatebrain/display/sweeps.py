@@ -14,6 +14,9 @@ from gatebrain.tables.spreadsheet import csv_text
 from gatebrain.training.sweeps import SweepResult
 
 ERROR_TITLE = "Mean absolute error, averaged over the seeds (log scales)"
+COLUMNS_NOTE = (
+    "median, 95%: epochs taken by the seeds that learned. error: mean absolute, at the end."
+)
 
 
 def sweep_plot(results: Sequence[SweepResult], width: int, height: int, palette: Palette) -> Canvas:
@@ -33,9 +36,7 @@ def sweep_table(
 ) -> Grid:
     grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
     grid.add_column("setting", no_wrap=True, max_width=32)
-    titles = ["learned", "rescued", "median", "95%", "error"]
-    if results[0].recipe.hold_out or not results[0].table.is_logic:
-        titles.append("held out" if results[0].recipe.hold_out else "taught rows")
+    titles = list(sweep_cells(results[0]))
     for title in titles:
         grid.add_column(title, justify="right", no_wrap=True)
     for index in shown or range(len(results)):
@@ -43,19 +44,27 @@ def sweep_table(
         if chosen is not None:
             pointer = "▸ " if index == chosen else "  "
         style = pickable(ink(palette.series(index), bold=index == chosen), "setting", index)
-        share = f" {result.learned * 100 // result.seeds:3}%" if result.seeds else ""
-        cells = [
-            f"{result.learned:,}/{result.seeds:,}{share}",
-            f"{result.rescued:,}",
-            _figure(result.median_epochs, ",.0f"),
-            _figure(result.p95_epochs, ",.0f"),
-            _figure(result.mean_absolute_error, ".3f"),
-            _figure(result.median_accuracy, ".1%"),
-        ]
-        if result.median_typical_error is not None:
-            cells[-1] = f"±{result.median_typical_error:.3g}"
+        cells = [*sweep_cells(result).values(), "-"]
         grid.add_row(Text(pointer + result.label, style), *cells[: len(titles)])
     return grid
+
+
+def sweep_cells(result: SweepResult) -> dict[str, str]:
+    """One line of the table, by its columns' titles."""
+    share = f" {result.learned * 100 // result.seeds:3}%" if result.seeds else ""
+    cells = {
+        "learned": f"{result.learned:,}/{result.seeds:,}{share}",
+        "rescued": f"{result.rescued:,}",
+        "median": _figure(result.median_epochs, ",.0f"),
+        "95%": _figure(result.p95_epochs, ",.0f"),
+        "error": _figure(result.mean_absolute_error, ".3f"),
+    }
+    if result.recipe.hold_out or not result.table.is_logic:
+        score = _figure(result.median_accuracy, ".1%")
+        if result.median_typical_error is not None:
+            score = f"±{result.median_typical_error:.3g}"
+        cells["held out" if result.recipe.hold_out else "taught rows"] = score
+    return cells
 
 
 def _figure(value: float | None, spec: str) -> str:

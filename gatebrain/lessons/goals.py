@@ -69,9 +69,11 @@ class Goal(Struct, forbid_unknown_fields=True):
             yield "All are right, but some only just. It needs more training."
         if self.error_below is not None and not brain.error < self.error_below:
             yield f"The error over all rows is {brain.error:.3g}; the goal is {self.error_below:g}."
-        most, error = self.held_out_error_below, brain.history.held_out.last_error
-        if most is not None and not error < most:
-            yield f"The held-out error is {error:.3g}. It must be below {most:g}."
+        if (most := self.held_out_error_below) is not None:
+            if (error := brain.held_out_error) is None:
+                yield "This needs rows that are held out, as many as the lesson holds out."
+            elif not error < most:
+                yield f"The held-out error is {error:.3g}. It must be below {most:g}."
 
 
 def _switched_off(brain: Brain) -> int:

@@ -5,46 +5,50 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from gatebrain import files
 from gatebrain.errors import GatebrainError, quoted, shortened, unknown
 from gatebrain.recipe import TableSource
 from gatebrain.tables.builtin import BUILTINS, builtin_table
 from gatebrain.tables.spelling import is_expression, looks_like_file_name
-from gatebrain.tables.table import Table
+from gatebrain.tables.table import DataFrame, Table
 
+ReadableTable = files.PathLike | DataFrame | tuple[Any, Any]
 Names = str | Sequence[str] | None
 
 
 def read_table(
-    table: files.PathLike,
+    table: ReadableTable,
     outputs: int | Names = None,
     unlisted: str | None = None,
     ignore: Names = None,
     kinds: Names | Mapping[str, str] = None,
     pick: int | str | None = None,
 ) -> Table:
-    """Read a file, else a built-in table, else an expression.
+    """Read a DataFrame, a pair of arrays (X, y), a file, else a built-in table or an expression.
 
     The other arguments say how to read its columns, where the file does not: see `TableSource`.
     """
-    if not isinstance(table, str | os.PathLike):
-        raise GatebrainError(f"A table is a file, a name or an expression, not {quoted(table)}.")
     if unlisted is not None and (unlisted := str(unlisted).lower()) not in ("zero", "skip"):
         raise unknown("--unlisted choice", unlisted, ("zero", "skip"))
     if pick is not None and not re.fullmatch("[0-9]{1,9}", str(pick)):
         raise GatebrainError(f"--pick takes the number of a table, not {quoted(pick)}.")
     if isinstance(kinds, Mapping):
         kinds = [f"{name}={kind}" for name, kind in kinds.items()]
-    text, path = os.fspath(table), files.expand(table)
     source = TableSource(
-        text,
+        os.fspath(table) if isinstance(table, str | os.PathLike) else "",
         outputs if isinstance(outputs, int) else _listed(outputs),
         unlisted,
         _listed(ignore),
         _listed(kinds),
         None if pick is None else int(pick),
     )
+    if not isinstance(table, str | os.PathLike):
+        from gatebrain.tables.reader.arrays import table_in_memory
+
+        return table_in_memory(table, source)
+    text, path = source.name, files.expand(table)
     if files.is_file(path) or not isinstance(table, str):
         return _read_file(path, source._replace(name=str(path.absolute())))
     return _rearranged(builtin_table(text) or _read_expression(text), source)

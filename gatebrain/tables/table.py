@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gatebrain.errors import GatebrainError, counted, printable, quoted
+from gatebrain.notebook import ShownAsHtml
 from gatebrain.recipe import TableSource
 
 Array = NDArray[Any]
@@ -22,6 +23,15 @@ MAX_OUTPUTS = 256
 MAX_COLUMNS = 2 * (MAX_INPUTS + MAX_OUTPUTS)  # of a file
 MAX_TARGETS = 2**25  # rows × outputs: keeps training within 2 GB
 MAX_NUMBER = 1e30
+
+
+class DataFrame(Protocol):
+    """As much of a pandas or Polars DataFrame as is used, so that neither need be installed."""
+
+    @property
+    def columns(self) -> Any: ...
+
+    def __getitem__(self, name: Any, /) -> Any: ...
 
 
 class FileColumn(NamedTuple):
@@ -45,7 +55,7 @@ class Field(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table:
+class Table(ShownAsHtml):
     """`inputs` is (rows, inputs): bits, or any numbers. `targets` is (rows, outputs).
 
     A target is 0, 1, or NaN for "don't care". With `classes`, each output stands for one class,

@@ -10,6 +10,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.history import Ending, History
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.nn import Part
+from gatebrain.notebook import ShownAsHtml
 from gatebrain.recipe import MAX_SEED, Recipe, setting_named
 from gatebrain.tables.table import Array, Table
 from gatebrain.training.defaults import fill_in
@@ -31,8 +32,15 @@ _RUN = np.dtype(
 )  # an ending is an index into ENDINGS, or -1
 
 
-class SweepResult:
-    """How one recipe fared. While a sweep runs, the figures cover the seeds that have finished."""
+class Sweep(ShownAsHtml, list["SweepResult"]):
+    """A result for each setting."""
+
+
+class SweepResult(ShownAsHtml, dict[str, Any]):
+    """How one recipe fared. While a sweep runs, the figures cover the seeds that have finished.
+
+    Once it has run, it is also a dict of its JSON keys, as `pandas.DataFrame` takes them.
+    """
 
     def __init__(self, table: Table, recipe: Recipe, settings: dict[str, Any], seeds: int) -> None:
         if (
@@ -158,6 +166,7 @@ class SweepResult:
                 yield
             self._curve_totals += stack.curve
             self._curve_seeds += len(places)
+        self.update(self.as_json())
 
     def _stack_size(self) -> int:
         """Seeds can share arrays only while they have the same shape and the same rows.

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import replace
+from math import isclose
 from typing import NamedTuple
 
 import numpy as np
@@ -102,17 +103,21 @@ class RecordedRun(Run):
             self.timeline.add(Snapshot(epoch, self.trainer.network.architecture, parameters.copy()))
 
 
-def replayed(brain: Brain) -> Timeline:
-    """A loaded brain's timeline, if its recipe gives the same brain again in moments."""
-    if brain.network.parameters.size * len(brain.table) * max(1, brain.epochs) > MOST_REPLAY_COST:
+def replayed(brain: Brain, most_cost: float = MOST_REPLAY_COST) -> Timeline:
+    """A loaded brain's timeline, if its recipe gives the same brain again at no more cost."""
+    if brain.network.parameters.size * len(brain.table) * max(1, brain.epochs) > most_cost:
         return Timeline()
     try:
         run = RecordedRun(brain.table, brain.recipe)
     except GatebrainError:
         return Timeline()
-    if run.cost * brain.epochs > MOST_REPLAY_COST:
+    if run.cost * brain.epochs > most_cost:
         return Timeline()
+    errors = dict(zip(brain.history.error.epochs.tolist(), brain.history.error.errors.tolist()))
     while run.epoch < brain.epochs and not run.ending:
         run.step(brain.epochs - run.epoch)
+        error = run.history.error.last_error
+        if not isclose(error, errors.get(run.epoch, error), rel_tol=1e-3):
+            return Timeline()  # it has already gone another way
     is_same = np.array_equal(run.trainer.network.parameters, brain.network.parameters)
     return run.timeline if is_same else Timeline()

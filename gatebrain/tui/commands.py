@@ -1,7 +1,7 @@
 """The command palette: the keys that work now, what has no key, and the glossary's words."""
 
 from gatebrain.tui.dialogs import Commands
-from gatebrain.tui.exporting import export
+from gatebrain.tui.exporting import export, write_figure
 from gatebrain.tui.glossary import Glossary
 from gatebrain.tui.keys import working_keys
 from gatebrain.tui.page import Page
@@ -15,6 +15,8 @@ async def choose_command(page: Page) -> None:
         actions[binding.description] = run
     meanings["Export"] = f"{'':6}Write this brain as Python or ONNX"
     actions["Export"] = lambda: export(app, page.session.brain)
+    meanings["Figure"] = f"{'':6}Write a picture of this brain for a slide"
+    actions["Figure"] = lambda: write_figure(app, page.session.state)
     meanings["Glossary"] = f"{'':6}What the technical words mean"
     actions["Glossary"] = lambda: app.push_screen(Glossary())
     name = await app.push_screen_wait(Commands(meanings))

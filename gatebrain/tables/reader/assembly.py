@@ -44,6 +44,14 @@ def table_of(sheet: Sheet, name: str, choices: TableSource) -> Table:
     return Table(name, notes=notes, source=choices, columns=_described(finder, roles), **parts)
 
 
+def table_with_roles(sheet: Sheet, inputs: list[Column], outputs: list[Column]) -> Table:
+    """For columns whose roles are known, so that none is left out."""
+    roles = Roles(inputs, outputs, [], False)
+    _settle_kinds(roles)
+    parts = _Assembly(sheet, roles, None).parts(may_contradict=True)
+    return Table(sheet.source, notes=tuple(roles.notes), **parts)
+
+
 def _described(finder: RoleFinder, roles: Roles | None) -> tuple[FileColumn, ...]:
     described = []
     for column in finder.known:
@@ -96,7 +104,7 @@ class _Assembly:
         self.inputs, self.outputs, self.notes, self.parted_by_gap = roles
         self.rows = self._rows_without_gaps()
 
-    def parts(self) -> dict[str, Any]:
+    def parts(self, may_contradict: bool = False) -> dict[str, Any]:
         parts = self._output_parts()
         check_size(self.source, len(self.rows), len(self.inputs), len(parts["output_names"]))
         is_complete = len(self.rows) == len(self.sheet.lines)
@@ -110,7 +118,7 @@ class _Assembly:
                     "label",
                     "target",
                 )
-                if not is_aim or len(self.rows) < FEW_VALUES:
+                if not (may_contradict or (is_aim and len(self.rows) >= FEW_VALUES)):
                     hint = "If the outputs are other columns, name them with --outputs."
                     raise Contradiction(f"{error} {hint}") from None
                 self.notes.append("Some rows contradict each other, so it is read as observations.")

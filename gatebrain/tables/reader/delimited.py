@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -51,6 +51,23 @@ def delimited_grid(text: str, source: str, first_line: int = 1) -> Grid:
     )
     columns = partial(_columns, lines, numbers, head, separator, source)
     return Grid(head, numbers, columns, underlined, is_spaced=separator == " ")
+
+
+def rows_under(
+    is_header: Callable[[list[str]], bool], text: str, source: str
+) -> list[tuple[int, list[str]]]:
+    """A header and the rows below it, with their lines. The header shows what parts the cells."""
+    lines = text.split("\n")
+    numbers = [number for number, line in enumerate(lines, 1) if _is_row(line)]
+    lines = [lines[number - 1] for number in numbers]
+    for start, line in enumerate(lines[:HEAD_ROWS]):
+        for separator in sorted(",;\t|", key=lambda mark: mark not in line):
+            if is_header([cell.strip(' "') for cell in line.split(separator)]):
+                rows = _split(lines[start:], np.array(numbers[start:]), separator, source)
+                return [
+                    (n, [cell.strip() for cell in row]) for n, row in zip(numbers[start:], rows)
+                ]
+    return []
 
 
 def _is_rule(line: str) -> bool:

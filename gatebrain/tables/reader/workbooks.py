@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from collections.abc import Sequence
 from pathlib import Path
 
 from gatebrain import files
@@ -14,6 +13,16 @@ MOST_CELLS = 2**23  # a sheet is held as a full rectangle, empty cells and all
 
 
 def sheets_of(path: Path) -> list[Grid]:
+    grids = []
+    for name, rows in rows_of(path).items():
+        margin = min(next(n for n, cell in enumerate(row) if cell) for _, row in rows)
+        cells, lines = [row[margin:] for _, row in rows], [line for line, _ in rows]
+        grids.append(Grid.of(cells, lines, f"{path}, sheet {name}", place=f"sheet '{name}'"))
+    return grids
+
+
+def rows_of(path: Path) -> dict[str, list[tuple[int, list[str]]]]:
+    """For each sheet with something on it, the rows that hold anything, with their numbers."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     data = files.read_bytes(path, files.MAX_TEXT_BYTES)
@@ -29,12 +38,14 @@ def sheets_of(path: Path) -> list[Grid]:
             f"{path} is not a workbook that can be read: it may be damaged or have a password. "
             "Save it again as .xlsx or CSV."
         ) from None
-    grids = [
-        _grid(cells, f"{path}, sheet {name}", f"sheet '{name}'") for name, cells in sheets.items()
-    ]
-    if not any(grid.head for grid in grids):
+    found = {}
+    for name, cells in sheets.items():
+        typed = (list(map(_text, row)) for row in cells)
+        if rows := [(number, row) for number, row in enumerate(typed, 1) if any(row)]:
+            found[name] = rows
+    if not found:
         raise GatebrainError(f"{path} is empty.")
-    return [grid for grid in grids if grid.head]
+    return found
 
 
 def _check_size(data: bytes, path: Path) -> None:
@@ -56,13 +67,6 @@ def _check_size(data: bytes, path: Path) -> None:
                         f"{path} has a sheet that spans more than the limit of {MOST_CELLS:,} "
                         "cells. Save the table as CSV."
                     )
-
-
-def _grid(cells: Sequence[Sequence[object]], source: str, place: str) -> Grid:
-    typed = [list(map(_text, row)) for row in cells]
-    lines = [number for number, row in enumerate(typed, 1) if any(row)]
-    margin = min((next(n for n, c in enumerate(typed[line - 1]) if c) for line in lines), default=0)
-    return Grid.of([typed[line - 1][margin:] for line in lines], lines, source, place=place)
 
 
 def _text(cell: object) -> str:

@@ -15,6 +15,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Label
 
+from gatebrain import figures
 from gatebrain.display import sweeps as show
 from gatebrain.display.answers import bar
 from gatebrain.display.diagram import window
@@ -66,7 +67,7 @@ class ComparePage(Page):
         Binding("f", "failure", "Find failure", tooltip="Go to the next seed that did not learn"),
         Binding("enter", "open", "Open in Train"),
         Binding("b", "this_brain", "This brain", tooltip="Compare the current brain's recipe"),
-        Binding("w", "write", "Write file", tooltip="As .csv or .json"),
+        Binding("w", "write", "Write file", tooltip="The numbers, or a figure"),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -236,12 +237,14 @@ class ComparePage(Page):
 
     @flow
     async def action_write(self) -> None:
-        def content(path: Path) -> str:
+        def content(path: Path) -> str | bytes:
+            if path.suffix.lower() in figures.STILL_ENDINGS:
+                return bytes(figures.plot(self.results).as_bytes(path.suffix))
             as_text = show.sweep_json if path.suffix.lower() == ".json" else show.sweep_csv
             return as_text(self.results)
 
-        question = "Write these results to which file? End it in .csv or .json."
-        await write_file(self, question, "sweep.csv", content, ".json")
+        question = "Write which file? Numbers: .csv or .json. A figure: .png, .svg or .pdf."
+        await write_file(self, question, "sweep.csv", content, ".json", *figures.STILL_ENDINGS)
 
 
 def _advance(job: Iterator[None]) -> bool:

@@ -21,6 +21,7 @@ from gatebrain.display.surfaces import gate_surfaces, plane_picture
 from gatebrain.recipe import Recipe
 from gatebrain.tui.flows import flow, write_file
 from gatebrain.tui.keys import (
+    FIGURE_KEY,
     RESTART_KEY,
     REWIND_KEYS,
     SPEED_KEYS,
@@ -80,6 +81,7 @@ class TrainPage(Page):
             show=False,
             tooltip="Start again with one more",
         ),
+        FIGURE_KEY,
         Binding("ctrl+s", "app.go('save')", "Save"),
         *UNDO_KEYS,
     ]
@@ -218,6 +220,12 @@ class TrainPage(Page):
             parts.append("Press space to train further.")
         parts += [sentences.rescue_note(brain), sentences.held_out_note(brain)]
         return " ".join(filter(None, parts))
+
+    @flow
+    async def action_figure(self) -> None:
+        from gatebrain.tui.exporting import write_figure
+
+        await write_figure(self, self.state)
 
     def action_scale(self) -> None:
         self.log_scale = not self.log_scale

@@ -66,7 +66,8 @@ class InspectPage(Page):
     Neurons: each one's value on every row, and when it fires. Switch one off with x to see what it
     was for. Weights: all of them as a heat map. Backprop: one step of learning, page by page.
 
-    Edits can be undone, and reach a file only when you save."""
+    In the first three views, w writes the picture as a figure for a slide. Edits can be undone,
+    and reach a file only when you save."""
     AUTO_FOCUS = "NetworkView"
     BINDINGS = [
         Binding("tab", "view(1)", "View", tooltip="The next view", priority=True),
@@ -263,6 +264,14 @@ class InspectPage(Page):
     def _take_step(self, request: ApplyStep) -> None:
         if self.session.brain is request.before:
             self._edit(request.before.shape, lambda work: Edit(request.after, {}))
+
+    @flow
+    async def action_figure(self) -> None:
+        from gatebrain.tui.exporting import write_figure
+
+        weights = self.view.axes if isinstance(self.view, LandscapeView) else None
+        kind = self.view.NAME.lower().replace(" ", "-")
+        await write_figure(self, self.state, kind, plane=self.selection.plane, weights=weights)
 
     @on(WriteWorksheet)
     def _asked_to_write(self, request: WriteWorksheet) -> None:

@@ -8,17 +8,17 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from gatebrain.analysis.landscape import Landscape
+from gatebrain.analysis.landscape import FEW_WEIGHTS, Landscape, has_plane_of_run
 from gatebrain.analysis.weights import Weight
 from gatebrain.brains.brain import Brain
 from gatebrain.display.landscape import landscape_picture
 from gatebrain.errors import GatebrainError
 from gatebrain.training.timeline import Timeline
 from gatebrain.tui.background import SlowValue
+from gatebrain.tui.keys import FIGURE_KEY
 from gatebrain.tui.screens.inspect.view import NUDGE, Move, View
 from gatebrain.tui.widgets.picture import Picture
 
-FEW_WEIGHTS = 3  # one neuron's two weights and bias
 STEPS_ACROSS = 32
 
 
@@ -38,6 +38,7 @@ class LandscapeView(View):
         Binding(
             "p", "plane", "Plane", tooltip="Two weights, or the plane that holds most of the run"
         ),
+        FIGURE_KEY,
     ]
     wants_run: bool | None = None
 
@@ -49,13 +50,17 @@ class LandscapeView(View):
 
     @property
     def _has_run(self) -> bool:
-        enough = self.selection.timeline.index_of(self.brain.epochs) >= 2
-        return enough and self.brain.network.parameters.size > 2
+        return has_plane_of_run(self.brain, self.selection.timeline)
 
     @property
     def _shows_run(self) -> bool:
         is_large = self.brain.network.parameters.size > FEW_WEIGHTS
         return self._has_run and (is_large if self.wants_run is None else self.wants_run)
+
+    @property
+    def axes(self) -> tuple[Weight, Weight] | None:
+        """None for the plane of the run."""
+        return None if self._shows_run else (self.weights[0], self.weights[1])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self._has_run or action != "plane"
@@ -64,7 +69,7 @@ class LandscapeView(View):
         network = self.brain.network
         across, up = (weight.within(network) for weight in self.weights)
         self.weights = [across, up.moved(network, 1) if up == across else up]
-        weights = None if self._shows_run else (self.weights[0], self.weights[1])
+        weights = self.axes
         over = "two weights" if weights else "the plane that holds most of the run"
         self.picture.caption(f"The error over {over}", "dots: lines of equal error")
         self.map.ask(

@@ -9,7 +9,7 @@ from gatebrain.analysis.neurons import Neuron
 from gatebrain.analysis.weights import Weight
 from gatebrain.display.hidden_space import hidden_space_picture
 from gatebrain.display.network import NetworkPicture
-from gatebrain.tui.keys import hidden
+from gatebrain.tui.keys import FIGURE_KEY, hidden
 from gatebrain.tui.screens.inspect.view import (
     EDIT_KEY,
     NUDGE,
@@ -51,6 +51,7 @@ class NetworkView(View):
         *PLANE_KEYS,
         SWITCH_KEY,
         Binding("d", "screen.numbers", "Numbers", tooltip="Every neuron's value on one row"),
+        FIGURE_KEY,
     ]
     _dragged: tuple[Weight, int] | None = None  # with where the mouse last was
 
@@ -109,7 +110,7 @@ class HiddenSpaceView(View):
     """The rows before and after the hidden layers."""
 
     NAME = "Hidden space"
-    BINDINGS = [*PLANE_KEYS]
+    BINDINGS = [*PLANE_KEYS, FIGURE_KEY]
 
     def compose(self) -> ComposeResult:
         self.picture = Picture(self._draw, "space", "Hidden space")

@@ -1,0 +1,1 @@
+"""For teachers: rosters, marking many brains, and homework."""

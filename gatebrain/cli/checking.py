@@ -1,0 +1,129 @@
+"""check: marking one brain or a whole class's."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gatebrain import files
+from gatebrain.cli.common import (
+    BAD_INPUT,
+    FAILED,
+    given,
+    json_option,
+    note,
+    note_table,
+    say,
+    say_json,
+    table_options,
+)
+from gatebrain.cli.studying import checked_lesson
+from gatebrain.errors import GatebrainError
+
+if TYPE_CHECKING:
+    from gatebrain.classroom.marking import Report
+
+
+@click.command()
+@click.argument("brains", nargs=-1)
+@click.option("--table", metavar="TABLE", help="Score on this table, matching columns by name.")
+@click.option("--roster", metavar="F.csv", help="Mark each `brain` in this file on its `table`.")
+@click.option("--lesson", metavar="NAME|FILE", help="Mark by this lesson's last goal.")
+@click.option(
+    "--tolerance",
+    metavar="X",
+    help="The pass mark: how close every output must be. With --table, 0.1 unless given.",
+)
+@table_options
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each brain.")
+def check(
+    brains: tuple[str, ...],
+    table: str | None,
+    roster: str | None,
+    lesson: str | None,
+    tolerance: str | None,
+    as_json: bool,
+    as_csv: bool,
+    **reading: Any,
+) -> None:
+    """Score saved brains on their own table or another, or by a lesson's goal."""
+    from gatebrain.api import resolve
+    from gatebrain.classroom.marking import Entry, LessonGoal, Marker, roster_entries
+
+    if bool(brains) == (roster is not None):
+        raise GatebrainError("Name the brains to check, or give --roster, but not both.")
+    is_for_roster = table is None and roster is not None
+    named, marking = resolve(table, tolerance=tolerance, **({} if is_for_roster else reading))
+    note_table(named)
+    goal = None if lesson is None else LessonGoal(checked_lesson(lesson))
+    common = named if table is not None else goal.table if goal else None
+    entries = [Entry(name, name, common) for name in brains]
+    if roster is not None:
+        entries = list(roster_entries(files.expand(roster), common, given(reading)))
+    marker = Marker(None if tolerance is None else marking.tolerance, goal)
+    reports = []
+    for entry in entries:
+        reports.append(report := marker.mark(entry))
+        if report["error"]:
+            note(f"Error: {report['error']}")
+        elif not (as_json or as_csv):
+            _print_report(report)
+    if as_json:
+        say_json(reports)
+    elif as_csv:
+        click.echo(_reports_csv(reports), nl=False)
+    if any(report["error"] for report in reports):
+        sys.exit(BAD_INPUT)
+    sys.exit(0 if all(_passes(report, tolerance is not None) for report in reports) else FAILED)
+
+
+def _passes(report: "Report", has_pass_mark: bool) -> bool:
+    if "passed" in report:
+        return bool(report["passed"])
+    return not report["wrong_rows"] and (report["learned"] or not has_pass_mark)
+
+
+def _reports_csv(reports: list["Report"]) -> str:
+    from gatebrain.tables.spreadsheet import csv_text
+
+    keys = ["brain", "table", "rows", "rows_right", "learned", "wrong_rows", "error"]
+    keys += ["held_out_rows", "held_out_right", "typical_error", "shape", "epochs", "same_as"]
+    if "passed" in reports[0]:
+        keys += ["passed", "lacking"]
+    lines: list[list[Any]] = [keys]
+    for report in reports:
+        held_out = report["held_out"] or {}
+        cells = report | {
+            "wrong_rows": "; ".join(report["wrong_rows"]),
+            "held_out_rows": held_out.get("rows"),
+            "held_out_right": held_out.get("rows_right"),
+            "shape": "-".join(map(str, report["shape"] or ())),
+        }
+        lines.append(list(map(cells.get, keys)))
+    return csv_text(lines)
+
+
+def _score_text(facts: dict[str, Any]) -> str:
+    if "typical_error" in facts:
+        errors = (f"±{error:.3g} for {name}" for name, error in facts["typical_errors"].items())
+        return f"a typical error of {', '.join(errors)}"
+    return f"{facts['rows_right']:,}/{facts['rows']:,} rows right"
+
+
+def _print_report(report: "Report") -> None:
+    line = f"{report['brain']}: {_score_text(report)} on {report['table']}"
+    if report["held_out"]:
+        line += f"; held out, {_score_text(report['held_out'])}"
+    if report["learned"]:
+        line += " (learned)"
+    elif not report["epochs"]:
+        line += " (untrained)"
+    say(line)
+    if report["wrong_rows"]:
+        more = report["rows"] - report["rows_right"] - len(report["wrong_rows"])
+        say(f"  wrong: {', '.join(report['wrong_rows'])}" + (f" and {more:,} more" if more else ""))
+    if "passed" in report:
+        say("  goal met" if report["passed"] else f"  goal not met: {report['lacking']}")
+    if report["same_as"] is not None:
+        say(f"  same weights as {report['same_as']}")

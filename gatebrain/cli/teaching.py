@@ -1,0 +1,76 @@
+"""plot and homework: things to take to a class."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gatebrain import figures, files
+from gatebrain.cli.common import brain_options, force_option, get_brain, given, note, say
+from gatebrain.errors import counted
+
+if TYPE_CHECKING:
+    from gatebrain.figures.animation import Animation
+    from gatebrain.figures.slide import Slide
+
+
+def figure_path(typed: str, kind: str, force: bool) -> Path:
+    """Where a figure will go. Whatever would stop it is found before any training."""
+    figures.require_matplotlib()
+    path = files.destination(typed, *figures.endings_of(kind))
+    figures.check_ending(path, kind)
+    files.check_writable(path, force)
+    return path
+
+
+def write_figure(figure: "Slide | Animation", path: Path, force: bool) -> Path:
+    written = files.write(path, figure.as_bytes(path.suffix), force)
+    for text in figure.notes:
+        note(text)
+    return written
+
+
+@click.command(epilog="\b\n" + "\n".join(f"{k:14}{about}" for k, about in figures.KINDS.items()))
+@click.argument("kind")
+@click.option(
+    "-o", "file", metavar="FILE", required=True, help=".png, .svg or .pdf; .gif for training."
+)
+@brain_options
+@click.option("--gate", metavar="NAME", help="Draw only this one of the six gates.")
+@click.option("--axes", metavar="A,B", help="The two inputs to draw over.")
+@click.option("--row", metavar="BITS", help="A row of a truth table, which sets the other inputs.")
+@click.option("--output", metavar="NAME", help="Draw only this output.")
+@force_option
+def plot(kind: str, file: str, force: bool, **options: Any) -> None:
+    """Write a figure of a brain, as in `plot surface -o gates.png`."""
+    kind = figures.kind_named(kind)
+    path = figure_path(file, kind, force)
+    choices = {name: options.pop(name) for name in ("gate", "axes", "row", "output")}
+    figure = figures.plot(get_brain(**options), kind, **given(choices))
+    say(f"Wrote {write_figure(figure, path, force)}")
+
+
+@click.command()
+@click.option("-o", "folder", metavar="FOLDER", required=True, help="Where to put the files.")
+@click.option("--students", metavar="N", type=int, help="Make so many numbered sheets.")
+@click.option("--roster", metavar="F.csv", help="Make a sheet for each name in this file.")
+@click.option(
+    "--seed", metavar="N", type=int, help="Make the same sheets again. By default, a new secret."
+)
+@force_option
+def homework(
+    folder: str, students: int | None, roster: str | None, seed: int | None, force: bool
+) -> None:
+    """Write a class's worksheets and keys: one step of learning, to be worked by hand."""
+    from gatebrain.classroom.homework import class_set, new_seed, student_names
+    from gatebrain.display.homework import class_files
+
+    seed = new_seed() if seed is None else seed
+    sheets = class_set(student_names(students, roster), seed)
+    where = files.expand(folder)
+    files.write_folder(where, class_files(sheets, seed), force)
+    say(
+        f"Wrote {counted(len(sheets), 'sheet')} in {where.resolve() / 'sheets'}",
+        f"and their keys in {where.resolve() / 'keys'}",
+        f"To make the same ones again, add --seed {seed}. Keep that to yourself.",
+    )
