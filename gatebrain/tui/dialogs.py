@@ -94,6 +94,7 @@ class Ask(Dialog[Any]):
     ABOUT = """Type an answer, or choose one with ↑ and ↓, and press Enter. Where a path is \
 wanted, → completes it. Press Esc, and nothing changes."""
     BINDINGS = [Binding("enter", "accept", "OK"), Binding("down,up", "app.focus_next", "Choose")]
+    _trying = ""
 
     def __init__(
         self,
@@ -127,14 +128,19 @@ wanted, → completes it. Press Esc, and nothing changes."""
         typed = self.field.text if self.field is not None else ""
         if self.choices and (self.rows.has_focus or not typed):
             typed = self.choices[self.rows.cursor][0]
-        if typed:
+        if typed and typed != self._trying:
+            self._trying = typed
             self.run_worker(self._try(typed), exclusive=True)
 
     async def _try(self, typed: str) -> None:
+        waiting = self.set_timer(0.3, lambda: self.write(".problem", "Working…"))
         try:
             self.answer(await to_thread(self.accept, typed))
         except GatebrainError as error:
+            self._trying = ""
             self.write(".problem", error)
+        finally:
+            waiting.stop()
 
 
 class Commands(Dialog[str]):

@@ -42,7 +42,9 @@ UNDO_KEYS = [
     Binding("u", "app.undo", "Undo", tooltip="Bring back the brain before this one"),
     Binding("U,ctrl+y", "app.redo", "Redo", key_display="U", tooltip="Take back an undo"),
 ]
-FIGURE_KEY = Binding("w", "screen.figure", "Write", tooltip="A figure for a slide: PNG, SVG or PDF")
+FIGURE_KEY = Binding(
+    "w", "screen.figure", "Figure", tooltip="A figure for a slide: PNG, SVG or PDF"
+)
 TYPE_KEY = Binding("slash", "type", "Type", tooltip="Type in the box")
 
 EVERYWHERE = [

@@ -58,7 +58,7 @@ def rows_under(
 ) -> list[tuple[int, list[str]]]:
     """A header and the rows below it, with their lines. The header shows what parts the cells."""
     lines = text.split("\n")
-    numbers = [number for number, line in enumerate(lines, 1) if _is_row(line)]
+    numbers = [n for n, line in enumerate(lines, 1) if _is_row(line) and line[:3] != "```"]
     lines = [lines[number - 1] for number in numbers]
     for start, line in enumerate(lines[:HEAD_ROWS]):
         for separator in sorted(",;\t|", key=lambda mark: mark not in line):
