@@ -22,9 +22,9 @@ _ENCODINGS = (
 
 # Endings that promise a format. A file that has one, and holds something else, will not open.
 _FORMAT_ENDINGS = """
-    .bench .blif .circ .csv .dig .doc .docx .gif .gz .h5 .htm .html .ipynb .jpeg .jpg .json .md
-    .npy .npz .ods .odt .onnx .pdf .pkl .pla .png .pptx .pt .py .rtf .svg .tex .toml .tsv .v .xls
-    .xlsx .xml .yaml .yml .zip
+    .bench .blif .circ .csv .dig .doc .docx .gif .gz .h5 .hdl .htm .html .ipynb .jpeg .jpg .json
+    .md .npy .npz .ods .odt .onnx .pdf .pkl .pla .png .pptx .prog .pt .py .rtf .sv .svg .tex .toml
+    .tsv .v .xls .xlsx .xml .yaml .yml .zip
 """.split()  # noqa: SIM905
 
 

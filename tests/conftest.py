@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import random
 import shutil
 from itertools import product
 from pathlib import Path
@@ -14,6 +15,7 @@ from hypothesis import HealthCheck, settings
 import gatebrain
 from gatebrain import nn
 from gatebrain.brains.measuring import examples_of
+from gatebrain.circuits.ports import numbers
 from gatebrain.cli import commands
 from gatebrain.recipe import HIDDEN_UNITS, LOSSES, OUTPUT_UNITS
 
@@ -54,6 +56,32 @@ def as_json(result):
 
 def as_csv(text):
     return list(csv.DictReader(io.StringIO(text)))
+
+
+def write(**files):
+    """Write files here: Xor_hdl="..." makes Xor.hdl."""
+    for name, text in files.items():
+        Path(".".join(name.rsplit("_", 1))).write_text(text, "utf-8")
+
+
+def run_numbers(circuit, brain, rows, **options):
+    """Run rows that give each input bus as a number, and get each output bus as one."""
+    bits = [
+        [
+            row[name] >> place & 1
+            for name, nets in circuit.input_groups.items()
+            for place in range(len(nets))
+        ]
+        for row in rows
+    ]
+    outputs = circuit.run(brain, np.array(bits, int).reshape(len(rows), -1), **options).tolist()
+    return [numbers(circuit.output_groups, dict(zip(circuit.outputs, row))) for row in outputs]
+
+
+def random_numbers(circuit, count, seed=0):
+    rng = random.Random(seed)
+    groups = circuit.input_groups.items()
+    return [{name: rng.getrandbits(len(nets)) for name, nets in groups} for _ in range(count)]
 
 
 def flower_brain(unit, output, loss):
@@ -97,6 +125,11 @@ def samples():
 @pytest.fixture(scope="session")
 def abc():
     return shutil.which("berkeley-abc") or pytest.skip("berkeley-abc is not installed")
+
+
+@pytest.fixture(scope="session")
+def icarus():
+    return shutil.which("iverilog") or pytest.skip("iverilog is not installed")
 
 
 @pytest.fixture

@@ -10,13 +10,16 @@ from hypothesis import strategies as st
 
 import gatebrain
 from gatebrain import Circuit, GatebrainError, read_circuit
+from gatebrain.circuits.browsing import ChipView
 from gatebrain.circuits.builtin import BUILTINS
 from gatebrain.circuits.checking import check
+from gatebrain.circuits.clocking import ClockedGates
 from gatebrain.circuits.digital import DigitalGates
+from gatebrain.circuits.levels import LevelGates
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.simulator import Mode
+from gatebrain.display.layout import Layout
 from gatebrain.display.routing import DOWN, LEFT, RIGHT, UP
-from gatebrain.display.schematic import Schematic
 
 
 def random_rows(circuit, count=300):
@@ -76,6 +79,57 @@ def test_packed_words_agree_with_a_plain_loop_for_any_gates(truths, count):
         wires.append(np.array(truths[opcode])[2 * wires[a] + wires[b]])
     for wanted in (range(wiring.wires), wiring.outputs):
         assert np.array_equal(DigitalGates(wiring, truths, wanted)(rows).T, np.array(wires)[wanted])
+        for row, column in zip(rows[:3], np.array(wires)[wanted].T):
+            assert np.array_equal(LevelGates(wiring, truths, wanted)(row[None])[0], column)
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 1)] * 4), min_size=6, max_size=6))
+def test_a_circuit_written_out_as_python_agrees_with_a_plain_loop_for_any_gates(truths):
+    circuit = Circuit(
+        "INPUT(a)\nINPUT(b)\nOUTPUT(y)\nOUTPUT(q)\nOUTPUT(a)\np = DFF(x)\nq = DFF(p)\nr = DFF(y)\n"
+        "k = VDD\nx = MUX(a, q, b)\nz = XNOR(x, r, p)\ny = NOR(z, w, k)\nw = NAND(z, b)"
+    )
+    rows, wiring = random_rows(circuit, 30), circuit.wiring
+    memory, expected = [0, 0, 0], []
+    for row in rows.tolist():
+        wires = [0, 1, *row, *memory]
+        for opcode, a, b, _ in wiring.operations:
+            wires.append(truths[opcode][2 * wires[a] + wires[b]])
+        expected.append([wires[wire] for wire in wiring.outputs])
+        memory = [wires[wire] for wire in wiring.next_memory]
+    outputs, held = ClockedGates(wiring, truths, wiring.outputs)(rows, np.zeros((1, 3)))
+    assert outputs.tolist() == expected and held.tolist() == [memory]
+
+
+def test_no_name_from_a_file_is_in_the_written_out_python():
+    wiring = Circuit(
+        "INPUT(exit)\nOUTPUT(__q__)\n__q__ = DFF(os;x)\nos;x = XOR(exit, __q__)"
+    ).wiring
+    text = ClockedGates(wiring, [(0, 1, 1, 0)] * 6, wiring.outputs).text
+    assert not re.search("exit|__q__|os;x", text)
+
+
+@pytest.mark.parametrize("noise", [0, 0.3])
+@pytest.mark.parametrize("epochs", [0, 8, 12, 1000])
+def test_many_clocks_at_once_end_as_single_ones_do(epochs, noise):
+    brain, circuit = gatebrain.train(epochs=epochs), read_circuit("counter:6")
+    quick, slow = (LiveCircuit(circuit, brain, Mode.of(False, noise, 0), {"EN": 1}) for _ in "ab")
+    quick.run(150)
+    for _ in range(150):
+        slow.clock()
+    assert (quick.outputs, quick.fault, quick.clocks) == (slow.outputs, slow.fault, 150)
+    assert np.array_equal(quick.waveform, slow.waveform)
+    assert number(np.array([list(quick.ideal_outputs.values())]))[0] == 150 % 64
+
+
+@given(st.integers(0, 5), st.integers(0, 2**32 - 1))
+def test_a_lut_is_its_table(inputs, table):
+    table %= 2**2**inputs
+    names = "abcde"[:inputs]
+    ports = "".join(f"INPUT({name})\n" for name in names)
+    circuit = Circuit(f"{ports}OUTPUT(y)\nOUTPUT(y)\ny = LUT 0x{table:x} ( {', '.join(names)} )")
+    rows = np.arange(2**inputs)[:, None] >> np.arange(inputs) & 1
+    assert circuit.run(None, rows).ravel().tolist() == [table >> n & 1 for n in range(2**inputs)]
 
 
 def test_analog_mode_feeds_raw_outputs_onwards(half_trained):
@@ -159,12 +213,14 @@ def test_a_chain_100_000_gates_deep(robust):
         ("y = NOT(a)\ny = BUF(a)", "line 4: 'y' is driven twice: also on line 3"),
         ("a = NOT(y)", "line 3: 'a' is driven twice"),
         ("y = NADN(a, a)", "line 3: Unknown gate 'NADN'. Did you mean NAND"),
-        ("y = AND(a)", "line 3: AND needs at least 2"),
+        ("y = AND()", "line 3: AND needs at least 1"),
+        ("y = LUT 0x1F ( a, a )", "line 3: a LUT needs"),
+        ("y = DFFRSE( a, a, gnd, gnd, gnd )", "line 3: a DFFRSE"),
         ("y = NOT(a, a)", "line 3: NOT needs 1 input"),
         ("y = AND(a, )", "line 3"),
         ("y = NOT(a)\n" * 1_000_001, "limit of 1,000,000"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_bad_netlists(lines, message):
     Path("c.bench").write_text(f"INPUT(a)\nOUTPUT(y)\n{lines}")
@@ -185,14 +241,14 @@ def test_bad_brains_and_rows(brain):
     "name", [*sorted(set(BUILTINS) - {"multiplier"}), "multiplier:2", "y = a; z = 1"]
 )
 def test_in_a_schematic_each_wire_reaches_its_pins_and_touches_no_other(name):
-    schematic = Schematic.of(read_circuit(name))
+    schematic = Layout.of(ChipView(read_circuit(name).top))
     wires = schematic.router.wires
     moves = {UP: (0, -1), DOWN: (0, 1), LEFT: (-1, 0), RIGHT: (1, 0)}
     assert all(
         len(nets) == 1 or sorted(nets.values()) == [UP | DOWN, LEFT | RIGHT]
         for nets in wires.values()
     )
-    for net, pin in schematic.pins:
+    for net, pin in [(lead.wire, cell) for lead, cell in schematic.ends if lead.wire]:
         reached, frontier = set(), [pin]
         while frontier:
             x, y = cell = frontier.pop()
@@ -228,3 +284,23 @@ def test_c6288_multiplies_in_analog_mode_under_noise(samples, robust):
     rows = random_rows(circuit)
     product_bits = circuit.run(robust, rows, noise=0.25)[:, [*range(30), 31, 30]]
     assert (number(product_bits) == number(rows[:, :16]) * number(rows[:, 16:])).all()
+
+
+@pytest.mark.parametrize("script", ["", "strash;", "strash; if -K 5;"])
+@pytest.mark.parametrize("name", ["c432", "s27"])
+def test_the_bench_that_abc_writes(samples, abc, brain, name, script):
+    path = samples / "bench" / f"{name}.bench"
+    commands = f"read_bench {path}; {script or 'strash; logic;'} write_bench w.bench"
+    subprocess.run([abc, "-q", commands], check=True, capture_output=True)
+    original, written = read_circuit(path), read_circuit("w.bench")
+    rows = random_rows(original)
+    assert "LUT" in written.text
+    assert np.array_equal(written.run(brain, rows), original.run(None, rows))
+
+
+def test_mux_is_read_as_abc_reads_it(abc):
+    Path("m.bench").write_text("INPUT(s)\nINPUT(a)\nINPUT(b)\nOUTPUT(y)\ny = MUX(s, a, b)\n")
+    subprocess.run([abc, "-q", "read_bench m.bench; write_bench w.bench"], check=True)
+    rows = list(product((0, 1), repeat=3))
+    ours, theirs = (read_circuit(name).run(None, rows) for name in ("m.bench", "w.bench"))
+    assert np.array_equal(ours, theirs)

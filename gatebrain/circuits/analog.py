@@ -1,12 +1,12 @@
 """Analog mode: each gate's raw output feeds the next, with noise on every wire."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import outputs_of
+from gatebrain.circuits.levels import levels_of
 from gatebrain.circuits.wiring import HIGH, LOW, Wiring
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
@@ -25,21 +25,9 @@ class AnalogGates:
         # Set anew for each clock. The noise stays the same meanwhile, so that loops can settle.
         self.noise_seed: Sequence[int] = (0,)
 
-        # Gates of one kind and depth run together. Renumber the wires to put them side by side.
-        depth = [0] * wiring.first_gate
-        alike: dict[tuple[int, int], list[int]] = defaultdict(list)
-        for wire, (opcode, a, b, _) in enumerate(wiring.operations, wiring.first_gate):
-            depth.append(1 + max(depth[a], depth[b]))
-            alike[depth[wire], opcode].append(wire)
-        groups = sorted(alike.items())
-        order = [*range(wiring.first_gate), *(wire for _, wires in groups for wire in wires)]
-        place = np.argsort(order)
-        operands = np.array([op[1:3] for op in wiring.operations], int).reshape(-1, 2)
-        self.operands = place[
-            operands[np.array(order[wiring.first_gate :], int) - wiring.first_gate]
-        ].T
-        self.groups = [(opcode, len(wires)) for (_, opcode), wires in groups]
-        self.wanted = place[list(wanted)]
+        levels = levels_of(wiring)
+        self.operands, self.wanted = levels.operands.T.copy(), levels.place[list(wanted)]
+        self.groups = [(int(levels.opcodes[run.start]), run) for run in levels.runs(by_kind=True)]
 
     @np.errstate(all="ignore")
     def __call__(self, sources: Array) -> Array:
@@ -60,12 +48,11 @@ class AnalogGates:
             values[first - len(self.wiring.loops) : first] = 0  # already noisy from the last pass
         values[LOW], values[HIGH] = 0, 1
         values[2:first] += sources.T
-        start = 0
-        for opcode, gates in self.groups:
-            inputs = values.take(self.operands[:, start : start + gates], axis=0).reshape(2, -1)
-            outputs = outputs_of(self.networks[opcode], inputs).reshape(gates, vectors)
+        gates = values[first:]
+        for opcode, run in self.groups:
+            inputs = values.take(self.operands[:, run], axis=0).reshape(2, -1)
+            outputs = outputs_of(self.networks[opcode], inputs).reshape(-1, vectors)
             if not self.bounded:
                 outputs = outputs.clip(-LIMIT, LIMIT)
-            values[first + start : first + start + gates] += outputs
-            start += gates
+            gates[run] += outputs
         return np.asarray(values[self.wanted])

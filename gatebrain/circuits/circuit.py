@@ -1,12 +1,16 @@
 """A circuit, and running rows of inputs through it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gatebrain.brains.brain import Brain, as_rows
-from gatebrain.circuits.netlist import parse_netlist
+from gatebrain.circuits.bench import parse_netlist
+from gatebrain.circuits.hierarchy import Place, flatten
+from gatebrain.circuits.netlist import Netlist
 from gatebrain.circuits.ports import Groups, group_ports
-from gatebrain.circuits.simulator import Mode, Simulator
+from gatebrain.circuits.simulator import Mode, Oscillation, Simulator
 from gatebrain.circuits.wiring import Wiring
 from gatebrain.errors import GatebrainError, counted, printable, quoted
 from gatebrain.tables.table import Array, is_bit
@@ -15,9 +19,14 @@ from gatebrain.tables.table import Array, is_bit
 class Circuit:
     """Gates and wires, with named inputs and outputs. It can run on any brain's gates."""
 
-    def __init__(self, text: str, source: str = "The circuit", name: str | None = None) -> None:
-        self.text, self.name = text, printable(name or source)
-        self.netlist = parse_netlist(text, source)
+    def __init__(
+        self, text: str | Netlist, source: str = "The circuit", name: str | None = None
+    ) -> None:
+        self.text = text if isinstance(text, str) else ""  # if it can be edited in the app
+        self.name = printable(name or source)
+        self.top = Place.top(parse_netlist(text, source) if isinstance(text, str) else text)
+        self.netlist = flatten(self.top)
+        self.notes = tuple(map(printable, self.netlist.notes))
         self.wiring = Wiring(self.netlist)
         self.inputs, self.outputs = tuple(self.netlist.inputs), tuple(self.netlist.outputs)
         self.name_buses({})
@@ -37,6 +46,7 @@ class Circuit:
 
     def name_buses(self, buses: Groups) -> None:
         """Group the ports into these buses, and into those that their own names spell out."""
+        buses = self.netlist.buses | buses
         self.input_groups = group_ports(self.inputs, buses)
         self.output_groups = group_ports(self.outputs, buses)
 
@@ -53,17 +63,33 @@ class Circuit:
         If the circuit has memory, the rows follow one another in time, with a clock after each.
         """
         bits = _as_bits(as_rows(rows, len(self.inputs)))
-        simulator = Simulator(self.wiring, brain, Mode.of(analog, noise, seed), self.wiring.outputs)
+        blocks = self.run_in_blocks(brain, Mode.of(analog, noise, seed), bits)
         if not self.wiring.next_memory:
-            values = simulator.settle(bits, simulator.empty_memory(len(bits))).values
-        else:
-            values, memory = np.empty((len(bits), len(self.outputs))), simulator.empty_memory(1)
-            for time in range(len(bits)):
-                moment = simulator.settle(bits[[time]], memory, time)
-                if moment.restless.any():
-                    raise GatebrainError(f"Row {time}: {self.oscillation(moment.restless[0])}")
-                values[time], memory = moment.values[0], moment.clocked
-        return values if values.dtype == np.uint8 else (values > 0.5).view(np.uint8)
+            return next(blocks)[1]
+        outputs = np.empty((len(bits), len(self.outputs)), np.uint8)
+        for block, values in blocks:
+            outputs[block] = values
+        return outputs
+
+    def run_in_blocks(
+        self, brain: Brain | None, mode: Mode, rows: Array
+    ) -> Iterator[tuple[slice, Array]]:
+        """Each block of the rows, with its outputs. Without memory, all rows are one block."""
+        simulator = Simulator(self.wiring, brain, mode, self.wiring.outputs)
+        if not self.wiring.next_memory:
+            values = simulator.settle(rows, simulator.first_memory(len(rows))).values
+            bits = values if values.dtype == np.uint8 else (values > 0.5).view(np.uint8)
+            yield slice(0, len(rows)), bits
+            return
+        memory, step = simulator.first_memory(), simulator.clocks_at_once
+        for start in range(0, len(rows), step):
+            block = slice(start, start + step)
+            try:
+                values, memory = simulator.run(rows[block], memory, start)
+            except Oscillation as found:
+                cause = self.oscillation(found.restless)
+                raise GatebrainError(f"Row {start + found.row}: {cause}") from None
+            yield block, values
 
     def oscillation(self, restless: Array) -> str:
         net = self.wiring.loops[int(restless.argmax())]

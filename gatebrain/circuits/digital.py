@@ -1,52 +1,26 @@
-"""Digital mode: each gate is whatever truth table the brain gives it, 64 vectors to a word."""
+"""Digital mode on many vectors at once, 64 of them to a word."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
+from gatebrain.circuits.steps import Steps, Truth
 from gatebrain.circuits.wiring import Wiring
 from gatebrain.tables.table import Array
 
 BLOCK_BYTES = 2**21  # of registers in use at once
 MOST_WORDS = 2048
-
-# A wire is (register, inverted). Tracking inversion, instead of doing it, makes NOT free and lets
-# most gates be one simulator operation. Register 0 is always all zeros.
-Signal = tuple[int, int]
-Truth = tuple[int, ...]  # outputs for A B = 00, 01, 10, 11
+_OPERATIONS = {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor, "not": np.invert}
 
 
 class DigitalGates:
     """Maps (vectors, inputs + memory) to (vectors, wanted wires)."""
 
     def __init__(self, wiring: Wiring, truths: Sequence[Truth], wanted: Sequence[int]) -> None:
-        self.sources = wiring.first_gate - 2
-        self.steps: list[tuple[np.ufunc, int, int]] = []  # step n makes value 1 + sources + n
-        self._inverses: dict[int, int] = {}
-        signals: list[Signal] = [(0, 0), (0, 1), *((1 + n, 0) for n in range(self.sources))]
-        for opcode, a, b, _ in wiring.operations:
-            signals.append(self._compile(truths[opcode], signals[a], signals[b]))
-        results = [signals[wire] for wire in wanted]
-        self.inverted = np.array([inverted for _, inverted in results], np.uint8)
-        self._allocate([value for value, _ in results])
-
-    def _compile(self, truth: Truth, a: Signal, b: Signal) -> Signal:
-        form, invert_x, invert_y, inverted = _cheapest_form(truth, a[1], b[1], a[0] == b[0])
-        if form in ("constant", "x", "y"):
-            return {"constant": 0, "x": a[0], "y": b[0]}[form], inverted
-        x = self._inverse(a[0]) if invert_x else a[0]
-        y = self._inverse(b[0]) if invert_y else b[0]
-        return self._emit(getattr(np, f"bitwise_{form}"), x, y), inverted
-
-    def _inverse(self, value: int) -> int:
-        if value not in self._inverses:
-            self._inverses[value] = self._emit(np.invert, value, value)
-        return self._inverses[value]
-
-    def _emit(self, operation: np.ufunc, x: int, y: int) -> int:
-        self.steps.append((operation, x, y))
-        return self.sources + len(self.steps)
+        steps = Steps(wiring, truths, wanted)
+        self.sources, self.steps = steps.sources, steps.steps
+        self.inverted = np.array([inverted for _, inverted in steps.results], np.uint8)
+        self._allocate([value for value, _ in steps.results])
 
     def _allocate(self, results: list[int]) -> None:
         """Reuse a register once its value has been read for the last time, to stay in the cache."""
@@ -61,8 +35,8 @@ class DigitalGates:
                 free.append(self.registers)
                 self.registers += 1
             register.append(free.pop())
-            operands = (x, -1) if operation is np.invert else (x, y, -1)
-            self.program.append((operation, [register[value] for value in operands]))
+            operands = (x, -1) if operation == "not" else (x, y, -1)
+            self.program.append((_OPERATIONS[operation], [register[value] for value in operands]))
         self.results = [register[value] for value in results]
 
     def __call__(self, bits: Array) -> Array:
@@ -79,27 +53,6 @@ class DigitalGates:
                 operation(*operands)
             _unpack(registers[self.results].view(np.uint8) ^ flips, outputs[block])
         return outputs
-
-
-@cache
-def _cheapest_form(truth: Truth, flip_x: int, flip_y: int, same: bool) -> tuple[str, int, int, int]:
-    """A gate in terms of its stored inputs x and y: an operation, and what to invert around it."""
-    table = [
-        truth[2 * (x ^ flip_x) + ((x if same else y) ^ flip_y)] for x in (0, 1) for y in (0, 1)
-    ]
-    forms = [
-        ("constant", 0, 0, [0, 0, 0, 0]),
-        ("x", 0, 0, [0, 0, 1, 1]),
-        ("y", 0, 0, [0, 1, 0, 1]),
-        ("xor", 0, 0, [0, 1, 1, 0]),
-        ("and", 0, 0, [0, 0, 0, 1]),
-        ("or", 0, 0, [0, 1, 1, 1]),
-        ("and", 0, 1, [0, 0, 1, 0]),
-        ("and", 1, 0, [0, 1, 0, 0]),
-    ]  # with their inverses, all 16 functions
-    inverted = table[0]
-    plain = [bit ^ inverted for bit in table]
-    return next((form, x, y, inverted) for form, x, y, outputs in forms if outputs == plain)
 
 
 def _pack(bits: Array, words: int) -> Array:

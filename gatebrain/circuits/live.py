@@ -1,7 +1,8 @@
 """One circuit on the bench: set its inputs, clock it, and compare every wire with the ideal."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from gatebrain.circuits.simulator import IDEAL, Mode, Simulator, truths_of
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 
-WAVEFORM_LENGTH = 200
+WAVEFORM_LENGTH = 64
+FEWEST_SKIPPED = 4
 
 
 class Fault(NamedTuple):
@@ -24,12 +26,18 @@ class Fault(NamedTuple):
     a: float
     b: float
     gave: float
+    file: str  # empty if the circuit is one text
 
     def __str__(self) -> str:
+        place = f" ({PurePath(self.file).name}, line {self.line})" if self.file else ""
         return (
-            f"{self.net}, whose {self.gate} of {self.a:.2g} and {self.b:.2g} gave {self.gave:.2g} "
+            f"{self.net}{place}, "
+            f"whose {self.gate} of {self.a:.2g} and {self.b:.2g} gave {self.gave:.2g} "
             f"instead of {int(self.gave <= 0.5)}"
         )
+
+
+Sample = tuple[list[Array], Fault | None]  # our memory and the ideal one, and why they differ
 
 
 class LiveCircuit:
@@ -43,9 +51,11 @@ class LiveCircuit:
         self.clocks = 0
         self.waveform: deque[Array] = deque(maxlen=WAVEFORM_LENGTH)  # the ports before each clock
         self.fault: Fault | None = None
+        self._stored_fault: Fault | None = None  # the one that first spoiled the memory
         self._built_from: object = None
         self._ideal = Simulator(wiring, None, Mode(), range(wiring.wires))
-        self._memories = [self._ideal.empty_memory(1)] * 2
+        self._ideal_runner = Simulator(wiring, None, Mode(), wiring.outputs)
+        self._memories = [self._ideal.first_memory()] * 2
         self.use(brain, mode)
 
     def use(self, brain: Brain, mode: Mode) -> None:
@@ -54,22 +64,76 @@ class LiveCircuit:
         built_from = (brain, mode) if mode.analog else truths_of(brain)
         if built_from != self._built_from:
             self._simulator = Simulator(wiring, brain, mode, range(wiring.wires))
+            self._runner = Simulator(wiring, brain, mode, wiring.outputs)
             self._built_from = built_from
-            self._memories[0], self.fault = self._memories[1], None
-            self._settle()
+            self._take_new_gates()
+
+    def _take_new_gates(self) -> None:
+        self._memories[0], self._stored_fault = self._memories[1], None
+        self._settle()
+
+    def restart(self) -> None:
+        """Go back to before the first clock."""
+        self.clocks, self._stored_fault = 0, None
+        self.waveform.clear()
+        self._memories = [self._ideal.first_memory()] * 2
+        self._settle()
 
     def set(self, bits: Mapping[str, int]) -> None:
         self.inputs |= bits
         self._settle()
 
-    def clock(self) -> None:
-        self.waveform.append(self.port_bits())
-        self.clocks += 1
-        self._memories = [moment.clocked for moment in self._moments]
+    def sample(self) -> Sample:
+        """What the flip-flops would take in at a clock now."""
+        return [moment.clocked for moment in self._moments], self._stored_fault
+
+    def clock(self, sampled: Sample | None = None) -> None:
+        outputs = self.circuit.wiring.outputs
+        self._record(self.values[None, outputs] > 0.5, self.ideal_values[None, outputs])
+        self._memories, self._stored_fault = sampled or self.sample()
         self._settle()
 
+    def run(self, clocks: int, report: Callable[[int], object] = int) -> None:
+        """Many clocks, without looking at every wire after each. `report` is told the count."""
+        end = self.clocks + clocks
+        while self.clocks < end:
+            block_end = min(end, self.clocks + self._runner.clocks_at_once)
+            while self.clocks < block_end and not self._skip_to(block_end):
+                # Something goes wrong in this block. Step up to it, to find the gate.
+                self.clock()
+                while self.clocks < block_end and not self._stored_fault:
+                    self.clock()
+            report(self.clocks)
+
+    def _skip_to(self, end: int) -> bool:
+        """Says whether it could, without passing the clock at which the memory goes wrong."""
+        if self.circuit.wiring.loops or end - self.clocks < FEWEST_SKIPPED:
+            return False
+        rows = self._rows(end - self.clocks)
+        got, memory = self._runner.run(rows, self._memories[0], self.clocks)
+        if self._built_from == IDEAL:  # the same gates, from the same memory
+            ideal, ideal_memory = got, memory
+        else:
+            ideal, ideal_memory = self._ideal_runner.run(rows, self._memories[1])
+        goes_wrong = (memory != ideal_memory).any() or (not self.clocks and (got != ideal).any())
+        if goes_wrong and not self._stored_fault:
+            return False
+        self._record(got, ideal)
+        self._memories = [memory, ideal_memory]
+        self._settle()
+        return True
+
+    def _record(self, got: Array, ideal: Array) -> None:
+        """Take note of the outputs before each of some clocks."""
+        latest = got[-WAVEFORM_LENGTH:]
+        self.waveform.extend(np.hstack([self._rows(len(latest)), latest]))
+        self.clocks += len(got)
+
+    def _rows(self, count: int) -> Array:
+        return np.tile(np.array(list(self.inputs.values()), np.uint8), (count, 1))
+
     def _settle(self) -> None:
-        row = np.array([list(self.inputs.values())], np.uint8)
+        row = self._rows(1)
         simulators = zip((self._simulator, self._ideal), self._memories)
         self._moments = [
             simulator.settle(row, memory, self.clocks) for simulator, memory in simulators
@@ -78,35 +142,55 @@ class LiveCircuit:
         self.values, self.ideal_values = (moment.values[0] for moment in self._moments)
         self.differs = (self.values > 0.5) != self.ideal_values
         wiring = self.circuit.wiring
-        watched = [*wiring.outputs, *wiring.next_memory]
-        if not self.differs[watched].any():
-            self.fault = None
-        elif not (self.fault and self.differs[2 + wiring.inputs : wiring.first_gate].any()):
-            self.fault = self._first_fault(watched)  # otherwise, an earlier fault is in the memory
+        earlier = self._stored_fault
+        self._stored_fault = earlier or self._first_fault(wiring.next_memory)
+        if self.differs[2 + wiring.inputs : wiring.first_gate].any():  # the memory is wrong
+            self.fault = earlier or self._first_fault(wiring.outputs)
+        else:
+            self.fault = self._first_fault(wiring.outputs) or self._first_fault(wiring.next_memory)
 
-    def _first_fault(self, watched: list[int]) -> Fault | None:
-        """Follow wrong wires back from the outputs to the earliest gate that erred."""
-        wiring, differs = self.circuit.wiring, self.differs.tolist()
-        bits = (self.values > 0.5).tolist()
-        suspects = {w for w in wiring.outputs if differs[w]} or {w for w in watched if differs[w]}
-        culprit = None
-        for wire in reversed(range(wiring.first_gate, wiring.wires)):
-            if wire in suspects:
+    def fault_behind(self, nets: list[str]) -> Fault | None:
+        """The gate that made these nets wrong, now or at an earlier clock."""
+        return self._first_fault([self.circuit.wiring.wire_of[net] for net in nets]) or self.fault
+
+    def _first_fault(self, wires: list[int]) -> Fault | None:
+        """Follow wrong wires back from `wires` to the earliest gate that erred."""
+        wiring, differs = self.circuit.wiring, self.differs
+        waiting = np.compress(differs[wires], wires).tolist() if wires else []
+        if not waiting:
+            return None
+        bits, wrong = (self.values > 0.5).tobytes(), differs.tobytes()  # bytes index quickest
+        seen, culprit = set(waiting), wiring.wires
+        while waiting:
+            if (wire := waiting.pop()) >= wiring.first_gate:
                 opcode, a, b, _ = wiring.operations[wire - wiring.first_gate]
-                suspects.update(source for source in (a, b) if differs[source])
-                if bits[wire] != IDEAL[opcode][2 * bits[a] + bits[b]]:
+                for source in (a, b):
+                    if wrong[source] and source not in seen:
+                        seen.add(source)
+                        waiting.append(source)
+                if wire < culprit and bits[wire] != IDEAL[opcode][2 * bits[a] + bits[b]]:
                     culprit = wire
-        if culprit is None:
+        if culprit == wiring.wires:
             return None
         opcode, a, b, net = wiring.operations[culprit - wiring.first_gate]
-        line = self.circuit.netlist.parts[net].line
-        return Fault(net, line, GATES[opcode].label, *map(float, self.values[[a, b, culprit]]))
+        part = self.circuit.netlist.parts[net]
+        first, second, gave = self.values[[a, b, culprit]].astype(float).tolist()
+        return Fault(net, part.line, GATES[opcode].label, first, second, gave, part.file)
 
     def value(self, net: str) -> float:
         return float(self.values[self.circuit.wiring.wire_of[net]])
 
     def is_wrong(self, net: str) -> bool:
         return bool(self.differs[self.circuit.wiring.wire_of[net]])
+
+    def reading(self, nets: Iterable[str]) -> tuple[int, int]:
+        """Some nets as a number, lowest bit first: on the brain's gates, and on ideal ones."""
+        wires = [self.circuit.wiring.wire_of[net] for net in nets]
+        got, ideal = (
+            sum(bit << place for place, bit in enumerate((values[wires] > 0.5).tolist()))
+            for values in (self.values, self.ideal_values)
+        )
+        return got, ideal
 
     def port_bits(self) -> Array:
         return np.array([*self.inputs.values(), *self.outputs.values()])
@@ -131,3 +215,7 @@ class LiveCircuit:
     def oscillation(self) -> str | None:
         restless = self._moments[0].restless[0]
         return self.circuit.oscillation(restless) if restless.any() else None
+
+    @property
+    def oscillates_on_ideal_gates(self) -> bool:
+        return bool(self._moments[1].restless.any())

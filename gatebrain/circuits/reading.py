@@ -1,22 +1,95 @@
-"""From what a user calls a circuit (a file, a built-in name or an expression) to the circuit."""
+"""From what a user calls a circuit (files, a built-in name or an expression) to the circuit."""
 
 import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
 
 from gatebrain import files
 from gatebrain.circuits.builtin import BUILTINS, builtin_circuit
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.errors import shortened
+from gatebrain.circuits.computer import Computer
+from gatebrain.circuits.program import PROGRAMS
+from gatebrain.errors import GatebrainError, shortened
 from gatebrain.tables.reading import not_found
 from gatebrain.tables.spelling import is_expression
 
+Names = files.PathLike | Sequence[files.PathLike]
+ABOUT = {name: builtin.about for name, builtin in BUILTINS.items()} | {
+    "computer": "an 8-bit processor that prints Fibonacci numbers",
+    "computer:multiply": "the same processor, working out 13 × 11",
+    "computer:countdown": "the same processor, counting down from 9",
+}
+PROGRAM_ENDING = ".prog"
+_LANGUAGES = {".hdl": "HDL", ".v": "Verilog", ".sv": "Verilog", ".vh": "Verilog", ".blif": "BLIF"}
+_EXPORT = "Export it as Verilog, and open that."
+_NOT_READ = {
+    ".circ": f"a Logisim circuit. {_EXPORT}",
+    ".dig": f"a Digital circuit. {_EXPORT}",
+    ".cv": f"a CircuitVerse project. {_EXPORT}",
+    ".vhd": "VHDL, which gatebrain does not read.",
+    ".vhdl": "VHDL, which gatebrain does not read.",
+    ".cmp": "a table of answers. Give the chip's .hdl file, and this one after --against.",
+    ".tst": "a test script. Give the chip's .hdl file, and its .cmp file after --against.",
+}
 
-def read_circuit(circuit: files.PathLike) -> Circuit:
-    """Read a .bench or expression file, else a built-in circuit, else an expression."""
-    text = os.fspath(circuit)
-    if files.is_file(path := files.expand(text)) or not isinstance(circuit, str):
-        return Circuit(files.read_text(path), str(path), path.name)
+
+def read_circuit(circuit: Names, top: str | None = None) -> Circuit:
+    """Read a circuit's files, else a built-in circuit, else an expression.
+
+    `top` names the outermost chip or module. Where another simulator could give other answers,
+    a warning says why.
+    """
+    found = open_circuit(circuit, top)
+    for note in found.notes:
+        warnings.warn(note, stacklevel=2)
+    return found
+
+
+def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
+    """For callers that show the circuit's notes themselves."""
+    names = [circuit] if isinstance(circuit, str | os.PathLike) else list(circuit)
+    if not names:
+        raise GatebrainError("Give at least one file.")
+    paths = list(dict.fromkeys(map(files.expand, names)))
+    languages = {_LANGUAGES.get(path.suffix.lower()) for path in paths}
+    for path in paths:
+        if path.suffix.lower() in _NOT_READ and files.is_file(path):
+            raise GatebrainError(f"{path} is {_NOT_READ[path.suffix.lower()]}")
+        if not files.is_file(path) and (len(paths) > 1 or languages != {None}):
+            raise not_found("circuit", str(path), [])
+    if None not in languages and len(languages) == 1:
+        return _design(paths, top, is_hdl=languages == {"HDL"})
+    if len(paths) > 1:
+        raise GatebrainError("Several files must all be .hdl, all Verilog or all .blif.")
+    if top is not None:
+        raise GatebrainError("--top is for .hdl, Verilog and .blif files.")
+    if files.is_file(path := paths[0]) or not isinstance(names[0], str):
+        kind = Computer if path.suffix.lower() == PROGRAM_ENDING else Circuit
+        return kind(files.read_text(path), str(path), path.name)
+    return _typed(names[0])
+
+
+def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
+    if is_hdl:
+        from gatebrain.circuits.hdl import read_hdl as read
+    else:
+        from gatebrain.circuits.verilog import read_with_yosys as read
+    chip = read(paths, top)
+    if not chip.outputs:
+        raise GatebrainError(f"{chip.source}: {chip.name} has no outputs.")
+    return Circuit(chip, chip.name)
+
+
+def _typed(text: str) -> Circuit:
+    name, colon, program = text.strip().lower().partition(":")
+    if name == "computer":
+        if colon and program not in PROGRAMS:
+            raise not_found("program", program, list(PROGRAMS))
+        program = program or "fibonacci"
+        return Computer(PROGRAMS[program], f"computer:{program}")
     if builtin := builtin_circuit(text):
         return Circuit(builtin[1], builtin[0])
     if not is_expression(text):
-        raise not_found("circuit", text, list(BUILTINS))
+        raise not_found("circuit", text, [*BUILTINS, "computer"])
     return Circuit(text, "The expression", shortened(" ".join(text.split())))

@@ -1,13 +1,17 @@
 """A circuit's behaviour over time: settling its loops and clocking its flip-flops."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.analog import AnalogGates
-from gatebrain.circuits.digital import DigitalGates, Truth
+from gatebrain.circuits.clocking import ClockedGates
+from gatebrain.circuits.digital import DigitalGates
+from gatebrain.circuits.levels import LevelGates, levels_of
+from gatebrain.circuits.steps import Truth
 from gatebrain.circuits.wiring import Wiring
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.recipe import SETTINGS
@@ -43,6 +47,13 @@ class Settled(NamedTuple):
     restless: Array  # (vectors, loops): those that never settled
 
 
+class Oscillation(Exception):
+    """A loop did not settle at one of a run's rows."""
+
+    def __init__(self, row: int, restless: Array) -> None:
+        self.row, self.restless = row, restless
+
+
 def truths_of(brain: Brain) -> tuple[Truth, ...]:
     """The brain's 24 answers, each rounded to a bit."""
     return tuple(map(tuple, (brain.gate_outputs() > 0.5).astype(int).tolist()))
@@ -54,26 +65,71 @@ class Simulator:
     def __init__(
         self, wiring: Wiring, brain: Brain | None, mode: Mode, wanted: Sequence[int]
     ) -> None:
-        self.wiring, self.mode, self.width = wiring, mode, len(wanted)
-        wires = [*wanted, *wiring.next_memory]
-        truths = IDEAL if brain is None else truths_of(brain)
-        self.gates: Callable[[Array], Array]
+        self.wiring, self.mode, self.wanted, self.width = wiring, mode, wanted, len(wanted)
+        self.truths = IDEAL if brain is None else truths_of(brain)
+        self._wires, self._clocks, self._analog = [*wanted, *wiring.next_memory], 0, None
         if brain is not None and mode.analog:
-            self.gates = AnalogGates(wiring, brain, mode.noise, wires)
-        else:
-            self.gates = DigitalGates(wiring, truths, wires)
+            self._analog = AnalogGates(wiring, brain, mode.noise, self._wires)
 
-    def empty_memory(self, vectors: int) -> Array:
-        return np.zeros((vectors, len(self.wiring.next_memory)), np.uint8)
+    # Digital mode has three ways to the same answers. Each is made when it is first needed.
+    @cached_property
+    def _one_vector(self) -> LevelGates:
+        return LevelGates(self.wiring, self.truths, self._wires)
+
+    @cached_property
+    def _many_vectors(self) -> DigitalGates:
+        return DigitalGates(self.wiring, self.truths, self._wires)
+
+    @cached_property
+    def _many_clocks(self) -> ClockedGates:
+        return ClockedGates(self.wiring, self.truths, self.wanted)
+
+    def _gates(self, sources: Array) -> Array:
+        if self._analog:
+            return self._analog(sources)
+        return self._one_vector(sources) if len(sources) == 1 else self._many_vectors(sources)
+
+    def first_memory(self, vectors: int = 1) -> Array:
+        return np.tile(np.array(self.wiring.first_memory, np.uint8), (vectors, 1))
+
+    @property
+    def clocks_at_once(self) -> int:
+        """Few enough to take little memory, and a fraction of a second."""
+        most = 4096 if not (self._analog or self.wiring.loops) else 16
+        return max(1, min(most, 2**24 // self.wiring.wires))
+
+    def run(self, rows: Array, memory: Array, time: int = 0) -> tuple[Array, Array]:
+        """Clock after each row. Gives the wanted wires as bits, and the memory at the end."""
+        self._clocks += len(rows)
+        is_plain = not (self._analog or self.wiring.loops)
+        if is_plain and self._is_worth_writing_out():
+            return self._many_clocks(rows, memory)
+        bits = np.empty((len(rows), self.width), np.uint8)
+        for row in range(len(rows)):
+            if is_plain:
+                results = self._one_vector(np.concatenate([rows[row], memory[0]])[None])
+                bits[row], memory = results[0, : self.width], results[:, self.width :]
+                continue
+            moment = self.settle(rows[[row]], memory, time + row)
+            if moment.restless.any():
+                raise Oscillation(row, moment.restless[0])
+            bits[row], memory = moment.values[0] > 0.5, moment.clocked
+        return bits, memory
+
+    def _is_worth_writing_out(self) -> bool:
+        """Whether the clocks so far would have paid for it. The costs are rough microseconds."""
+        gates, depth = len(self.wiring.operations), levels_of(self.wiring).depths.max(initial=0)
+        by_level, written_out = 3 + 1.2 * depth + 0.0025 * gates, 0.003 * gates
+        return bool(self._clocks * (by_level - written_out) > 8 * gates)
 
     def settle(self, inputs: Array, memory: Array, time: int = 0) -> Settled:
         """Run the gates, and again while any net that feeds back is still changing."""
-        if isinstance(self.gates, AnalogGates):
-            self.gates.noise_seed = (self.mode.seed, time)
+        if self._analog:
+            self._analog.noise_seed = (self.mode.seed, time)
         flip_flops = len(self.wiring.flip_flops)
         seen = set()
         for _ in range(2 * len(self.wiring.loops) + SPARE_PASSES):
-            results = self.gates(np.hstack([inputs, memory]) if memory.size else inputs)
+            results = self._gates(np.hstack([inputs, memory]) if memory.size else inputs)
             clocked = results[:, self.width :].copy()
             clocked[:, :flip_flops] = clocked[:, :flip_flops] > 0.5  # a flip-flop holds a clean bit
             looped = clocked[:, flip_flops:]

@@ -29,7 +29,7 @@ class Wiring:
 
     def __init__(self, netlist: Netlist) -> None:
         parts = netlist.parts
-        if sum(max(1, len(part.sources) - 1) for part in parts.values()) > MAX_GATES:
+        if sum(part.gates for part in parts.values()) > MAX_GATES:
             raise too_many_gates(netlist.source)
         self.flip_flops = [net for net, part in parts.items() if part.kind == "dff"]
         loops: dict[str, None] = {}
@@ -45,15 +45,30 @@ class Wiring:
         self.outputs = [self.wire_of[net] for net in netlist.outputs]
         remembered = [*(parts[net].sources[0] for net in self.flip_flops), *self.loops]
         self.next_memory = [self.wire_of[net] for net in remembered]
+        self.first_memory = [parts[net].start for net in self.flip_flops] + [0] * len(loops)
 
     @property
     def wires(self) -> int:
         return self.first_gate + len(self.operations)
 
+    def gates_of(self, net: str) -> list[Operation]:
+        """The two-input gates that make a net. They are built one after another."""
+        end = self.wire_of[net] - self.first_gate + 1
+        start = end
+        while start > 0 and self.operations[start - 1].net == net:
+            start -= 1
+        return self.operations[start:end]
+
     def _build(self, part: Part) -> int:
         wires = [self.wire_of[net] for net in part.sources]
         if not wires:
             return HIGH if part.kind == "vdd" else LOW
+        if part.kind == "wire":
+            return wires[0]
+        if part.kind == "mux":
+            selector, low, high = wires
+            low = self._add("and", self._add("nand", selector, selector, part), low, part)
+            return self._add("or", low, self._add("and", selector, high, part), part)
         if len(wires) == 1:
             return self._add("nand" if part.kind == "not" else "and", wires[0], wires[0], part)
         for start in range(0, 2 * len(wires) - 4, 2):  # a balanced tree; only its root inverts

@@ -10,22 +10,30 @@ from gatebrain.cli.common import (
     brain_options,
     console,
     get_brain,
+    given,
     json_option,
     note,
+    progress,
     say,
     say_json,
+    table_options,
 )
 from gatebrain.errors import GatebrainError, error_at, quoted
 
 if TYPE_CHECKING:
     from gatebrain.brains.brain import Brain
     from gatebrain.circuits.circuit import Circuit
+    from gatebrain.circuits.expected import Expected
     from gatebrain.circuits.simulator import Mode
+
+MOST_CLOCKS = 10**9
+PROGRAM_CLOCKS = 10_000  # for a program that is given no --clocks, and does not halt
 
 
 @click.command()
-@click.argument("name", metavar="NAME|FILE", required=False)
+@click.argument("names", metavar="[NAME|FILE...]", nargs=-1)
 @brain_options
+@click.option("--top", metavar="NAME", help="The outermost chip or module.")
 @click.option(
     "--set", "settings", multiple=True, metavar="A=1", help="Set inputs or buses; repeats."
 )
@@ -33,9 +41,10 @@ if TYPE_CHECKING:
     "--bus", "buses", multiple=True, metavar="A=N1..N8", help="Name a bus, lowest bit first."
 )
 @click.option(
-    "--clocks", type=click.IntRange(0, 100_000), default=0, help="Clock the flip-flops N times."
+    "--clocks", type=click.IntRange(0, MOST_CLOCKS), metavar="N", help="Clock it N times."
 )
 @click.option("--check", "checking", is_flag=True, help="Compare with ideal gates.")
+@click.option("--against", metavar="TABLE", help="Compare with a .cmp file, or any other table.")
 @click.option("--analog", is_flag=True, help="Pass raw outputs from gate to gate, unrounded.")
 @click.option(
     "--noise",
@@ -44,33 +53,49 @@ if TYPE_CHECKING:
     metavar="X",
     help="Analog, with noise within ±X on each wire.",
 )
+@table_options
 @json_option
 def circuit(
-    name: str | None,
+    names: tuple[str, ...],
+    top: str | None,
     settings: tuple[str, ...],
     buses: tuple[str, ...],
-    clocks: int,
+    clocks: int | None,
     checking: bool,
+    against: str | None,
     analog: bool,
     noise: float,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Run a circuit on a brain's gates. With no NAME, list the built-in ones."""
+    """Run a circuit on a brain's gates. With no NAME, list the built-in ones.
+
+    A FILE is .hdl (nand2tetris), .v or .sv (Verilog), .blif, .bench, or .prog for the computer.
+    """
     from gatebrain.circuits.builtin import BUILTINS
     from gatebrain.circuits.ports import parse_bus
-    from gatebrain.circuits.reading import read_circuit
+    from gatebrain.circuits.reading import ABOUT, open_circuit
     from gatebrain.circuits.simulator import Mode
 
-    if name is None:
-        for key, builtin in BUILTINS.items():
-            spelling = f"{key}:N" if builtin.bits else key
-            say(f"{spelling:15} {builtin.about}")
+    if not names:
+        for name, about in ABOUT.items():
+            spelling = f"{name}:N" if name in BUILTINS and BUILTINS[name].bits else name
+            say(f"{spelling:19} {about}")
         return
-    if settings and checking:
-        raise GatebrainError("Give --set or --check, not both.")
-    found = read_circuit(name)
+    if bool(settings) + checking + (against is not None) > 1 or (against and clocks):
+        raise GatebrainError("Give only one of --set (with any --clocks), --check and --against.")
+    choices = given({k: options.pop(k) for k in ("unlisted", "pick", "kinds", "ignore", "outputs")})
+    if choices and against is None:
+        raise GatebrainError(f"--{next(iter(choices))} is for the table after --against.")
+    found = open_circuit(names, top)
     found.name_buses(dict(parse_bus(text, found.inputs + found.outputs) for text in buses))
+    expected = None
+    if against is not None:
+        from gatebrain.circuits.expected import read_expected
+
+        expected = read_expected(found, against, **choices)
+    for text in (*found.notes, *(expected.notes if expected else ())):
+        note(f"Note: {text}")
     mode = Mode.of(analog, noise, options["seed"])
     brain = get_brain(**options | ({"seed": None} if options["brain"] else {}))
     brain.require_gates()
@@ -81,6 +106,8 @@ def circuit(
         note(tolerance_sentence(wire_tolerance(brain)))
     if checking:
         sys.exit(0 if _check(found, brain, mode, as_json) else FAILED)
+    if expected:
+        sys.exit(0 if _against(found, brain, mode, expected, as_json) else FAILED)
     if settings or clocks or not found.inputs:
         sys.exit(0 if _run(found, brain, mode, settings, clocks, as_json) else FAILED)
     if as_json:
@@ -91,7 +118,7 @@ def circuit(
             f"{found.name}: {found.size}",
             f"Inputs: {', '.join(found.input_groups)}",
             f"Outputs: {', '.join(found.output_groups)}",
-            f"Run it with --set {example}, or --check it.",
+            f"Run it with --set {example}, or --check it, or test it --against a table.",
         )
 
 
@@ -107,17 +134,36 @@ def _check(circuit: "Circuit", brain: "Brain", mode: "Mode", as_json: bool) -> b
     return result.example is None
 
 
+def _against(
+    circuit: "Circuit", brain: "Brain", mode: "Mode", expected: "Expected", as_json: bool
+) -> bool:
+    from gatebrain.circuits.against import against
+    from gatebrain.display.circuits import against_lines
+
+    with progress(len(expected.inputs)) as report:
+        verdict = against(circuit, brain, mode, expected, lambda n: report(lambda: (n, "Checking")))
+    if as_json:
+        wrong = verdict.wrong and verdict.wrong._asdict()
+        if wrong and wrong["fault"]:
+            wrong["fault"] = wrong["fault"]._asdict()
+        say_json(verdict._asdict() | {"wrong": wrong})
+    else:
+        say(*against_lines(circuit, expected.name, verdict))
+    return verdict.wrong is None
+
+
 def _run(
     circuit: "Circuit",
     brain: "Brain",
     mode: "Mode",
     settings: tuple[str, ...],
-    clocks: int,
+    clocks: int | None,
     as_json: bool,
 ) -> bool:
-    from gatebrain.circuits.live import LiveCircuit
+    from gatebrain.circuits.computer import LiveComputer, bring_to_life
     from gatebrain.circuits.ports import numbers, parse_settings
-    from gatebrain.display.circuits import diagnosis, output_lines, waveform
+    from gatebrain.display.circuits import diagnosis, output_lines, waveform, waveform_rows
+    from gatebrain.display.computer import computer_lines
     from gatebrain.display.palette import TERMINAL
 
     bits = parse_settings(settings, circuit.input_groups)
@@ -126,11 +172,16 @@ def _run(
             group = next(name for name, nets in circuit.input_groups.items() if net in nets)
             cause = f"the input {quoted(net)} has no value. Add --set {group}=0."
             raise error_at(circuit.netlist.source, line, cause)
-    live = LiveCircuit(circuit, brain, mode, bits)
-    for _ in range(clocks):
-        live.clock()
+    live = bring_to_life(circuit, brain, mode, bits)
+    if clocks is None and isinstance(live, LiveComputer):
+        clocks = live.circuit.clocks_to_halt(PROGRAM_CLOCKS)
+    with progress(clocks or 0) as report:
+        live.run(clocks or 0, lambda done: report(lambda: (done, f"{done:,} clocks")))
     if as_json:
         buses = {name: nets for name, nets in circuit.output_groups.items() if nets != (name,)}
+        printed = {}
+        if isinstance(live, LiveComputer):
+            printed = {"printed": live.printed(), "ideal_printed": live.printed(ideal=True)}
         say_json(
             {
                 "outputs": live.outputs,
@@ -138,12 +189,15 @@ def _run(
                 "ideal": live.ideal_outputs,
                 "fault": live.fault and live.fault._asdict(),
                 "oscillates": live.oscillation is not None,
+                **printed,
             }
         )
+    elif isinstance(live, LiveComputer):
+        console().print(*computer_lines(live, TERMINAL), sep="\n", soft_wrap=True)
     else:
         out = console()
         if clocks:
-            out.print(waveform(live, out.width, 1 + len(live.port_bits()), TERMINAL))
+            out.print(waveform(live, out.width, 1 + len(waveform_rows(circuit)), TERMINAL))
         out.print(*output_lines(live, TERMINAL), sep="\n", soft_wrap=True)
     if not live.is_right:
         (note if as_json else say)(diagnosis(live))

@@ -1,6 +1,7 @@
 """A circuit's state in words: its outputs beside the ideal ones, its checks, its waveform."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -8,33 +9,38 @@ from gatebrain.analysis.margins import Tolerance
 from gatebrain.circuits.checking import Check
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.live import LiveCircuit
-from gatebrain.circuits.ports import numbers
+from gatebrain.circuits.ports import MAX_BUS, Groups, numbers
 from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink
-from gatebrain.errors import shortened
+from gatebrain.errors import counted, shortened
+
+if TYPE_CHECKING:
+    from gatebrain.circuits.against import Verdict
+
+MOST_WAVES = 10
 
 
 def assignments(values: Mapping[str, int]) -> str:
     return ",".join(f"{name}={value}" for name, value in values.items())
 
 
-def port_text(name: str, value: int, bits: int, palette: Palette) -> Text:
+def port_text(name: str, value: int, bits: int, palette: Palette, most_bits: int) -> Text:
     text = Text(f"{name} = ").append(
         str(value), ink(palette.high if value else palette.text, bold=True)
     )
-    if bits > 1:
+    if 1 < bits <= most_bits:
         text.append(f" ({value:0{bits}b})", ink(palette.muted))
     return text
 
 
-def output_lines(live: LiveCircuit, palette: Palette) -> list[Text]:
+def output_lines(live: LiveCircuit, palette: Palette, most_bits: int = MAX_BUS) -> list[Text]:
     """Each output or bus as a number and as bits, beside what ideal gates give."""
     groups = live.circuit.output_groups
     got, ideal = numbers(groups, live.outputs), numbers(groups, live.ideal_outputs)
     lines = []
     for name, nets in groups.items():
         right = got[name] == ideal[name]
-        line = port_text(name, got[name], len(nets), palette)
+        line = port_text(name, got[name], len(nets), palette, most_bits)
         if len(nets) == 1 and live.mode.analog:
             line.append(f" ({live.value(nets[0]):.2f})", ink(palette.muted))
         sign, colour = ("✓", palette.good) if right else ("✗", palette.bad)
@@ -47,7 +53,9 @@ def diagnosis(live: LiveCircuit) -> str:
         return live.oscillation
     if live.is_right:
         return "Every output is right."
-    return f"First gate at fault: {live.fault}." if live.fault else "An input or a memory is wrong."
+    if live.fault:
+        return f"First gate at fault: {live.fault}."
+    return "Every gate is right now. Noise on an input, or an earlier clock, did the harm."
 
 
 def check_lines(circuit: Circuit, result: Check) -> list[str]:
@@ -71,6 +79,37 @@ def check_lines(circuit: Circuit, result: Check) -> list[str]:
     ]
 
 
+def against_lines(circuit: Circuit, table: str, verdict: "Verdict") -> list[str]:
+    if (wrong := verdict.wrong) is None:
+        return [f"{circuit.name} matches all {counted(verdict.rows, 'row')} of {table}."]
+    places = {"line": wrong.line, "time": wrong.time}
+    place = ", ".join(f"{name} {value}" for name, value in places.items() if value)
+    lines = [f"{circuit.name} is wrong at row {wrong.row} of {table}{place and f' ({place})'}."]
+    if wrong.inputs:
+        lines.append(f"With {assignments(wrong.inputs)}:")
+    for name, wanted in wrong.wanted.items():
+        width = len(circuit.output_groups[name])
+        values = [_in_every_form(number, width) for number in (wanted, wrong.got[name])]
+        lines.append(f"  {name}: wanted {values[0]}, got {values[1]}")
+    if wrong.oscillation:
+        lines.append(wrong.oscillation)
+    if wrong.blame == "circuit":
+        return [*lines, "The circuit is at fault: it is wrong even on ideal gates."]
+    gate = f" First gate at fault: {wrong.fault}." if wrong.fault else ""
+    if verdict.ideal_wrong_row:
+        later = f"The circuit is wrong too: even ideal gates fail row {verdict.ideal_wrong_row}."
+        return [*lines, f"The brain is at fault here.{gate}", later]
+    return [*lines, f"The brain is at fault: on ideal gates every row is right.{gate}"]
+
+
+def _in_every_form(number: int, width: int) -> str:
+    """A table may give a bus in binary, or as a number with or without a sign."""
+    if width == 1:
+        return str(number)
+    signed = f" or {number - 2**width}" if width >= 8 and number >> (width - 1) else ""
+    return f"{number}{signed} ({number:0{width}b})"
+
+
 def matching_nets(live: LiveCircuit, search: str) -> list[str]:
     nets, search = [*live.circuit.inputs, *live.circuit.netlist.parts], search.strip().lower()
     if search == "wrong":
@@ -89,6 +128,8 @@ def net_line(live: LiveCircuit, net: str, palette: Palette) -> Text:
     lit = value > 0.5
     shown = f"{value:5.2f}" if live.mode.analog else f"{value:.0f}"
     made = f"{part.kind.upper()}({', '.join(part.sources)})" if part else "input"
+    if part and part.kind == "wire":
+        made = f"the same as {part.sources[0]}"
     sign = "✗" if live.is_wrong(net) else " "
     return Text.assemble(
         (f"{sign} ", ink(palette.bad, bold=True)),
@@ -99,17 +140,29 @@ def net_line(live: LiveCircuit, net: str, palette: Palette) -> Text:
     )
 
 
+def waveform_rows(circuit: Circuit) -> Groups:
+    """A row for each port or, if that is too many, for each bus."""
+    ports = (*circuit.inputs, *circuit.outputs)
+    if len(ports) <= MOST_WAVES:
+        return {net: (net,) for net in ports}
+    return circuit.input_groups | circuit.output_groups
+
+
 def waveform(live: LiveCircuit, width: int, height: int, palette: Palette) -> Canvas:
-    """Each port over the latest clocks, with now on the right."""
-    names = [*live.circuit.inputs, *live.circuit.outputs]
-    canvas, left = Canvas(width, height), min(max(map(len, names)), 8) + 1
-    moments = [*live.waveform, live.port_bits()][-max(1, (width - left) // 3) :]
-    for step in range(len(moments)):
-        clock = live.clocks + 1 - len(moments) + step
-        canvas.write(left + 3 * step, 0, f"{clock % 100:<3}", ink(palette.muted))
-    for port, name in enumerate(names[:height]):
-        canvas.write(0, port + 1, shortened(name, 8), ink(palette.text))
-        for step, bits in enumerate(moments):
-            text, colour = ("▇▇▇", palette.high) if bits[port] else ("▁▁▁", palette.muted)
-            canvas.write(left + 3 * step, port + 1, text, ink(colour))
+    """The ports over the latest clocks, with now on the right. A bus is shown as a number."""
+    ports, rows = (*live.circuit.inputs, *live.circuit.outputs), waveform_rows(live.circuit)
+    rows = dict(list(rows.items())[:height])
+    canvas, left = Canvas(width, height), min(max(map(len, rows)), 8) + 1
+    recent = [*live.waveform, live.port_bits()][-max(1, (width - left) // 3) :]
+    moments = [numbers(rows, dict(zip(ports, bits))) for bits in recent]
+    step = max(3, 1 + len(str(max(max(moment.values()) for moment in moments))))
+    moments = moments[-max(1, (width - left) // step) :]
+    for column, moment in enumerate(moments):
+        clock, x = live.clocks + 1 - len(moments) + column, left + step * column
+        canvas.write(x, 0, str(clock % 10 ** (step - 1)), ink(palette.muted))
+        for y, (name, value) in enumerate(moment.items(), 1):
+            text = str(value) if rows[name][1:] else "▁▇"[value] * step
+            canvas.write(x, y, text, ink(palette.high if value else palette.muted))
+    for y, name in enumerate(rows, 1):
+        canvas.write(0, y, shortened(name, 8), ink(palette.text))
     return canvas

@@ -1,190 +1,167 @@
-"""A small circuit as a schematic with lit wires."""
-
-from collections import defaultdict
-from statistics import mean
+"""A chip's own parts, drawn: joined by lit wires if it is small, and otherwise as cards."""
 
 from rich.cells import cell_len
+from rich.text import Text
 
-from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.browsing import Block, ChipView, Pin
 from gatebrain.circuits.live import LiveCircuit
-from gatebrain.display.canvas import Canvas
+from gatebrain.display.canvas import Box, Canvas
+from gatebrain.display.layout import Layout, pin_label
 from gatebrain.display.palette import Palette, ink, pickable
-from gatebrain.display.routing import DOWN, LEFT, RIGHT, UP, Cell, Router
+from gatebrain.display.routing import DOWN, LEFT, RIGHT, UP
 from gatebrain.errors import shortened
 
-MAX_PARTS, MAX_PORTS = 24, 18
-BOX_WIDTH = 6
-SPACINGS = ((6, 4), (8, 4), (10, 5), (14, 6))  # cells between columns, and rows from gate to gate
+CARD_WIDTH, CARD_HEIGHT = 25, 4
 _THIN = " │││─┘┐┤─└┌├─┴┬┼"  # indexed by the sum of a cell's directions
 _THICK = " ┃┃┃━┛┓┫━┗┏┣━┻┳╋"
 
 
+def faulty_block(view: ChipView, live: LiveCircuit) -> int | None:
+    return view.index_of(live.circuit.netlist.parts[live.fault.net]) if live.fault else None
+
+
+def cards_across(width: int) -> int:
+    return max(1, (width + 1) // CARD_WIDTH)
+
+
 class Schematic:
-    """Gates stand in columns by depth, each near the gates that feed it."""
+    """One drawing, at one moment. The `chosen` block is marked."""
 
-    def __init__(self, circuit: Circuit, channel: int, pitch: int) -> None:
-        self.circuit, self.parts = circuit, circuit.netlist.parts
-        self.label_width = (
-            max((cell_len(shortened(net, 8)) for net in circuit.inputs), default=0) + 4
-        )
-        self.boxes: dict[str, Cell] = {}  # each gate's top left corner
-        self.sources: dict[str, Cell] = {}  # where each net's wire begins
-        self.pins: list[tuple[str, Cell]] = []
-        self.lamps: dict[str, Cell] = {}
-        self._place(channel, pitch)
-        self.router = Router(self.width, self.height)
-        self.is_routed = self._route()
+    def __init__(
+        self, view: ChipView, live: LiveCircuit, chosen: int | None, palette: Palette
+    ) -> None:
+        self.view, self.live, self.chosen, self.palette = view, live, chosen, palette
+        self.faulty = faulty_block(view, live)
 
-    @classmethod
-    def of(cls, circuit: Circuit) -> "Schematic | None":
-        """The most compact layout that can be wired, or None if the circuit is too large."""
-        parts = circuit.netlist.parts.values()
-        if len(parts) > MAX_PARTS or len(circuit.inputs) + len(circuit.outputs) > MAX_PORTS:
-            return None
-        if any(len(part.sources) > 3 for part in parts):
-            return None
-        layouts = (cls(circuit, *spacing) for spacing in SPACINGS)
-        return next((layout for layout in layouts if layout.is_routed), None)
-
-    def _columns(self) -> dict[int, list[str]]:
-        wiring = self.circuit.wiring
-        depth: dict[str, int] = {}
-        for part in [*wiring.order, *(self.parts[net] for net in wiring.flip_flops)]:
-            # Gates that feed each other, as in a latch, stand one above the other.
-            feeding = [
-                s
-                for s in part.sources
-                if s not in self.parts or part.net not in self.parts[s].sources
-            ]
-            if part.kind == "dff":
-                depth[part.net] = 1 + max((depth[p.net] for p in wiring.order), default=0)
-            else:
-                depth[part.net] = 1 + max((depth.get(source, 0) for source in feeding), default=0)
-        columns = defaultdict(list)
-        for net in self.parts:
-            columns[depth[net]].append(net)
-        return columns
-
-    def _place(self, channel: int, pitch: int) -> None:
-        x, columns = self.label_width + channel, sorted(self._columns().items())
-        if not columns:
-            self._place_inputs()
-        for index, (_, nets) in enumerate(columns):
-            wishes = {net: self._wished_top(net) if index else 1 for net in nets}
-            floor = 1
-            for net in sorted(nets, key=wishes.__getitem__):
-                y = max(floor, round(wishes[net]))
-                self.boxes[net], self.sources[net], floor = (
-                    (x, y),
-                    (x + BOX_WIDTH, y + 1),
-                    y + pitch,
-                )
-                sources = sorted(self.parts[net].sources, key=self._height_of)
-                rows = {0: (), 1: (1,), 2: (0, 2), 3: (0, 1, 2)}[len(sources)]
-                self.pins += [(source, (x - 1, y + row)) for source, row in zip(sources, rows)]
-            if index == 0:
-                self._place_inputs()
-            x += BOX_WIDTH + channel
-        taken: set[int] = set()
-        for net in sorted(self.circuit.outputs, key=lambda net: -self.sources[net][0]):
-            y = self.sources[net][1]
-            while taken & {y - 1, y, y + 1}:
-                y += 1
-            taken.add(y)
-            self.lamps[net] = x - 1, y
-            self.pins.append((net, (x - 2, y)))
-        self.width = x + 4 + max(cell_len(shortened(net, 8)) for net in self.circuit.outputs)
-        self.height = max(y for _, y in [*self.sources.values(), *self.lamps.values()]) + pitch - 1
-
-    def _place_inputs(self) -> None:
-        """Each input is level with the first pin that it feeds, or else below the rest."""
-        level = {net: y for net, (_, y) in reversed(self.pins)}
-        taken = {level[net] for net in self.circuit.inputs if net in level}
-        for net in self.circuit.inputs:
-            y = level.get(net) or max([-1, *taken, *(y for _, (_, y) in self.pins)]) + 2
-            taken.add(y)
-            self.sources[net] = self.label_width, y
-
-    def _height_of(self, net: str) -> int:
+    def _colour(self, nets: tuple[str, ...]) -> str:
+        got, ideal = self.live.reading(nets)
         return (
-            self.sources[net][1]
-            if net in self.sources
-            else 0
-            if net in self.circuit.inputs
-            else 999
+            self.palette.bad if got != ideal else self.palette.high if got else self.palette.muted
         )
 
-    def _wished_top(self, net: str) -> float:
-        rows = [
-            self.sources[source][1] for source in self.parts[net].sources if source in self.sources
-        ]
-        return mean(rows) - 1 if rows else 1
-
-    def _route(self) -> bool:
-        router = self.router
-        right = next(iter(self.lamps.values()))[0]
-        for y in range(self.height):
-            router.blocked |= {
-                (x, y) for x in (*range(self.label_width), *range(right, self.width))
-            }
-        for x, y in self.boxes.values():
-            router.blocked |= {(x + dx, y + dy) for dx in range(BOX_WIDTH) for dy in range(3)}
-        router.reserved = {cell: net for net, cell in [*self.pins, *self.sources.items()]}
-
-        def length(pin: tuple[str, Cell]) -> int:
-            (x, y), (x0, y0) = pin[1], self.sources[pin[0]]
-            return abs(x - x0) + 3 * abs(y - y0)
-
-        return all(
-            router.connect(net, self.sources[net], pin)
-            for net, pin in sorted(self.pins, key=length)
-        )
-
-    def draw(self, live: LiveCircuit, width: int, height: int, palette: Palette) -> Canvas:
+    def wired(self, layout: Layout, width: int, height: int) -> Canvas:
         """Centred in the space given, or overflowing it."""
-        canvas = Canvas(max(width, self.width), max(height, self.height))
-        left, top = (canvas.width - self.width) // 2, (canvas.height - self.height) // 2
-        lit = {net: live.value(net) > 0.5 for net in self.sources}
-
-        def colour(net: str) -> str:
-            return (
-                palette.bad if live.is_wrong(net) else palette.high if lit[net] else palette.muted
-            )
-
-        for (x, y), nets in self.router.wires.items():
-            # At a crossing the upright wire is drawn unbroken, so it cannot pass for a junction.
-            net = max(nets, key=lambda net: nets[net] == UP | DOWN)
-            directions = nets[net] if nets[net] != LEFT else LEFT | RIGHT
-            canvas.write(
-                left + x, top + y, (_THICK if lit[net] else _THIN)[directions], ink(colour(net))
-            )
-        for net in self.circuit.inputs:
-            text = f"{shortened(net, 8)} [{int(lit[net])}]"
-            style = pickable(ink(colour(net), bold=True), "net", net)
-            canvas.write(
-                left + self.label_width - cell_len(text), top + self.sources[net][1], text, style
-            )
-        for net, (x, y) in self.boxes.items():
-            faulty = live.fault is not None and live.fault.net == net
-            frame, count = (
-                ink(palette.bad if faulty else palette.accent),
-                len(self.parts[net].sources),
-            )
-            upper, middle, lower = (
-                ("┬", "┤" if count == 3 else "│", "┴") if count > 1 else ("╭", "│┤"[count], "╰")
-            )
-            canvas.write(left + x, top + y, f"{upper}{'─✗✗─' if faulty else '────'}╮", frame)
-            canvas.write(left + x, top + y + 1, f"{middle}    ├", frame)
-            canvas.write(left + x, top + y + 2, f"{lower}────╯", frame)
-            canvas.write(
-                left + x + 1,
-                top + y + 1,
-                self.parts[net].kind.upper(),
-                ink(palette.text, bold=True),
-            )
-        for net, (x, y) in self.lamps.items():
-            text = f"{'○●'[lit[net]]} {shortened(net, 8)}"
-            if live.is_wrong(net):
-                text += " ✗"
-            canvas.write(left + x, top + y, text, ink(colour(net), bold=True))
+        drawing = Canvas(layout.width, layout.height)
+        self._draw_wires(drawing, layout)
+        for n, box in layout.boxes.items():
+            if not layout.blocks[n].is_small_gate:
+                self._draw_chip(drawing, layout, n)
+            else:
+                self._draw_gate(drawing, n, layout.blocks[n], box)
+        self._draw_ports(drawing, layout)
+        canvas = Canvas(max(width, layout.width), max(height, layout.height))
+        canvas.place(
+            (canvas.width - layout.width) // 2, (canvas.height - layout.height) // 2, drawing
+        )
         return canvas
+
+    def _draw_wires(self, canvas: Canvas, layout: Layout) -> None:
+        lit = {wire: self.live.reading(nets)[0] for wire, nets in layout.wires.items()}
+        inks = {wire: ink(self._colour(nets)) for wire, nets in layout.wires.items()}
+        for (x, y), wires in layout.router.wires.items():
+            # At a crossing the upright wire is drawn unbroken, so it cannot pass for a junction.
+            wire = max(wires, key=lambda wire: wires[wire] == UP | DOWN)
+            directions = wires[wire] if wires[wire] != LEFT else LEFT | RIGHT
+            canvas.write(x, y, (_THICK if lit[wire] else _THIN)[directions], inks[wire])
+        for lead, (x, y) in layout.ends:
+            if not lead.wire:
+                text = "1" if self.live.reading(lead.nets)[0] else "0"
+                canvas.write(x, y, text, ink(self._colour(lead.nets)))
+
+    def _draw_ports(self, canvas: Canvas, layout: Layout) -> None:
+        for name, nets, _ in layout.inputs:
+            text = f"{pin_label(name)} [{self.live.reading(nets)[0]}]"
+            style = pickable(ink(self._colour(nets), bold=True), "net", "" if nets[1:] else nets[0])
+            canvas.write(
+                layout.label_width - cell_len(text), layout.sources[nets[0]][1], text, style
+            )
+        for (label, nets, _), (x, y) in layout.lamps:
+            got, ideal = self.live.reading(nets)
+            text = f" {label} {got}" if nets[1:] else f"{'○●'[got]} {label}"
+            if got != ideal:
+                text += " ✗"
+            canvas.write(x, y, text, ink(self._colour(nets), bold=True))
+
+    def _frame(self, canvas: Canvas, n: int, box: Box, title: str = "") -> None:
+        """A double line marks the chosen block, and crosses the one that is at fault."""
+        palette, inner = self.palette, box.width - 2
+        colour = palette.bad if n == self.faulty else palette.accent
+        frame = pickable(ink(colour, bold=n == self.chosen), "block", n)
+        corners, across, down = ("╔╗╚╝", "═", "║") if n == self.chosen else ("╭╮╰╯", "─", "│")
+        bottom = ("✗✗" if n == self.faulty else "").center(inner, across)
+        canvas.write(box.x, box.y, corners[0] + across * inner + corners[1], frame)
+        for y in range(box.y + 1, box.bottom - 1):
+            canvas.write(box.x, y, down + " " * inner + down, frame)
+        canvas.write(box.x, box.bottom - 1, corners[2] + bottom + corners[3], frame)
+        self._label(canvas, n, box.x + 1, box.y, title, palette.text, bold=True)
+
+    def _label(
+        self, canvas: Canvas, n: int, x: int, y: int, text: str, colour: str, bold: bool = False
+    ) -> None:
+        canvas.write(x, y, text, pickable(ink(colour, bold=bold), "block", n))
+
+    def _draw_gate(self, canvas: Canvas, n: int, block: Block, box: Box) -> None:
+        self._frame(canvas, n, box)
+        self._label(canvas, n, box.x + 1, box.y + 1, block.title, self.palette.text, bold=True)
+        if n != self.chosen:
+            colour = self.palette.bad if n == self.faulty else self.palette.accent
+            for y, joint in enumerate({1: "╭┤╰", 2: "┬│┴", 3: "┬┤┴"}[len(block.inputs)], box.y):
+                self._label(canvas, n, box.x, y, joint, colour)
+            self._label(canvas, n, box.right - 1, box.y + 1, "├", colour)
+
+    def _draw_chip(self, canvas: Canvas, layout: Layout, n: int) -> None:
+        block, box = layout.blocks[n], layout.boxes[n]
+        self._frame(canvas, n, box, shortened(block.title, 20))
+        for y, lead in enumerate(layout.leads[n], box.y + 1):
+            self._label(canvas, n, box.x + 1, y, lead.label, self.palette.muted)
+        for y, pin in enumerate(block.outputs, box.y + 1):
+            label = pin_label(pin.name)
+            self._label(canvas, n, box.right - 1 - cell_len(label), y, label, self.palette.muted)
+
+    def cards(self, width: int, height: int) -> Canvas:
+        """The page that holds the chosen block. Wires are named instead of drawn."""
+        canvas, across = Canvas(width, height), cards_across(width)
+        rows = max(1, -(-len(self.view) // across))
+        tall = CARD_HEIGHT
+        if height // rows > CARD_HEIGHT:  # there is room for more of each part's outputs
+            outputs = (len(self.view.block(n).outputs) for n in range(len(self.view)))
+            tall = min(height // rows, 3 + max(outputs, default=1))
+        count, step = across * max(1, height // tall), (width + 1) // across
+        first = (self.chosen or 0) // count * count
+        for n in range(first, min(first + count, len(self.view))):
+            row, column = divmod(n - first, across)
+            box, block = Box(column * step, row * tall, step - 1, tall), self.view.block(n)
+            self._frame(canvas, n, box, shortened(block.title, box.width - 2))
+            fed = ", ".join(dict.fromkeys(pin.wire.partition(".")[0] for pin in block.inputs))
+            lines = [(f"← {fed}", self.palette.muted)]
+            shown = sorted(
+                block.outputs, key=lambda pin: self._colour(pin.nets) != self.palette.bad
+            )
+            lines += [(self._made(pin, box.width - 2), self._colour(pin.nets)) for pin in shown]
+            for y, (text, colour) in enumerate(lines[: tall - 2], box.y + 1):
+                self._label(canvas, n, box.x + 1, y, shortened(text, box.width - 2), colour)
+        if self.chosen is None and count < len(self.view):
+            more = f" … and {len(self.view) - count:,} more. Press i to go through them. "
+            y = min(count // across * tall, height - 1)
+            canvas.write(1, y, more, ink(self.palette.muted))
+        return canvas
+
+    def _made(self, pin: Pin, width: int) -> str:
+        got, ideal = self.live.reading(pin.nets)
+        value = f" = {got}" + ("" if got == ideal else " ✗")
+        name = pin.name if "." in pin.wire else pin.wire or pin.name  # as in Mux.out: it has none
+        return f"→ {shortened(name, max(4, width - 2 - len(value)))}{value}"
+
+
+def block_line(block: Block, live: LiveCircuit, palette: Palette) -> Text:
+    """A block's pins with their values."""
+    text = Text.assemble((f"{block.title}:", ink(palette.text, bold=True)))
+    for pins in (block.inputs, block.outputs):
+        if pins is block.outputs:
+            text.append(" →", ink(palette.muted))
+        for pin in pins[:16]:
+            got, ideal = live.reading(pin.nets)
+            text.append(shortened(f" {pin.name}={got}"), ink(palette.text))
+            if got != ideal:
+                text.append(shortened(f" (ideal {ideal})"), ink(palette.bad))
+    return text

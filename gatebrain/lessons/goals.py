@@ -37,6 +37,7 @@ class Goal(Struct, forbid_unknown_fields=True):
     error_below: float | None = None
     held_out_error_below: float | None = None
     circuit: Literal["right", "wrong"] | None = None  # on its present inputs
+    clocks: int = 0  # the circuit has had at least so many
 
     def lacking(self, brain: Brain, live: LiveCircuit | None) -> str:
         """What is still wrong, in a sentence; nothing once the goal is met."""
@@ -53,9 +54,12 @@ class Goal(Struct, forbid_unknown_fields=True):
         hidden = sum(brain.shape[1:-1])
         if self.hidden_at_most is not None and hidden > self.hidden_at_most:
             yield f"That works with {counted(hidden, 'hidden neuron')}. Now try with fewer."
+        if (clocks := live.clocks if live else 0) < self.clocks:
+            yield f"{clocks} of {counted(self.clocks, 'clock')} so far."
         if self.circuit and not (live and live.is_right == (self.circuit == "right")):
             now = "wrong" if self.circuit == "right" else "right"
-            yield f"The circuit's answer is {now} for these inputs."
+            inputs = " for these inputs" if not live or live.inputs else ""
+            yield f"The circuit's answer is {now}{inputs}."
 
     def _faults_in_answers(self, brain: Brain) -> Iterator[str]:
         wrong, rows = brain.score.wrong, np.count_nonzero(brain.taught)

@@ -32,6 +32,7 @@ class Change(Struct, kw_only=True, forbid_unknown_fields=True):
     off: list[str] = []
     apply: bool = False  # one step of backpropagation on the row
     inputs: str = ""
+    clocks: Annotated[int, Meta(ge=0, le=1000)] = 0
 
 
 class Choice(Struct, forbid_unknown_fields=True):

@@ -10,9 +10,10 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
 from gatebrain.brains.questions import parse_question
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.computer import bring_to_life
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.ports import parse_settings
-from gatebrain.circuits.reading import read_circuit
+from gatebrain.circuits.reading import open_circuit
 from gatebrain.circuits.simulator import Mode
 from gatebrain.errors import GatebrainError
 from gatebrain.lessons.goals import neuron_named
@@ -33,6 +34,7 @@ class Stage:
         self.lesson, self.timeline = lesson, Timeline()
         self.circuit: Circuit | None = None
         self.inputs: dict[str, int] = {}
+        self.clocks = 0
         self._settings: dict[str, Any] = {}
         self._circuit_name = ""
         self._renew({"table": "gates"})
@@ -51,8 +53,8 @@ class Stage:
     def enter(self, step: Step) -> None:
         if step.circuit != self._circuit_name:
             beside = self.lesson.path.parent / step.circuit
-            self.circuit = read_circuit(beside if files.is_file(beside) else step.circuit)
-            self._circuit_name, self.inputs = step.circuit, {}
+            self.circuit = open_circuit(beside if files.is_file(beside) else step.circuit)
+            self._circuit_name, self.inputs, self.clocks = step.circuit, {}, 0
         self._change(step, step)
 
     def solve(self, step: Step) -> None:
@@ -68,8 +70,14 @@ class Stage:
         return weight_named(self.brain, step.weight) if step.weight else None
 
     def lacking(self, step: Step) -> str:
-        live = LiveCircuit(self.circuit, self.brain, Mode(), self.inputs) if self.circuit else None
-        return step.goal.lacking(self.brain, live) if step.goal else ""
+        return step.goal.lacking(self.brain, self.live(self.brain)) if step.goal else ""
+
+    def live(self, brain: Brain) -> LiveCircuit | None:
+        if self.circuit is None:
+            return None
+        live = bring_to_life(self.circuit, brain, Mode(), self.inputs)
+        live.run(self.clocks)
+        return live
 
     def _change(self, change: Change, step: Step) -> None:
         if change.recipe is not None:
@@ -95,6 +103,7 @@ class Stage:
             if self.circuit is None:
                 raise GatebrainError("inputs need a circuit.")
             self.inputs = self.inputs | parse_settings([change.inputs], self.circuit.input_groups)
+        self.clocks += change.clocks
 
     def _renew(self, settings: dict[str, Any]) -> None:
         self._settings = settings if "table" in settings else self._settings | settings
@@ -128,7 +137,7 @@ def check(lesson: Lesson) -> None:
         try:
             stage.enter(step)
             stage.row_of(step), stage.weight_of(step)
-            if step.goal and step.goal.circuit and not stage.circuit:
+            if step.goal and (step.goal.circuit or step.goal.clocks) and not stage.circuit:
                 raise GatebrainError("its goal is about a circuit, and none is named.")
             if step.goal and not stage.lacking(step):
                 raise GatebrainError("its goal is already met when the step starts.")

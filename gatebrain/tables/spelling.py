@@ -11,7 +11,8 @@ _OPERATOR = re.compile(
 _PRODUCT = re.compile(r"[^\W\d]\d*(\s+[^\W\d]\d*)+|([^\W\d]\d+){2,}")
 _NO_PATH = re.compile(r"/\\|\\/|\\(?=sum|prod)|#.*")
 _SUFFIX = re.compile(
-    r"\.(csv|tsv|txt|md|tex|pla|cmp|data|json|bench|blif|hdl|circ|dig|xlsx?|ods|png|jpe?g|pdf)$",
+    r"\.(csv|tsv|txt|md|tex|pla|cmp|data|json|bench|blif|hdl|s?v|prog|circ|dig|xlsx?|ods|png|jpe?g"
+    r"|pdf)$",
     re.IGNORECASE,
 )
 

@@ -114,7 +114,7 @@ wanted, → completes it. Press Esc, and nothing changes."""
         with Vertical(classes="dialog"):
             yield Static(Text(self.question))
             if self.choices:
-                self.rows.styles.height = min(len(self.choices), 10)
+                self.rows.styles.height = min(len(self.choices), 12)
                 self.rows.show(len(self.choices))
                 yield self.rows
             if self.field is not None:

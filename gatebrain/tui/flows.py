@@ -28,8 +28,8 @@ def flow(steps: Callable[..., Awaitable[object]]) -> Callable[..., None]:
     return start
 
 
-def tell(node: DOMNode, message: str) -> None:
-    node.app.notify(message, markup=False, timeout=4)
+def tell(node: DOMNode, message: str, seconds: float = 4) -> None:
+    node.app.notify(message, markup=False, timeout=seconds)
 
 
 def complain(node: DOMNode, message: str) -> None:

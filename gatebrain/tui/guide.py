@@ -101,7 +101,7 @@ class Guide:
         if goal and is_same_table and not goal.lacking(session.brain, session.live_circuit):
             stage.brain, stage.timeline = session.brain, session.work.timeline
             if stage.circuit and (live := session.live_circuit) and live.circuit is stage.circuit:
-                stage.inputs = dict(live.inputs)
+                stage.inputs, stage.clocks = dict(live.inputs), min(live.clocks, 1000)
             return stage
         return None
 

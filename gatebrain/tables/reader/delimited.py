@@ -54,14 +54,14 @@ def delimited_grid(text: str, source: str, first_line: int = 1) -> Grid:
 
 
 def rows_under(
-    is_header: Callable[[list[str]], bool], text: str, source: str
+    is_header: Callable[[list[str]], bool], text: str, source: str, separators: str = ",;\t|"
 ) -> list[tuple[int, list[str]]]:
     """A header and the rows below it, with their lines. The header shows what parts the cells."""
     lines = text.split("\n")
     numbers = [n for n, line in enumerate(lines, 1) if _is_row(line) and line[:3] != "```"]
     lines = [lines[number - 1] for number in numbers]
     for start, line in enumerate(lines[:HEAD_ROWS]):
-        for separator in sorted(",;\t|", key=lambda mark: mark not in line):
+        for separator in sorted(separators, key=lambda mark: mark not in line):
             if is_header([cell.strip(' "') for cell in line.split(separator)]):
                 rows = _split(lines[start:], np.array(numbers[start:]), separator, source)
                 return [

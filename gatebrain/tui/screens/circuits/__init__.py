@@ -10,19 +10,19 @@ from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.widgets import TextArea
 
 from gatebrain.analysis.margins import noise_margins, wire_tolerance
 from gatebrain.brains.brain import Brain
-from gatebrain.circuits.builtin import BUILTINS
-from gatebrain.circuits.checking import check
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.computer import LiveComputer, bring_to_life
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.ports import numbers, parse_settings
-from gatebrain.circuits.reading import read_circuit
+from gatebrain.circuits.reading import ABOUT
 from gatebrain.circuits.simulator import Mode
 from gatebrain.display import circuits as show
+from gatebrain.display.computer import clock_text, computer_picture
 from gatebrain.display.neurons import margins_text, tolerance_sentence
 from gatebrain.display.palette import Palette, ink
 from gatebrain.errors import GatebrainError, printable_lines, shortened
@@ -40,7 +40,10 @@ from gatebrain.tui.keys import (
     hidden,
 )
 from gatebrain.tui.page import Page
-from gatebrain.tui.screens.circuit_choices import MODES, DrawnCircuit, parse_draft, parse_mode
+from gatebrain.tui.screens.circuits import choices
+from gatebrain.tui.screens.circuits.choices import DrawnCircuit
+from gatebrain.tui.screens.circuits.parts import Parts
+from gatebrain.tui.screens.circuits.ticker import Ticker
 from gatebrain.tui.session import Draft, Session
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
@@ -50,7 +53,6 @@ if TYPE_CHECKING:
     from gatebrain.lessons.attempt import Attempt
 
 MAX_EDITED_CHARACTERS = 200_000
-DRAFT_FILE = "circuit.bench"
 
 
 class Editor(TextArea):
@@ -69,8 +71,16 @@ class CircuitsPage(Page):
     half-trained brain the sums come out wrong: press space, and watch them come right.
 
     Flip an input with Enter or a click, count a bus up and down with ← →, or press / and type
-    A=13, B=9. Press c for another circuit or a .bench file, and e to edit this one or to type your
-    own, as .bench lines or as expressions such as y = a & !b."""
+    A=13, B=9. Press c for another circuit: a built-in one, the computer, or your own nand2tetris,
+    Verilog, BLIF or .bench files. Press e to edit this one, or the computer's program. You can
+    type .bench lines, or expressions such as y = a & !b.
+
+    Press i to look at the parts. Enter goes into one, down to a single gate and the network's
+    answer for it, and Backspace comes out. Crosses mark the part that holds the gate at fault.
+
+    With flip-flops, k gives one clock and p keeps the clock running. The computer knows eight
+    instructions: set A 5, copy A B, add A B, sub A B, out A, jump 3, jz A 3 (jump if A is 0)
+    and halt."""
     AUTO_FOCUS = "#inputs"
     BINDINGS = [
         Binding(
@@ -86,11 +96,19 @@ class CircuitsPage(Page):
         ),
         Binding("right", "count(1)", "Count up", show=False),
         TYPE_KEY,
-        Binding("k", "clock", "Clock"),
+        Binding("p", "run", "Run", tooltip="Keep the clock running"),
+        Binding("p", "stop", "Stop", tooltip="Pause the clock"),
+        Binding("plus,equals_sign", "pace(1)", "Speed", key_display="+-", tooltip="Of the clock"),
+        Binding("minus", "pace(-1)", "Slower clock", show=False),
+        Binding("k", "clock", "Clock", tooltip="Give the flip-flops one clock"),
+        Binding("K", "clear", "Clock 0", show=False, tooltip="Go back to before the first clock"),
+        Binding("i", "parts", "Inside", tooltip="Look at the parts, and go into them"),
         Binding("m", "mode", "Mode", tooltip="Digital or analog, and the noise"),
         Binding("v", "verify", "Verify", tooltip="Compare with ideal gates on all or many inputs"),
-        Binding("g", "margins", "Margins", tooltip="How far each gate's inputs may stray"),
-        Binding("f", "find", "Find net", tooltip="List the nets, and search them"),
+        Binding(
+            "g", "margins", "Margins", show=False, tooltip="How far each gate's inputs may stray"
+        ),
+        Binding("f", "find", "Find net", show=False, tooltip="List the nets, and search them"),
         Binding("e", "edit", "Edit"),
         Binding("w", "write", "Write file"),
         *TRAIN_KEYS,
@@ -100,14 +118,17 @@ class CircuitsPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.drawn = DrawnCircuit.out(read_circuit("full-adder"))
+        self.drawn = choices.parse_choice("full-adder")
         self.live: LiveCircuit | None = None
-        self.mode, self.problem, self.refusal = Mode(), "", ""
+        self.mode, self.problem = Mode(), ""
         self.nets: list[str] = []
         self.outputs: list[Text] = []
         self.typed: SlowValue[DrawnCircuit | str] = SlowValue(self, self._typed_circuit, rest=0.05)
         self.proof: SlowValue[str] = SlowValue(self, self.redraw)
-        self.drawing = Picture(self._schematic, "schematic", "Circuit", scrolls=True)
+        self.drawing = Parts(self.drawn.top, self.brain)
+        self.computer = Picture(self._computer, "computer", "Computer")
+        self.is_inside = False  # the parts have been asked for, in place of a list or the computer
+        self.edited = self.drawn  # what the editor was opened on
         self.net_list = Rows(self._net, "nets", "Nets", pointer=False)
         self.inputs = Rows(self._input, "inputs", "Inputs")
         self.output_list = Rows(lambda n: self.outputs[n], "results", "Outputs", pointer=False)
@@ -116,7 +137,9 @@ class CircuitsPage(Page):
         self.search = CommandField("Part of a net's name, or 'wrong'", "search")
 
     def body(self) -> ComposeResult:
-        yield Horizontal(self.editor, self.drawing, self.net_list, classes="fill")
+        yield Horizontal(
+            self.editor, Vertical(self.computer, self.drawing, self.net_list), classes="fill"
+        )
         yield Horizontal(
             self.inputs, self.output_list, Picture(self._waveform, "waveform", "Clocks"), id="ports"
         )
@@ -124,45 +147,84 @@ class CircuitsPage(Page):
         yield self.field
         yield self.search
 
+    def on_mount(self) -> None:
+        self.ticker = Ticker(self, self.redraw)
+
+    def on_screen_suspend(self) -> None:
+        self.ticker.stop()
+
     @property
     def circuit(self) -> Circuit:
         return self.drawn.circuit
 
     @property
     def is_draft(self) -> bool:
-        return DRAFT_FILE in self.session.drafts
+        return self.edited.draft_file in self.session.drafts
+
+    @property
+    def most_bits(self) -> int:
+        """A bus that is any wider is shown only as a number."""
+        return self.size.width // (10 if self.circuit.wiring.flip_flops else 5)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in ("flip", "count", "type", "verify", "clock"):
-            has_ports = self.circuit.wiring.flip_flops if action == "clock" else self.circuit.inputs
-            return self.live is not None and bool(has_ports) and not self.editor.has_focus
-        if action == "margins":
-            return self.brain.knows_gates
-        return self.is_draft or action != "write"
+        circuit, is_running = self.circuit, self.is_mounted and self.ticker.live is not None
+        is_clocked = bool(circuit.wiring.flip_flops)
+        needs = {
+            **dict.fromkeys(("flip", "count"), bool(circuit.inputs) and not self.drawing.has_focus),
+            **dict.fromkeys(("clock", "clear"), is_clocked),
+            **dict.fromkeys(("stop", "pace"), is_running),
+            "run": is_clocked and not is_running,
+            "type": bool(circuit.inputs),
+            "verify": True,
+            "parts": True,
+        }
+        if action in needs:
+            return needs[action] and self.live is not None and not self.editor.has_focus
+        return {"margins": self.brain.knows_gates, "write": self.is_draft}.get(action, True)
+
+    def _arrange(self) -> bool:
+        """Choose the panels. Says whether the nets are listed."""
+        circuit, top = self.circuit, self.drawn.top
+        is_computer = isinstance(self.live, LiveComputer)
+        is_drawn = self.is_inside or top.layout is not None or bool(top.view.chip.instances)
+        is_searching = self.search.has_focus or bool(self.search.value)
+        listing = self.live is not None and (is_searching or not is_drawn)
+        self.set_class(listing, "listing")
+        self.set_class(is_computer, "computer")
+        self.set_class(self.is_inside, "inside")
+        self.set_class(bool(circuit.wiring.flip_flops), "clocked")
+        self.inputs.display = bool(circuit.inputs)
+        self.field.display, self.search.display = self.field.has_focus, is_searching
+        mode = f"analog, noise ±{self.mode.noise:g}" if self.mode.analog else "digital"
+        place = " › ".join([circuit.name, *self.drawing.path])
+        size = self.drawing.position if self.drawing.is_active else circuit.size
+        if not self.drawing.is_active and (self.drawing.max_scroll_x or self.drawing.max_scroll_y):
+            size = f"i to scroll · {size}"
+        self.drawing.caption(f"{place if len(place) < 56 else '…' + place[-55:]} · {mode}", size)
+        self.net_list.caption(f"{circuit.name} · {mode}", circuit.size)
+        if isinstance(self.live, LiveComputer):
+            speed = f" · {self.ticker.speed} a second" if self.ticker.live else ""
+            self.computer.caption(
+                f"{circuit.name} · {mode} · {clock_text(self.live)}{speed}", circuit.size
+            )
+        return listing
 
     def prepare(self) -> None:
         self._wire_up()
-        self.session.live_circuit = self.live
-        circuit, live = self.circuit, self.live
-        listing = self.drawn.schematic is None or self.search.has_focus or bool(self.search.value)
-        self.set_class(listing and live is not None, "listing")
-        self.set_class(bool(circuit.wiring.flip_flops), "clocked")
-        self.field.display = self.field.has_focus
-        self.search.display = self.search.has_focus or bool(self.search.value)
-        mode = f"analog, noise ±{self.mode.noise:g}" if self.mode.analog else "digital"
-        for panel in (self.drawing, self.net_list):
-            more = " · Tab here to scroll" if panel.max_scroll_x or panel.max_scroll_y else ""
-            panel.caption(f"{circuit.name} · {mode}{more}", circuit.size)
-
+        self.session.live_circuit = self.drawing.live = self.live
+        self.drawing.brain = self.brain
+        if self.ticker.live is not self.live:
+            self.ticker.stop()
+        circuit, live, listing = self.circuit, self.live, self._arrange()
         self.groups, self.outputs, self.nets = [], [], []
         if live:
             self.groups = list(circuit.input_groups.items())
-            lines = show.output_lines(live, self.palette)
+            lines = show.output_lines(live, self.palette, self.most_bits)
             self.outputs = sorted(lines, key=lambda line: "✓" in line.plain)  # wrong ones first
             self.nets = show.matching_nets(live, self.search.value) if listing else []
             if self.mode.analog and self.brain.learned:
                 self.proof.ask(self.brain, partial(_proof_phrase, self.brain))
-        waves = len(circuit.inputs) + len(circuit.outputs) + 1 if circuit.wiring.flip_flops else 0
+        waves = len(show.waveform_rows(circuit)) + 1 if circuit.wiring.flip_flops else 0
         self.query_one("#ports").styles.height = 2 + max(
             len(self.groups), len(self.outputs), waves, 1
         )
@@ -173,10 +235,19 @@ class CircuitsPage(Page):
     def stage(self, attempt: "Attempt") -> None:
         if circuit := attempt.stage.circuit:
             with suppress(GatebrainError):  # `prepare` says why this brain will not do
-                self.drawn, self.mode, self.problem = DrawnCircuit.out(circuit), Mode(), ""
-                self.live = LiveCircuit(circuit, self.brain, self.mode, attempt.stage.inputs)
+                self._show(DrawnCircuit.out(circuit))
+                self.mode, self.live = Mode(), attempt.stage.live(self.brain)
             self.remove_class("editing")
             self.inputs.move_to(0)
+            self._focus_inputs()
+
+    def _show(self, drawn: DrawnCircuit) -> None:
+        self.drawn, self.problem, self.is_inside = drawn, "", False
+        self.drawing.show(drawn.top)
+
+    def _focus_inputs(self) -> None:
+        self.inputs.display = bool(self.circuit.inputs)
+        self.set_focus(self.inputs if self.circuit.inputs else None)
 
     def _wire_up(self) -> None:
         """Put the present brain's gates into the circuit. Inputs keep their values by name."""
@@ -187,28 +258,27 @@ class CircuitsPage(Page):
             else:
                 values = (old.inputs if old else {}) | {"EN": 1}
                 inputs = {net: values[net] for net in circuit.inputs if net in values}
-                self.live = LiveCircuit(circuit, self.brain, self.mode, inputs)
-            self.refusal = ""
+                self.live = bring_to_life(circuit, self.brain, self.mode, inputs)
         except GatebrainError as error:
-            self.live, self.refusal = None, f"{error} Choose gates in Tables (7), or Load one (4)."
+            self.live = None
+            self.drawing.refusal = f"{error} Choose gates in Tables (7), or Load one (4)."
 
-    def _schematic(self, width: int, height: int) -> RenderableType:
-        if self.live is None or self.drawn.schematic is None:
-            return Text(self.refusal, ink(self.palette.unsure))
-        return self.drawn.schematic.draw(self.live, width - 1, height - 1, self.palette)
+    def _computer(self, width: int, height: int) -> RenderableType:
+        if not isinstance(self.live, LiveComputer):
+            return Text()
+        return computer_picture(self.live, width, height, self.palette)
 
     def _net(self, index: int) -> Text:
         return show.net_line(self.live, self.nets[index], self.palette) if self.live else Text()
 
     def _input_value(self, index: int) -> int:
-        return (
-            numbers(dict([self.groups[index]]), self.live.inputs).popitem()[1] if self.live else 0
-        )
+        group = dict([self.groups[index]])
+        return numbers(group, self.live.inputs).popitem()[1] if self.live else 0
 
     def _input(self, index: int) -> Text:
         name, nets = self.groups[index]
         return show.port_text(
-            shortened(name, 12), self._input_value(index), len(nets), self.palette
+            shortened(name, 12), self._input_value(index), len(nets), self.palette, self.most_bits
         )
 
     def _waveform(self, width: int, height: int) -> RenderableType:
@@ -217,6 +287,8 @@ class CircuitsPage(Page):
     def _notice(self, width: int, height: int) -> Text:
         if self.problem or self.live is None:
             return Text(self.problem, ink(self.palette.bad))
+        if self.drawing.is_active:
+            return self.drawing.chosen_line()
         brain, right = self.brain, self.live.is_right
         text = Text(
             show.diagnosis(self.live), ink(self.palette.good if right else self.palette.bad)
@@ -237,12 +309,6 @@ class CircuitsPage(Page):
         self.redraw()
 
     def action_count(self, by: int) -> None:
-        if self.drawing.has_focus:
-            self.drawing.scroll_relative(x=8 * by, animate=False)
-        else:
-            self._add_to_input(by)
-
-    def _add_to_input(self, by: int) -> None:
         name, nets = self.groups[self.inputs.cursor]
         self._set(f"{name}={(self._input_value(self.inputs.cursor) + by) % 2 ** len(nets)}")
 
@@ -250,7 +316,7 @@ class CircuitsPage(Page):
     def action_flip(self) -> None:
         name, nets = self.groups[self.inputs.cursor]
         if len(nets) == 1:
-            self._add_to_input(1)
+            self.action_count(1)
         else:
             self.field.begin(f"{name}=")
 
@@ -281,16 +347,54 @@ class CircuitsPage(Page):
 
     def action_clock(self) -> None:
         if self.live:
+            self.ticker.stop()
             self.live.clock()
             self.redraw()
+
+    def action_clear(self) -> None:
+        if self.live:
+            self.live.restart()
+            self.redraw()
+
+    def action_run(self) -> None:
+        if self.live:
+            self.ticker.start(self.live)
+            self.redraw()
+
+    def action_stop(self) -> None:
+        self.ticker.stop()
+        self.redraw()
+
+    def action_pace(self, direction: int) -> None:
+        self.ticker.change_speed(direction)
+        self.redraw()
+
+    def action_parts(self) -> None:
+        if self.drawing.has_focus:
+            self._leave_parts()
+        else:
+            self.is_inside, self.search.value = True, ""
+            self.redraw()
+            self.set_focus(self.drawing)
+            self.drawing.choose_faulty()
+
+    @on(Parts.Left)
+    def _leave_parts(self) -> None:
+        self._show(self.drawn)
+        self._focus_inputs()
+        self.redraw()
+
+    @on(Parts.Changed)
+    def _part_chosen(self) -> None:
+        self.redraw()
 
     @flow
     async def action_mode(self) -> None:
         mode = await ask(
             self,
             "How should the gates be joined?",
-            parse_mode,
-            choices=MODES,
+            choices.parse_mode,
+            choices=choices.MODES,
             placeholder="or type the noise",
         )
         if mode is not None:
@@ -300,10 +404,10 @@ class CircuitsPage(Page):
     @flow
     async def action_verify(self) -> None:
         circuit = self.circuit
-        result = await to_thread(check, circuit, self.brain, self.mode)
-        tell(self, "\n".join(shortened(line, 300) for line in show.check_lines(circuit, result)))
-        if result.example and circuit is self.circuit:
-            self._set(show.assignments(result.example.inputs))
+        lines, inputs = await to_thread(choices.verify, circuit, self.brain, self.mode)
+        tell(self, "\n".join(shortened(line, 300) for line in lines), seconds=4 * len(lines))
+        if inputs and circuit is self.circuit:
+            self._set(show.assignments(inputs))
 
     @flow
     async def action_margins(self) -> None:
@@ -315,52 +419,61 @@ class CircuitsPage(Page):
         drawn = await ask(
             self,
             "Which circuit?",
-            lambda typed: DrawnCircuit.out(read_circuit(typed)),
-            choices={name: builtin.about for name, builtin in BUILTINS.items()},
-            placeholder="or Tab, and type a size (adder:8), a file's path or an expression",
+            choices.parse_choice,
+            choices=ABOUT,
+            placeholder="or Tab, and type a size (adder:8), files' paths or an expression",
             paths=True,
         )
         if drawn and (
             not self.is_draft
             or await confirm(self, "The circuit you edited is not saved.", "Drop it")
         ):
-            self.drawn, self.problem, self.search.value = drawn, "", ""
-            self.session.drafts.pop(DRAFT_FILE, None)
+            self._show(drawn)
+            self.search.value = ""
+            self.session.drafts.pop(self.edited.draft_file, None)
             self.remove_class("editing")
             self.inputs.move_to(0)
-            self.inputs.focus()
+            self._focus_inputs()
             self.redraw()
+            if notes := drawn.circuit.notes:
+                self.app.push_screen(Help("How it was read", Text("\n\n".join(notes))))
 
     def action_edit(self) -> None:
-        if len(self.circuit.text) > MAX_EDITED_CHARACTERS:
-            complain(self, "This circuit is too long to edit here.")
+        if not self.is_draft and not 0 < len(self.circuit.text) <= MAX_EDITED_CHARACTERS:
+            complain(
+                self, "This circuit cannot be edited here. Change its file, and open it again."
+            )
             return
         self.toggle_class("editing")
         if self.has_class("editing") and not self.is_draft:
+            self.edited = self.drawn
             with self.prevent(TextArea.Changed):
                 self.editor.text = printable_lines(self.circuit.text.expandtabs())
         elif self.has_class("editing"):  # a lesson may have shown another circuit since
             self._edited()
-        self.set_focus(self.editor if self.has_class("editing") else self.inputs)
+        if self.has_class("editing"):
+            self.set_focus(self.editor)
+        else:
+            self._focus_inputs()
 
     @on(TextArea.Changed)
     def _edited(self) -> None:
         text = self.editor.text
-        self.session.drafts[DRAFT_FILE] = Draft("the circuit you edited", lambda: text)
-        self.typed.ask(object(), partial(parse_draft, text))
+        self.session.drafts[self.edited.draft_file] = Draft("the circuit you edited", lambda: text)
+        self.typed.ask(object(), partial(choices.parse_draft, text, self.edited.circuit))
 
     def _typed_circuit(self) -> None:
         if isinstance(result := self.typed.result, str):
             self.problem = result
         elif result and self.is_draft:
-            self.drawn, self.problem = result, ""
+            self._show(result)
         self.redraw()
 
     @flow
     async def action_write(self) -> None:
-        text = self.editor.text
-        if await write_file(self, "Write this circuit to which file?", DRAFT_FILE, lambda _: text):
-            self.session.drafts.pop(DRAFT_FILE, None)
+        text, name = self.editor.text, self.edited.draft_file
+        if await write_file(self, "Write this to which file?", name, lambda _: text):
+            self.session.drafts.pop(name, None)
             self.redraw()
 
 

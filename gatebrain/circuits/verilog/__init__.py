@@ -1,0 +1,145 @@
+"""Verilog and BLIF. Yosys parses them and makes the gates; we check that those mean the same."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gatebrain.circuits.netlist import Netlist
+from gatebrain.circuits.verilog.design import modules_of
+from gatebrain.circuits.verilog.gates import Chips
+from gatebrain.circuits.verilog.operators import check_operators
+from gatebrain.circuits.verilog.syntax_tree import ModuleCheck, Node, modules_in
+from gatebrain.circuits.verilog.yosys import Yosys
+from gatebrain.errors import GatebrainError, quoted, unknown
+
+# Only a name that the design has, and that is as plain as this, is put into a command.
+_PLAIN_NAME = re.compile(r"\w[\w.$-]*", re.ASCII)
+_TO_OPERATORS = (
+    "attrmap -remove parallel_case",  # a simulator takes the first case that matches
+    "proc -noopt",
+    "delete t:$print t:$check",
+    "memory_collect",
+    "write_rtlil operators.il",
+    "insbuf",  # so that two assignments to one wire stay apart
+    "write_json operators.json",
+)
+# A module that holds only these is written gate by gate, and is kept as its author wrote it.
+_GATE_TYPES = "and or xor xnor not pos logic_and logic_or logic_not mux dff adff ff sop"
+_TO_GATES = (
+    "read_rtlil operators.il",
+    "select -set worded t:$* t:$paramod* %d "
+    + "".join(f"t:${name} %d " for name in _GATE_TYPES.split())
+    + "%m",
+    "opt_clean",
+    "memory_map",
+    "setundef -zero -init",
+    "opt -noff -keepdc @worded",
+    "wreduce -keepdc @worded",
+    "techmap t:$sop %n",
+    "setundef -zero",
+    "opt -noff -keepdc -fine @worded",
+    "opt_clean",
+    "write_json gates.json",
+)
+_IGNORED = {  # by Yosys, or by simulators
+    r"#\s*[0-9]": "delays are ignored: a gate answers at once.",
+    r"full_case|\b(unique|priority)\s+case": "a case that is not listed gives 0.",
+    r"translate_off": "the lines from translate_off to translate_on are left out.",
+}
+
+
+def read_with_yosys(paths: Sequence[Path], top: str | None) -> Netlist:
+    with TemporaryDirectory(prefix="gatebrain-") as folder:
+        yosys = Yosys(paths, Path(folder))
+        is_blif = paths[0].suffix.lower() == ".blif"
+        reading, top, notes = (_open_blif if is_blif else _open_verilog)(yosys, top)
+        yosys.run(*reading, *_TO_OPERATORS)
+        notes += check_operators(modules_of(yosys.written("operators.json")), top, yosys)
+        yosys.run(*_TO_GATES)
+        chip = Chips(modules_of(yosys.written("gates.json")), top, yosys).chip(top)
+    if is_blif:  # it declares no vectors, so its nets are grouped by their names
+        chip.buses = {name: nets for name, nets in chip.buses.items() if nets[1:]}
+    first_of_each = {note.rpartition(": ")[2]: note for note in reversed(notes)}
+    chip.notes += reversed(first_of_each.values())
+    return chip
+
+
+def _open_verilog(yosys: Yosys, top: str | None) -> tuple[list[str], str, list[str]]:
+    """The commands that read it, its top module, and notes."""
+    reading = f"read_verilog -sv -defer -nosynthesis -noblackbox {' '.join(yosys.names)}"
+    modules = modules_in(yosys.run(reading.replace("-sv", "-sv -dump_ast1 -no_dump_ptr")))
+    uses = {name: list(module.walk("CELLTYPE")) for name, module in modules.items()}
+    designs = {  # a test bench has no ports
+        name: {use.name for use in uses[name]} for name in modules if modules[name].has_ports
+    }
+    first = {name for name in designs if modules[name].place.startswith(yosys.names[0])}
+    top = _chosen_top(designs, top, first, yosys.paths[0])
+    notes, used = [], [top]
+    for name in used:
+        notes += ModuleCheck(modules[name], name == top, yosys).notes
+        for use in uses[name]:
+            if use.name not in modules and not _is_optional(modules[name], use):
+                cause = f"there is no module {quoted(use.name)}. Give its file too."
+                raise yosys.error(use.place, cause)
+            if use.name in modules and use.name not in used:
+                used.append(use.name)
+    notes += _ignored_text(yosys, [modules[name] for name in used])
+    return [reading, _keeping(top, yosys)], top, notes
+
+
+def _is_optional(module: Node, use: Node) -> bool:
+    """Whether a parameter decides if the module is needed at all."""
+    choices = module.walk("GENIF", "GENCASE", "GENFOR")
+    return any(use is other for choice in choices for other in choice.walk("CELLTYPE"))
+
+
+def _ignored_text(yosys: Yosys, modules: list[Node]) -> list[str]:
+    notes: dict[str, str] = {}
+    for module in modules:
+        if span := re.fullmatch(r"(file(\d+)\.txt):(\d+)\.\d+-(\d+)\.\d+", module.place):
+            lines = yosys.texts[int(span[2])].split("\n")[int(span[3]) - 1 : int(span[4])]
+            for number, line in enumerate(lines, int(span[3])):
+                for pattern, text in _IGNORED.items():
+                    if re.search(pattern, line):
+                        notes.setdefault(text, f"{span[1]}:{number}")
+    return [str(yosys.error(place, text)) for text, place in notes.items()]
+
+
+def _open_blif(yosys: Yosys, top: str | None) -> tuple[list[str], str, list[str]]:
+    reading = [f"read_blif -sop -wideports {name}" for name in yosys.names]
+    yosys.run(*reading, "write_json models.json")
+    models = modules_of(yosys.written("models.json"))
+    designs = {name: {cell.type for cell in model.cells.values()} for name, model in models.items()}
+    top = _chosen_top(designs, top, set(), yosys.paths[0])
+    if _outermost(designs) == {top}:  # ABC names a model after its file, with any characters
+        return [*reading, "hierarchy -check -auto-top"], top, []
+    return [*reading, _keeping(top, yosys)], top, []
+
+
+def _keeping(top: str, yosys: Yosys) -> str:
+    """The command that keeps only `top` and what it uses."""
+    if not _PLAIN_NAME.fullmatch(top):
+        raise yosys.error("", f"rename {quoted(top)}, with only letters, digits and _.")
+    return f"hierarchy -check -top {top}"
+
+
+def _outermost(designs: dict[str, set[str]]) -> set[str]:
+    inner = {name for user, used in designs.items() for name in used if name != user}
+    return set(designs) - inner or set(designs)
+
+
+def _chosen_top(designs: dict[str, set[str]], top: str | None, first: set[str], path: Path) -> str:
+    """`designs` has the modules that each one uses, and `first` those in the first file."""
+    if not designs:
+        raise GatebrainError(f"{path} has no module with inputs or outputs.")
+    if top is None:
+        outer = _outermost(designs)
+        choices = (outer, outer & first, outer & {path.stem})
+        top = next((min(names) for names in choices if len(names) == 1), None)
+        if top is None:
+            names = ", ".join(sorted(outer & first or outer)[:12])
+            raise GatebrainError(f"{path} has several modules. Choose one with --top: {names}.")
+    if top not in designs:
+        raise unknown("module", top, designs)
+    return top

@@ -1,0 +1,244 @@
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import random_numbers, run_numbers, write
+
+from gatebrain import GatebrainError, read_circuit
+from gatebrain.circuits.reading import open_circuit
+from gatebrain.circuits.verilog import yosys
+
+ADDER = """
+module half(input a, b, output s, c); xor g1(s, a, b); and g2(c, a, b); endmodule
+module full(input a, b, cin, output s, cout);
+  wire odd, both, passed;
+  half first(a, b, odd, both);
+  half second(.a(odd), .b(cin), .s(s), .c(passed));
+  nand (cout, ~both, ~passed);
+endmodule
+module bench; reg a; full f(.a(a)); initial begin a = 0; #5 $display(a); $finish; end endmodule
+"""
+DESIGNS = {
+    "operators": """module t(input [3:0] a, b, input signed [3:0] c,
+        output [7:0] p, q, output [5:0] r);
+        assign p = a * b - (a << b[1:0]); assign q = c * c + (c >>> 1) + a / {b[2:0], 1'b1};
+        assign r = {a < b, c < 0, a == b, ^a, ~&b, a && !b}; endmodule""",
+    "ranges": """module t(input [4:1] a, input [0:3] b, input a0, output [0:7] y, output z, k);
+        assign y = {a[1], b[0], a[4:2], b[1:3]}; assign z = a0; assign k = 1; endmodule""",
+    "gates": """module t(input a, b, c, output [5:0] y); wire n;
+        nand (n, a, b, c); nor (y[0], n, a); xnor (y[1], a, b, c); buf (y[2], n); not (y[3], n);
+        assign y[4] = a ? b : c, y[5] = a ~^ b; endmodule""",
+    "cases": """module t(input [3:0] a, output reg [1:0] y, z); integer i;
+        always @(a) casez (a) // synopsys parallel_case
+          4'b1???: y = 3; 4'b?1??: y = 2; 4'b??1?: y = 1; default: y = 0; endcase
+        always_comb begin z = 0; for (i = 0; i < 3; i = i + 1) z = z + a[i]; end endmodule""",
+    "resets": """module t(input clk, rst, n, en, output reg [3:0] q, r, s);
+        initial begin q = 9; r = 2; s = 0; end
+        always @(posedge clk or posedge rst) if (rst) q <= 5; else if (en) q <= q + 1;
+        always @(posedge clk or negedge n) if (!n) r <= 12; else r <= r ^ q;
+        always @(posedge clk) if (rst & n) s <= 0; else s <= s + q; endmodule""",
+    "falling": """module d #(parameter W = 1, S = 0)
+        (input c, input [W-1:0] d, output reg [W-1:0] q = S);
+        always @(negedge c) q <= d; endmodule
+        module t(input [2:0] a, input clk, output [2:0] y, output z);
+        d #(3, 5) u(clk, a + y, y); d v(.c(clk), .d(y[2]), .q(z)); endmodule""",
+    "memory": """module t(input clk, we, input [1:0] a, b, input [3:0] d, output [3:0] y);
+        reg [3:0] m [0:3]; initial $readmemh("start.hex", m);
+        always @(posedge clk) if (we) m[a] <= d; assign y = m[b]; endmodule""",
+}
+
+
+def in_icarus(icarus, paths, circuit, rows, is_falling=False):
+    """Each row's outputs, read just before its clock."""
+    ports = [*circuit.input_groups.items(), *circuit.output_groups.items()]
+    lines = ["module bench_; reg clk;"]
+    for name, nets in ports:
+        lines.append(
+            f"{'reg' if name in circuit.input_groups else 'wire'} [{len(nets) - 1}:0] {name};"
+        )
+    joined = [name for name, _ in ports] + ["clk"] * bool(circuit.wiring.flip_flops)
+    lines.append(f"{circuit.name} u({', '.join(f'.{name}({name})' for name in joined)});")
+    shown = (
+        f'"{" ".join(["%0d"] * len(circuit.output_groups))}", {", ".join(circuit.output_groups)}'
+    )
+    lines.append(f"initial begin clk = {int(is_falling)};")
+    for row in rows:
+        lines += [f"{name} = {value};" for name, value in row.items()]
+        lines.append(f"#1 $display({shown}); clk = !clk; #1 clk = !clk; #1;")
+    Path("bench_.v").write_text("\n".join([*lines, "end endmodule"]))
+    subprocess.run(
+        [icarus, "-g2012", "-s", "bench_", "-o", "b.vvp", "bench_.v", *paths], check=True
+    )
+    printed = subprocess.run(["vvp", "b.vvp"], check=True, capture_output=True, text=True).stdout
+    return [dict(zip(circuit.output_groups, map(int, x.split()))) for x in printed.splitlines()]
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_designs_agree_with_icarus(icarus, brain, name):
+    write(t_v=DESIGNS[name], start_hex="3 a\n7 f")
+    circuit = open_circuit("t.v")
+    rows = random_numbers(circuit, 300)
+    assert not circuit.notes
+    expected = in_icarus(icarus, ["t.v"], circuit, rows, is_falling=name == "falling")
+    assert run_numbers(circuit, brain, rows) == expected
+
+
+@pytest.mark.peer
+def test_a_risc_v_core_gives_the_numbers_that_icarus_does(samples, icarus, brain):
+    from pythondata_cpu_picorv32 import data_location
+
+    paths = [samples / "verilog/fib_soc.v", Path(data_location, "picorv32.v")]
+    circuit, rows = open_circuit(paths), [{}] * 5001
+    outputs = run_numbers(circuit, brain, rows)
+    assert [outputs[500]["out"], outputs[5000]["out"]] == [317811, 1231425347]
+    assert outputs == in_icarus(icarus, paths, circuit, rows)
+
+
+def test_a_students_own_gates_and_names_are_kept(run):
+    write(adder_v=ADDER, t_csv="a,b,cin,s,cout\n1,1,0,0,1\n1,1,1,1,1\n0,0,1,1,0")
+    circuit = read_circuit("adder.v")
+    kinds = {net: part.kind for net, part in circuit.netlist.parts.items() if part.kind != "not"}
+    assert kinds == {"odd": "xor", "both": "and", "s": "xor", "passed": "and", "cout": "nand"}
+    assert set(circuit.top.chip.instances) == {"first", "second"}
+    run("circuit", "adder.v", "--against", "t.csv")
+    text = run("circuit", "adder.v", "--against", "t.csv", "--epochs", 8, status=1).stdout
+    assert "odd (adder.v, line 2), whose XOR" in text
+
+
+def test_names_reach_yosys_as_data(brain):
+    odd = Path("my work") / "a; tee -o made.txt help #é.v"
+    odd.parent.mkdir()
+    odd.write_text(
+        '`include "size.vh"\nmodule m(input clk, output reg [`TOP:0] q = 6); \n'
+        "always @(posedge clk) q <= q + 1; endmodule",
+        "utf-16",
+    )
+    odd.with_name("size.vh").write_text("`define TOP 2")
+    assert [row["q"] for row in run_numbers(read_circuit(odd), brain, [{}] * 3)] == [6, 7, 0]
+    with pytest.raises(GatebrainError, match="Unknown module"):
+        read_circuit(odd, top="m; tee -o made.txt help")
+    write(e_v="module \\m;help (input a, output y); assign y = a; endmodule")
+    with pytest.raises(GatebrainError, match="rename 'm;help'"):
+        read_circuit("e.v")
+
+
+def test_several_files_and_the_choice_of_top():
+    write(
+        a_v="module p(input a, output y); inner u(a, y); endmodule\n"
+        "module q(input b, output y); assign y = b; endmodule",
+        b_v="\nmodule inner(input a, output y);\n assign y = ~a endmodule",
+    )
+    with pytest.raises(GatebrainError, match=r"b.v, line 3: Yosys says: syntax error"):
+        read_circuit(["a.v", "b.v"])
+    with pytest.raises(GatebrainError, match=r"--top: p, q"):
+        read_circuit("a.v")
+    with pytest.raises(GatebrainError, match=r"a.v, line 1: there is no module 'inner'"):
+        read_circuit("a.v", top="p")
+    write(b_v="module inner(input a, output y); assign y = ~a; endmodule")
+    assert read_circuit(["a.v", "b.v"], top="p").run(None, [[0]]).tolist() == [[1]]
+
+
+REFUSED = {
+    "several clocks": "always @(posedge c) q <= a; always @(posedge b) r <= a;",
+    "both edges": "always @(posedge c) q <= a; always @(negedge c) r <= a;",
+    "made inside": "always @(posedge c) q <= ~q; always @(posedge q) r <= ~r;",
+    "also used as data": "always @(posedge c) q <= a; assign y = c & a;",
+    "tri-state": "assign y = a ? b : 1'bz;",
+    "is a tri-state": "bufif1 (y, a, b);",
+    "latch": "always @* if (a) q = b;",
+    "set and a reset": "always @(posedge c, posedge a, posedge b) "
+    "if (a) q <= 0; else if (b) q <= 1; else q <= r;",
+    "reset is made inside": "always @(posedge c) r <= a;"
+    "always @(posedge c, posedge r) if (r) q <= 0; else q <= b;",
+    "two places": "assign y = a; assign y = b;",
+    "driven from two": "always @(posedge c) q <= a; always @(posedge c) q <= b;",
+    "nothing drives 'w'": "wire w; assign y = w & a; always @* {q, r} = b;",
+    "'b' is missing from": "always @(a) q = a & b;",
+    "'r' is read before": "always @* begin q = r; r = a; end",
+    "Use <=": "always @(posedge c) q = a; always @(posedge c) r <= q;",
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_what_would_differ_from_a_simulator_is_refused_by_name(message):
+    body = REFUSED[message]
+    output = "output y," if re.search(r"\by\b", body) else ""
+    write(t_v=f"\nmodule t(input a, b, c, {output} output reg q, r); {body} endmodule")
+    with pytest.raises(GatebrainError, match=f"t.v, line 2: .*{message}"):
+        read_circuit("t.v")
+
+
+def test_what_may_differ_is_said():
+    write(
+        t_v="""module t(input c, input [2:0] a, output [2:0] x, d, output y, z, output reg q);
+        always @(posedge c) q <= a[0];
+        assign x = a[0] ? 3'bx : a;
+        assign d = 7 / a;
+        assign y = a[a];
+        assign #5 z = a[1]; endmodule"""
+    )
+    notes = sorted(open_circuit("t.v").notes)
+    causes = ["no initial value", "x is taken as 0", "division by 0", "out of range", "delays"]
+    assert len(notes) == len(causes)
+    for line, (note, cause) in enumerate(zip(notes, causes), 2):
+        assert f"line {line}:" in note and cause in note
+
+
+def test_limits(monkeypatch):
+    write(
+        big_v="module m(input [1999:0] a, b, output [3999:0] y); assign y = a * b; endmodule",
+        loop_v="module m(input a, output reg y); integer i;"
+        "always @* for (i = 0; i < 1; i = i * 2) y = a; endmodule",
+    )
+    with pytest.raises(GatebrainError, match="limit of 1,000,000"):
+        read_circuit("big.v")
+    monkeypatch.setattr(yosys, "SECONDS", 1)
+    with pytest.raises(GatebrainError, match="did not finish within 1 second"):
+        read_circuit("loop.v")
+    monkeypatch.setattr(yosys, "find_spec", lambda name: None)
+    with pytest.raises(GatebrainError, match=r"needs Yosys.*\.\[verilog\]"):
+        read_circuit("big.v")
+
+
+def test_blif(brain):
+    write(
+        m_blif=""".model count.2
+        .inputs en a[0] a[1]
+        .outputs q0 q1 none all
+        .latch d0 q0 1
+        .latch d1 q1 0
+        .names en q0 d0
+        01 1
+        10 1
+        .subckt flip x=q1 y=q0 z=en o=d1
+        .names a[0] a[1] none
+        1- 0
+        -1 0
+        .names all
+        1
+        .end
+        .model flip
+        .inputs x y z
+        .outputs o
+        .names x y z o
+        011 1
+        10- 1
+        1-0 1
+        .end""".replace("    ", "")
+    )
+    rows = [{"en": en, "a": a} for en, a in zip([1, 1, 0, 1, 1], [0, 1, 2, 3, 0])]
+    outputs = run_numbers(open_circuit("m.blif"), brain, rows)
+    assert [list(row.values()) for row in outputs] == [
+        [q, row["a"] == 0, 1] for q, row in zip([1, 2, 3, 3, 0], rows)
+    ]
+
+
+@pytest.mark.parametrize("name", ["c17.numeric", "c432", "s27"])
+def test_the_blif_that_abc_writes(samples, abc, brain, name):
+    path = samples / "bench" / f"{name}.bench"
+    subprocess.run([abc, "-q", f"read_bench {path}; write_blif w.blif"], check=True)
+    original, written = read_circuit(path), open_circuit("w.blif")
+    assert (written.inputs, written.outputs) == (original.inputs, original.outputs)
+    rows = [[n >> k & 1 for k in range(len(original.inputs))] for n in range(0, 7**13, 7**11 + 5)]
+    assert (written.run(brain, rows) == original.run(None, rows)).all()
