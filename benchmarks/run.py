@@ -12,6 +12,7 @@ import tempfile
 os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
 
+import clocking
 import handling
 import learning
 import screens
@@ -22,7 +23,7 @@ SECTIONS = {
     "sweeps": [learning.sweeps],
     "answers": [learning.predictions, handling.analysis],
     "files": [handling.reading, handling.saved_brains],
-    "circuits": [handling.circuits],
+    "circuits": [handling.circuits, clocking.digital, clocking.analog],
     "app": [screens.first_frame, screens.training, screens.other_screens],
 }
 

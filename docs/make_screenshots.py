@@ -39,6 +39,17 @@ PICTURES = {
             ("\x1b[A" + "\x1b[B" * 2 + "\r", "Cin = 1"),
         ],
     ),
+    "computer": (
+        80,
+        24,
+        [
+            ("6", "full-adder"),
+            (" ", "learned 24/24"),
+            ("c", "Which circuit"),
+            ("\tcomputer\r", "clock 0"),
+            ("k" * 34, "clock 34"),
+        ],
+    ),
 }
 
 

@@ -272,14 +272,12 @@ async def test_help_the_theme_and_the_mouse_on_every_screen():
         assert not user.app.current_theme.dark
 
 
-async def test_enter_flips_an_input_while_the_schematic_has_focus():
+async def test_a_click_chooses_a_gate_and_another_goes_into_it():
     async with opened() as user:
         await user.press("6", "full-adder")
-        page = user.app.screen
-        page.set_focus(page.drawing)
-        await user.until(lambda: page.drawing.has_focus)
-        await user.press("right enter")
-        await user.until(lambda: list(page.live.inputs.values()) == [1, 0, 0])
+        await user.click("AND", "AND: A=0 B=0")
+        await user.click("AND", "full-adder › AND", "raw output")
+        await user.press("i enter", "A = 1")
 
 
 async def test_a_files_columns_can_be_changed_and_a_recipe_keeps_that():

@@ -239,7 +239,7 @@ async def test_the_multiplier_bears_some_noise_but_not_more():
         await user.press("down " * 6 + "enter", "─ multiplier")
         for downs, noise, verdict in ((3, 0.25, "matches ideal gates"), (4, 0.4, "is wrong on")):
             await user.press("m", "be joined?")
-            await user.press("down " * downs + "enter", f"noise ±{noise} ·")
+            await user.press("down " * downs + "enter", f"noise ±{noise} ─")
             await user.press("v", verdict)
 
 

@@ -20,6 +20,7 @@ SCREENS = {
     "weights": ("5 tab tab tab tab", "weight from"),
     "backprop": ("5 shift+tab", "z(h1)"),
     "circuits": ("6", "First gate at fault"),
+    "computer": ("6 c end up up enter", "clock 0"),
     "tables": ("7", "Inputs: op2"),
     "lessons": ("8", "Start here"),
     "a lesson": ("8 enter", "step 1 of 9"),

@@ -147,8 +147,7 @@ REFUSED = {
     "tri-state": "assign y = a ? b : 1'bz;",
     "is a tri-state": "bufif1 (y, a, b);",
     "latch": "always @* if (a) q = b;",
-    "set and a reset": "always @(posedge c, posedge a, posedge b) "
-    "if (a) q <= 0; else if (b) q <= 1; else q <= r;",
+    "value that varies": "always @(posedge c, posedge a) if (a) q <= b; else q <= ~q;",
     "reset is made inside": "always @(posedge c) r <= a;"
     "always @(posedge c, posedge r) if (r) q <= 0; else q <= b;",
     "two places": "assign y = a; assign y = b;",
@@ -167,6 +166,20 @@ def test_what_would_differ_from_a_simulator_is_refused_by_name(message):
     write(t_v=f"\nmodule t(input a, b, c, {output} output reg q, r); {body} endmodule")
     with pytest.raises(GatebrainError, match=f"t.v, line 2: .*{message}"):
         read_circuit("t.v")
+
+
+def test_a_flip_flop_with_a_set_and_a_reset_as_logisim_exports_it(icarus, brain):
+    write(
+        t_v="""module t(input clk, reset, preset, d, output q); parameter invert = 0;
+        reg held = 0; assign q = held; wire tick = (invert == 0) ? clk : ~clk;
+        always @(posedge reset or posedge preset or posedge tick)
+          if (reset) held <= 0; else if (preset) held <= 1; else held <= d; endmodule"""
+    )
+    circuit = open_circuit("t.v")
+    rows = [row for row in random_numbers(circuit, 200) if not (row["reset"] and row["preset"])]
+    rows.append({"reset": 1, "preset": 1, "d": 1})
+    assert run_numbers(circuit, brain, rows) == in_icarus(icarus, ["t.v"], circuit, rows)
+    assert "both on" in circuit.notes[0]
 
 
 def test_what_may_differ_is_said():

@@ -70,7 +70,8 @@ class Stage:
         return weight_named(self.brain, step.weight) if step.weight else None
 
     def lacking(self, step: Step) -> str:
-        return step.goal.lacking(self.brain, self.live(self.brain)) if step.goal else ""
+        live = self.live(self.brain)  # which also refuses a brain that has no gates
+        return step.goal.lacking(self.brain, live) if step.goal else ""
 
     def live(self, brain: Brain) -> LiveCircuit | None:
         if self.circuit is None:

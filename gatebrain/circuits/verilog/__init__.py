@@ -45,6 +45,7 @@ _TO_GATES = (
 _IGNORED = {  # by Yosys, or by simulators
     r"#\s*[0-9]": "delays are ignored: a gate answers at once.",
     r"full_case|\b(unique|priority)\s+case": "a case that is not listed gives 0.",
+    r"case[xz]?\s*\(\s*\$signed": "this case is signed, as the standard says. In Icarus it is not.",
     r"translate_off": "the lines from translate_off to translate_on are left out.",
 }
 

@@ -15,15 +15,16 @@ class FlipFlop(NamedTuple):
     """What a cell's type says about it."""
 
     edge: str  # P or N; nothing if its clock goes unnamed, as it may in BLIF
-    reset_level: int | None
-    reset_value: int
+    resets: list[tuple[str, int, int]]  # each one's pin, active level and value; the last wins
 
 
 def flip_flop(cell: Cell) -> FlipFlop | None:
-    match = re.fullmatch(r"\$_FF_|\$_DFF_([NP])(?:([NP])([01]))?_", cell.type)
-    if match is None:
-        return None
-    return FlipFlop(match[1] or "", "NP".index(match[2]) if match[2] else None, int(match[3] or 0))
+    if match := re.fullmatch(r"\$_DFFSR_([NP])([NP])([NP])_", cell.type):
+        return FlipFlop(match[1], [("S", "NP".index(match[2]), 1), ("R", "NP".index(match[3]), 0)])
+    if match := re.fullmatch(r"\$_DFF_([NP])([NP])([01])_", cell.type):
+        return FlipFlop(match[1], [("R", "NP".index(match[2]), int(match[3]))])
+    match = re.fullmatch(r"\$_FF_|\$_DFF_([NP])_", cell.type)
+    return FlipFlop(match[1] or "", []) if match else None
 
 
 @dataclass
@@ -83,8 +84,9 @@ class Clocks:
             self._edges.setdefault(found.edge, place)
             pins = cell.connections
             uses.clocks |= dict.fromkeys(pins.get("C", ()), place)
-            uses.resets |= dict.fromkeys(pins.get("R", ()), place)
-            uses.data |= dict.fromkeys([*pins["D"], *pins.get("R", ())], place)
+            resets = [pins[pin][0] for pin, _, _ in found.resets]
+            uses.resets |= dict.fromkeys(resets, place)
+            uses.data |= dict.fromkeys([*pins["D"], *resets], place)
         else:
             uses.data |= dict.fromkeys(cell.bits("input"), place)
 

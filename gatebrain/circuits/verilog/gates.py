@@ -22,7 +22,6 @@ _GATES = {  # each with its input pins
 _INVERTED = {"and": "nand", "or": "nor", "xor": "xnor"}
 _REFUSED = {
     "LATCH|_SR_": "this makes a latch, since some path leaves a value unset. Set it on every path.",
-    "DFFSR": "this flip-flop has both an asynchronous set and a reset. Only one is simulated.",
     "ALDFF": "this flip-flop is reset to a value that varies. Only a constant is simulated.",
 }
 
@@ -116,7 +115,7 @@ class _ModuleReader:
         elif cell.type == "$sop":
             self._add_cover(cell)
         elif found := flip_flop(cell):
-            self._add_flip_flop(cell, found.reset_level, found.reset_value)
+            self._add_flip_flop(cell, found.resets)
         else:
             causes = (cause for kind, cause in _REFUSED.items() if re.search(kind, cell.type))
             cause = next(causes, f"{quoted(cell.type)} cannot be made from gates.")
@@ -125,17 +124,28 @@ class _ModuleReader:
     def _pin(self, cell: Cell, pin: str) -> str:
         return self._net(cell.connections[pin][0])
 
-    def _add_flip_flop(self, cell: Cell, reset_level: int | None, reset_value: int) -> None:
-        out, data = self._pin(cell, "Q"), self._pin(cell, "D")
+    def _add_flip_flop(self, cell: Cell, resets: list[tuple[str, int, int]]) -> None:
+        """An asynchronous reset acts at once: on what is shown, as well as on what is stored."""
+        overrides = []
+        for pin, level, value in resets:
+            net = self._pin(cell, pin)
+            overrides.append(
+                ("or" if value else "and", net if level == value else self._gate("not", net))
+            )
+
+        def overridden(net: str) -> str:
+            for kind, reset in overrides:
+                net = self._gate(kind, reset, net)
+            return net
+
         start = int(self.first_values.get(cell.connections["Q"][0], 0))
-        if reset_level is None:
-            self._add(out, "dff", data, start=start)
-            return
-        # An asynchronous reset acts at once: on what is shown, as well as on what is stored.
-        kind, reset = "or" if reset_value else "and", self._pin(cell, "R")
-        if reset_level != reset_value:
-            reset = self._gate("not", reset)
-        self._add(out, kind, reset, self._gate("dff", self._gate(kind, reset, data), start=start))
+        stored = self._gate("dff", overridden(self._pin(cell, "D")), start=start)
+        self._rename(overridden(stored), self._pin(cell, "Q"))
+
+    def _rename(self, net: str, name: str) -> None:
+        """For a part that nothing reads yet."""
+        parts = self.builder.chip.parts
+        parts[name] = parts.pop(net)._replace(net=name)
 
     def _add_cover(self, cell: Cell) -> None:
         """BLIF's sum of products. Each term has two bits for an input: "is 0" and "is 1"."""
@@ -149,11 +159,11 @@ class _ModuleReader:
                     factors.append(net if wanted == 2 else self._gate("not", net))
             terms.append(self._joined("and", factors) if factors else self.builder.constant(1))
         total = self._joined("or", terms) if terms else self.builder.constant(0)
-        out, parts = self._pin(cell, "Y"), self.builder.chip.parts
+        out = self._pin(cell, "Y")
         if total in map(self._net, inputs) or total.startswith("'"):
             self._add(out, "wire", total)
         else:
-            parts[out] = parts.pop(total)._replace(net=out)
+            self._rename(total, out)
 
     def _joined(self, kind: str, nets: list[str]) -> str:
         return self._gate(kind, *nets) if nets[1:] else nets[0]

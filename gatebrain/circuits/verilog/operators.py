@@ -43,6 +43,8 @@ def _fewest_gates(cell: Cell) -> int:
 
 def _doubt(cell: Cell, has_first_value: bool) -> str:
     is_memory = cell.type.startswith("$mem_")
+    if cell.type == "$dffsr":
+        return "if a set and a reset are both on and one ends, the other acts without a clock."
     if "dff" in cell.type and cell.type[0] == "$" and not has_first_value:
         return "a flip-flop with no initial value starts at 0, here and elsewhere, and not at x."
     if is_memory and "x" in str(cell.parameters["INIT"]):
