@@ -46,7 +46,7 @@ PICTURES = {
             ("6", "full-adder"),
             (" ", "learned 24/24"),
             ("c", "Which circuit"),
-            ("\tcomputer\r", "clock 0"),
+            ("computer\r", "clock 0"),
             ("k" * 34, "clock 34"),
         ],
     ),

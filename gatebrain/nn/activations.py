@@ -182,3 +182,6 @@ class Linear(Activation):
 
     def derivative(self, z: Array) -> Array:
         return np.ones_like(z)
+
+    def backward(self, z: Array, upstream: Array) -> Array:
+        return upstream

@@ -46,7 +46,8 @@ class FullRecipe(NamedTuple):
     may_slow: bool
     may_widen: bool
     spreads_bends: bool  # the first biases are fitted to the rows
-    noise: float  # the share of the targets' variance that is not worth fitting
+    # The share of the targets' variance that is not worth fitting. A stack has one for each seed.
+    noise: float | Array
 
 
 def fill_in(

@@ -70,7 +70,7 @@ class Rescue:
         network = trainer.network_of(member)
         before = network.parameters.copy()
         stride = 1 + 2 * (trainer.split.rows // SAMPLE_ROWS)  # odd, so that the last bit varies
-        sample = trainer.split.taught.inputs[:, ::stride]
+        sample = trainer.split.of_member(member).taught.inputs[:, ::stride]
         layer, unit = redraw_least_useful(network, sample, trainer.rngs[member])
         trainer.forget(member, network.parameters != before)
         detail = f"redrew hidden unit {unit + 1}"

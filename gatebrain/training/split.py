@@ -1,5 +1,6 @@
 """A table split into the examples that are taught and those that are held out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ class DataSplit(NamedTuple):
     unseen: Examples | None  # the held-out rows
     has_target: Array  # like the taught targets: False for a don't-care
     exact_inputs: Array  # the taught inputs in float64, as queries are answered
+    members: tuple["DataSplit", ...] = ()  # in a stack whose seeds hold out different rows
 
     @classmethod
     def of(
@@ -51,10 +53,30 @@ class DataSplit(NamedTuple):
             unseen = examples_of(fed, encoding.targets(table.targets[held_out]))
         return cls(encoding, held_out, taught, unseen, taught.share > 0, exact_inputs)
 
+    @classmethod
+    def stacked(cls, members: Sequence["DataSplit"]) -> "DataSplit":
+        """The taught arrays get a leading axis, with one place for each of `members`."""
+        if all(member is members[0] for member in members):
+            return members[0]
+        taught = Examples(*map(np.stack, zip(*(member.taught for member in members))))
+        exact_inputs = np.stack([member.exact_inputs for member in members])
+        return members[0]._replace(
+            taught=taught,
+            has_target=taught.share > 0,
+            exact_inputs=exact_inputs,
+            members=tuple(members),
+        )
+
+    def of_member(self, member: int) -> "DataSplit":
+        return self.members[member] if self.members else self
+
+    def of_members(self, members: Array) -> "DataSplit":
+        return self.stacked([self.members[n] for n in members]) if self.members else self
+
     @property
     def rows(self) -> int:
         """How many examples are taught, counting any noisy copies."""
-        return int(self.exact_inputs.shape[1])
+        return int(self.exact_inputs.shape[-1])
 
     def misses(self, outputs: Array) -> Array:
         """How far each of these outputs for the taught rows is from its target, if it has one."""

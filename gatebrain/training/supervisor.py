@@ -70,7 +70,7 @@ class Supervisor:
     def _has_converged(self) -> Array:
         """The error has all but stopped falling, or falls slowly and only by fitting noise."""
         trainer, converged = self.trainer, self.windows.has_converged()
-        if trainer.recipe.noise:
+        if np.any(trainer.recipe.noise):
             left = unexplained(trainer.split.misses(trainer.outputs), trainer.split.taught.targets)
             converged |= self.windows.is_slowing() & (left < trainer.recipe.noise)
         return converged
@@ -82,7 +82,7 @@ class Supervisor:
         """Queries are answered in float64, so that is where the learning must hold."""
         if not len(close):
             return []
-        trainer, split = self.trainer, self.trainer.split
+        trainer, split = self.trainer, self.trainer.split.of_members(close)
         parameters = trainer.of_members(trainer.network.parameters, close).astype(np.float64)
         outputs = outputs_of(Network(trainer.network.architecture, parameters), split.exact_inputs)
         return list(close[split.worst_miss(outputs) <= self.tolerance].tolist())

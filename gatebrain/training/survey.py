@@ -54,7 +54,7 @@ def survey(table: Table, taught: Array) -> Survey | None:
 
 def unexplained(misses: Array, targets: Array) -> Array:
     """The mean squared miss, over the targets' variance. Both are (..., outputs, rows)."""
-    return np.asarray((misses**2).mean(axis=(-2, -1)) / targets.var(axis=-1).mean())
+    return np.asarray((misses**2).mean(axis=(-2, -1)) / targets.var(axis=-1).mean(axis=-1))
 
 
 def _squared_distances(points: Array) -> Array:

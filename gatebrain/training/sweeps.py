@@ -1,35 +1,34 @@
 """Training many seeds of a recipe, to answer "is it better?" without luck."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from math import inf
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from gatebrain.brains.brain import Brain
-from gatebrain.brains.history import Ending, History
+from gatebrain.brains.history import Ending
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.nn import Part
 from gatebrain.notebook import ShownAsHtml
 from gatebrain.recipe import MAX_SEED, Recipe, setting_named
 from gatebrain.tables.table import Array, Table
 from gatebrain.training.defaults import fill_in
-from gatebrain.training.run import quietly
+from gatebrain.training.helpers import Helper, spare_cores
 from gatebrain.training.split import DataSplit
-from gatebrain.training.supervisor import Supervisor
-from gatebrain.training.trainer import Trainer
+from gatebrain.training.stack import ENDINGS, RUN, Seeds, Stack
 
 MAX_SEEDS = 1_000_000
 MAX_SETTINGS = 32
 MAX_STACK = 2048
 STACK_NUMBERS = 2**20  # bounds a stack's memory
-SHRINK_AT = 0.75  # dropping seeds from a stack costs about an epoch, so wait for a quarter
+SECONDS_ALONE = 0.2
+MOST_SHARED_PRODUCT = 2**20
 CURVE_POINTS = 400
-ENDINGS = tuple(Ending)
 SUCCESSES = (ENDINGS.index(Ending.LEARNED), ENDINGS.index(Ending.CONVERGED))
-_RUN = np.dtype(
-    [("ending", "i1"), ("rescued", "?"), ("epochs", "i4"), ("miss", "f4"), ("accuracy", "f4")]
-)  # an ending is an index into ENDINGS, or -1
 
 
 class Sweep(ShownAsHtml, list["SweepResult"]):
@@ -54,8 +53,8 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
         self.table, self.recipe, self.settings = table, recipe, settings
         self.split = DataSplit.of(table, recipe)
         self.full_recipe = fill_in(table, recipe, self.split.rows)
-        self.wanted, self._begun = seeds, 0
-        self.runs = np.zeros(seeds, _RUN)
+        self.wanted = seeds
+        self.runs = np.zeros(seeds, RUN)
         self.runs["ending"], self.runs["accuracy"] = -1, np.nan
         spaced = np.geomspace(1, self.full_recipe.epochs + 1, CURVE_POINTS).round().astype(int) - 1
         self.checkpoints = np.array(sorted(set(spaced.tolist())))
@@ -71,10 +70,13 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
         ]
         return " ".join(shown) or "this recipe"
 
+    @property
+    def _finished(self) -> Array:
+        return self.runs["ending"] >= 0
+
     def _column(self, field: str) -> Array:
         """One value for each seed that has finished."""
-        begun = self.runs[: self._begun]
-        return np.asarray(begun[field][begun["ending"] >= 0])
+        return np.asarray(self.runs[field][self._finished])
 
     def outcome(self, index: int) -> tuple[Ending | None, int, bool]:
         """One seed's ending, epochs and whether it was rescued, counting from the recipe's seed."""
@@ -155,98 +157,81 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
             keys.append("median_typical_error")
         return {key: getattr(self, key) for key in keys}
 
-    def train(self) -> Iterator[None]:
-        """Train every seed, yielding after each epoch so that a caller can watch or give up."""
+    def train(self, alone: bool = False) -> Iterator[None]:
+        """Train every seed, yielding after each epoch so that a caller can watch or give up.
+
+        Once it has proved to be long, the other cores take groups of seeds from the far end.
+        """
         size = self._stack_size()
-        for start in range(0, self.wanted, size):
-            places = np.arange(start, min(start + size, self.wanted))
-            self._begun += len(places)
-            stack = _Stack(self, places)
-            while stack.advance():
-                yield
-            self._curve_totals += stack.curve
-            self._curve_seeds += len(places)
+        waiting = deque(range(n, min(n + size, self.wanted)) for n in range(0, self.wanted, size))
+        done: deque[tuple[range, tuple[Array, Array]]] = deque()
+        helpers: list[Helper] = []
+        call_at = inf if alone or not self._can_be_shared else perf_counter() + SECONDS_ALONE
+        try:
+            while self._curve_seeds < self.wanted:
+                if done:
+                    group, (runs, curve) = done.pop()
+                    self.runs[group.start : group.stop] = runs
+                    self._add_curve(curve, len(group))
+                    continue
+                for _ in self._train_next(waiting, helpers):
+                    if perf_counter() > call_at and waiting:
+                        work, call_at = partial(_train_alone, self.table, self.recipe), inf
+                        count = min(spare_cores(), len(waiting))
+                        helpers = [Helper(work, waiting, done) for _ in range(count)]
+                    yield
+        finally:
+            for helper in helpers:
+                helper.process.kill()
         self.update(self.as_json())
 
+    def _train_next(self, waiting: deque[range], helpers: list[Helper]) -> Iterator[None]:
+        try:
+            group = waiting.popleft()
+        except IndexError:  # the helpers have the rest
+            for helper in helpers:
+                helper.join(0.002)
+            yield
+            return
+        together = Seeds(self.full_recipe, self.split, np.array(group))
+        has_own_rows = isinstance(self.recipe.hold_out, float)
+        for seeds in together.with_own_rows(self.table) if has_own_rows else [together]:
+            stack = Stack(self.table, seeds, self.runs, self.checkpoints)
+            yield
+            while stack.advance():
+                yield
+            self._add_curve(stack.curve, len(seeds.places))
+
+    def _add_curve(self, curve: Array, seeds: int) -> None:
+        self._curve_totals += curve
+        self._curve_seeds += seeds
+
+    @property
+    def _can_be_shared(self) -> bool:
+        """Another process would not know a user's parts. Large products use all cores anyway."""
+        full = self.full_recipe
+        parts = (*full.architecture.activations, full.loss, full.optimizer)
+        is_small = self.split.rows * full.architecture.parameter_count <= MOST_SHARED_PRODUCT
+        return is_small and all(part.is_built_in for part in parts if isinstance(part, Part))
+
     def _stack_size(self) -> int:
-        """Seeds can share arrays only while they have the same shape and the same rows.
+        """Seeds can share arrays only while they have the same shape.
 
         A user's optimiser may look at the whole gradient at once, so it must see one seed's only.
         """
-        recipe, architecture = self.recipe, self.full_recipe.architecture
-        own_steps = recipe.optimizer == "lm" or isinstance(recipe.optimizer, Part)
-        if self.full_recipe.may_widen or own_steps or isinstance(recipe.hold_out, float):
+        optimizer = self.recipe.optimizer
+        if self.full_recipe.may_widen or optimizer == "lm" or isinstance(optimizer, Part):
             return 1
+        architecture = self.full_recipe.architecture
         numbers = self.split.rows * sum(architecture.sizes) + architecture.parameter_count
         return max(1, min(STACK_NUMBERS // numbers, MAX_STACK))
 
 
-class _Stack:
-    """Some of a sweep's seeds, trained side by side. It fills in their results as they end."""
-
-    @quietly
-    def __init__(self, result: SweepResult, places: Array) -> None:
-        self.result, self.places = result, places  # where each member's results go
-        seeds, split = (result.recipe.seed + places).tolist(), result.split
-        full_recipe = result.full_recipe
-        if isinstance(result.recipe.hold_out, float):  # each seed holds out its own rows
-            recipe = result.recipe.but({"seed": seeds[0]})
-            split = DataSplit.of(result.table, recipe)
-            full_recipe = fill_in(result.table, recipe, split.rows, held_out=split.held_out)
-        self.trainer = Trainer(full_recipe, split, seeds)
-        self.supervisor = Supervisor(self.trainer)
-        self.curve = np.zeros(len(result.checkpoints))  # the members' mean misses, added up
-        self._point = 0  # the next checkpoint
-
-    @quietly
-    def advance(self) -> bool:
-        """Note how the members stand, and train those that go on. Says whether there are any."""
-        trainer, supervisor, runs = self.trainer, self.supervisor, self.result.runs
-        self._note_curve(trainer.epoch - 1)
-        if endings := supervisor.endings():
-            self._record(endings)
-            if not supervisor.going.any():
-                return False
-        self._note_curve(trainer.epoch)
-        if endings and np.count_nonzero(supervisor.going) <= SHRINK_AT * len(self.places):
-            self.places = self.places[supervisor.drop_finished()]
-        for member, _ in supervisor.rescue():
-            runs["rescued"][self.places[member]] = True
-        trainer.advance(supervisor.epochs_unwatched())
-        return True
-
-    def _note_curve(self, last_epoch: int) -> None:
-        """Add the misses of the members that are going, at the checkpoints up to `last_epoch`."""
-        trainer, checkpoints, start = self.trainer, self.result.checkpoints, self._point
-        if checkpoints[start] <= last_epoch:
-            self._point = int(checkpoints.searchsorted(last_epoch, "right"))
-            outputs = trainer.latest.outputs[checkpoints[start : self._point] - trainer.epoch - 1]
-            misses = self._mean_misses(outputs).reshape(len(outputs), -1)
-            self.curve[start : self._point] += misses.sum(axis=1, where=self.supervisor.going)
-
-    def _mean_misses(self, outputs: Array) -> Array:
-        split = self.trainer.split
-        share = split.taught.share.ravel()
-        return np.asarray(split.misses(outputs).reshape(-1, len(share)) @ share)
-
-    def _record(self, endings: dict[int, Ending]) -> None:
-        result, trainer, members = self.result, self.trainer, np.array(list(endings))
-        runs, places = result.runs, self.places[members]
-        self.supervisor.going[members] = False
-        # A diverged seed counts as wholly wrong, not infinitely so.
-        misses = np.fmin(self._mean_misses(trainer.of_members(trainer.outputs, members)), 1)
-        self.curve[self._point :] += misses.sum()
-        runs["miss"][places], runs["epochs"][places] = misses, trainer.epoch
-        if result.recipe.hold_out is not None or not result.table.is_logic:
-            runs["accuracy"][places] = list(map(self._accuracy, endings))
-        runs["ending"][places] = list(map(ENDINGS.index, endings.values()))
-
-    def _accuracy(self, member: int) -> float:
-        table, recipe, split = self.result.table, self.result.recipe, self.trainer.split
-        network = self.trainer.network_of(member)
-        brain = Brain(network, split.encoding, table, recipe, History(), split.held_out)
-        score = brain.held_out_score or brain.score
-        return score.accuracy if score.typical_error is None else score.typical_error
+def _train_alone(table: Table, recipe: Recipe, group: range) -> tuple[Array, Array]:
+    result = SweepResult(table, recipe.but({"seed": recipe.seed + group.start}), {}, len(group))
+    for _ in result.train(alone=True):
+        pass
+    return result.runs, result._curve_totals
 
 
 def variations(

@@ -10,7 +10,7 @@ import numpy as np
 
 from gatebrain.brains.measuring import measure
 from gatebrain.brains.score import allowed_miss
-from gatebrain.nn import Network, Optimizer, Trace, descend, mini_batches
+from gatebrain.nn import Examples, Network, Optimizer, Trace, descend, mini_batches
 from gatebrain.nn.initializers import INITIALIZERS, first_parameters
 from gatebrain.tables.table import Array
 from gatebrain.training.defaults import FullRecipe
@@ -51,16 +51,18 @@ class Trainer:
         self.penalty = recipe.given.penalty
         self.tolerance = allowed_miss(recipe.given.tolerance)
         if start is None:
-            drawn = [self._first_parameters(rng) for rng in self.rngs]
+            drawn = list(map(self._first_parameters, range(len(seeds))))
             parameters = np.array(drawn if len(seeds) > 1 else drawn[0], np.float32)
             start = Network(recipe.architecture, parameters)
         self.start_afresh(start)
 
-    def _first_parameters(self, rng: np.random.Generator) -> Array:
+    def _first_parameters(self, member: int) -> Array:
+        rng = self.rngs[member]
         architecture, method = self.recipe.architecture, INITIALIZERS[self.recipe.given.init]
         parameters: Array = first_parameters(architecture, rng, method)
         if self.recipe.spreads_bends:
-            spread_bends(Network(architecture, parameters), self.split.exact_inputs, rng)
+            inputs = self.split.of_member(member).exact_inputs
+            spread_bends(Network(architecture, parameters), inputs, rng)
         return parameters
 
     def start_afresh(self, network: Network) -> None:
@@ -130,9 +132,15 @@ class Trainer:
     def _in_batches(self) -> Epochs:
         """One epoch: a step on each mini-batch, with the rows in a new order."""
         assert isinstance(self.optimizer, Optimizer)
-        orders = [rng.permutation(self.split.rows) for rng in self.rngs]
-        order = np.stack(orders) if self.is_stack else orders[0]
-        batches = mini_batches(self.split.taught, self.recipe.batch_size, order)
+        rows, examples = self.split.rows, self.split.taught
+        order = np.tile(np.arange(rows), (len(self.rngs), 1))
+        for rng, own_order in zip(self.rngs, order):
+            rng.shuffle(own_order)
+        if self.split.members:  # put all their rows in one table, each member's after the last's
+            examples = Examples(*(np.concatenate(array, axis=-1) for array in examples))
+            order += rows * np.arange(len(order))[:, np.newaxis]
+        order = order if self.is_stack else order[0]
+        batches = mini_batches(examples, self.recipe.batch_size, order)
         network = self.penalty.on(self.network)
         for _ in descend(network, batches, self.recipe.loss, self.optimizer, self._rate()):
             pass
@@ -175,7 +183,9 @@ class Trainer:
     def keep(self, members: Array) -> None:
         """Carry on with only some of a stack."""
         self.network = Network(self.network.architecture, self.network.parameters[members])
-        self.rates = self.rates[members]
+        self.rates, self.split = self.rates[members], self.split.of_members(members)
+        if isinstance(self.recipe.noise, np.ndarray):
+            self.recipe = self.recipe._replace(noise=self.recipe.noise[members])
         self.rngs = [self.rngs[member] for member in members.tolist()]
         for name, memory in self._memories().items():
             setattr(self.optimizer, name, memory[members])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from rich.text import Text
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -121,6 +121,20 @@ wanted, → completes it. Press Esc, and nothing changes."""
                 yield self.field
             yield Static(classes="problem")
             yield buttons(accept="Enter OK", cancel="Esc Cancel")
+
+    def on_key(self, event: events.Key) -> None:
+        if event.is_printable and event.character:
+            self._type(event.character)
+
+    def on_paste(self, event: events.Paste) -> None:
+        self._type(event.text.strip())
+
+    def _type(self, text: str) -> None:
+        """Typing goes to the box, even while the list has the cursor."""
+        if self.field is not None:
+            self.field.value += text
+            self.set_focus(self.field)
+            self.field.cursor_position = len(self.field.value)
 
     @on(Field.Submitted)
     @on(Rows.Clicked)

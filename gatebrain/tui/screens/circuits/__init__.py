@@ -421,7 +421,7 @@ class CircuitsPage(Page):
             "Which circuit?",
             choices.parse_choice,
             choices=ABOUT,
-            placeholder="or Tab, and type a size (adder:8), files' paths or an expression",
+            placeholder="or type a size (adder:8), files' paths or an expression",
             paths=True,
         )
         if drawn and (
