@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import sys
 import time
@@ -63,7 +64,7 @@ class App:
         self.child.send(keys)
         self.child.expect_exact(expected.encode(), timeout=30, searchwindowsize=2**17)
         seconds = time.perf_counter() - start
-        self.watch(0.13)
+        self.watch(0.1 + 0.08 * random.random())  # or keys would fall in step with the frames
         return seconds
 
     def row(self, feature, presses, frames=False):
@@ -165,7 +166,10 @@ def other_screens():
         app.press("9", "Press space")
         app.press("/\t", "Done")
         app.press("1000000\r", "runs")
-        yield app.row("A key on Compare, during a sweep", [("/", "Done"), ("\r", "Cancel")])
+        settings = [("\x1b[B", "▸ hidden=6"), ("\x1b[A", "▸ hidden=4")]
+        yield app.row("A key on Compare, during a sweep", settings)
+        restarts = [("/", "Done"), ("\r", "Cancel")]
+        yield app.row("A key on Compare, starting the sweep again", restarts)
     circuits = ["multiplier:4", *([str(sample("bench/c7552.bench"))] if SAMPLES else [])]
     for name in circuits:
         with App("--brain", "b") as app:

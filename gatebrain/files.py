@@ -1,10 +1,11 @@
 """Reading files within a size limit, and writing them atomically."""
 
+import glob
 import io
 import os
 import stat
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -65,6 +66,16 @@ def destination(path: PathLike, *endings: str) -> Path:
 def is_file(path: PathLike) -> bool:
     """Whether there is something to read at `path`. Text that cannot be a path gives False."""
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
+
+
+def matching(names: Iterable[str]) -> list[str]:
+    """`names`, with each pattern such as *.json replaced by its files. Windows's shells do not."""
+    found = []
+    for name in names:
+        is_pattern = ("*" in name or "?" in name) and not is_file(name)
+        pattern = str(expand(name)).replace("[", "[[]") if is_pattern else ""
+        found += sorted(glob.glob(pattern)) or [name]  # noqa: PTH207
+    return found
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

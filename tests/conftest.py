@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import os
@@ -91,12 +92,25 @@ def flower_brain(unit, output, loss):
     )  # fmt: skip
 
 
+def pytest_configure():
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each worker, started next, has one core
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"samples", "abc", "icarus"} & set(item.fixturenames):
+            item.add_marker("peer")
+    gc.freeze()  # scanning all that the imports made, again and again, is a tenth of the time
+
+
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     """Every test has its own working folder and its own folder of brains."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GATEBRAIN_DIR", str(tmp_path / "brains"))
     monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr("gatebrain.tui.background.KEY_SECONDS", 0)  # no eyes are waiting
     return tmp_path / "brains"
 
 

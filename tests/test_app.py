@@ -23,7 +23,7 @@ async def test_train_query_save_quit_load_and_ask_again(brain, folder, size):
         await user.press("2", f"{brain.query('xor', 1, 0).value:.4f}", "✓ right")
         await user.press("3", str(folder)[-20:])
         await user.type("mine", "Saved", "› Query")
-        await user.pilot.press("q")
+        await user.keys("q")
         await user.until(lambda: user.app.return_code == 0)
     async with opened(size) as user:
         await user.press("4", "mine", "5-10-1", "24/24 ✓")

@@ -26,7 +26,7 @@ def by_hand(parameters):
 
 
 async def backprop(user):
-    await user.pilot.press("5")
+    await user.keys("5")
     await user.sees("Backprop")
     await user.click("Backprop", "1/13 Forward through h1")
 

@@ -2,12 +2,25 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 import gatebrain
+
+SAYS_WHEN_TRAINING = """
+import sys
+from gatebrain.cli import main
+from gatebrain.training.run import Run
+
+def first_step(run, *arguments, step=Run.step):
+    Run.step = step
+    step(run, *arguments)
+    print("training", file=sys.stderr, flush=True)
+
+Run.step = first_step
+main()
+"""
 
 
 def process(*arguments, **options):
@@ -58,13 +71,24 @@ def test_commands_import_only_what_they_need(arguments, absent):
     assert result.returncode == 0 and "click" in imported and not imported & set(absent.split())
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-def test_a_closed_pipe_loses_nothing(folder):
+def test_only_files_names_are_expanded(brain):
+    for name in ("a1b", "x.json", "y[1].json"):
+        brain.save(Path(name).with_suffix(".json"))
+    Path("a1b").touch()
+    for expression in ("~a & b", "a*b"):
+        assert "2 inputs" in process("-m", "gatebrain", "table", expression).stdout
+    assert process("-m", "gatebrain", "check", "*.json").stdout.count("24/24") == 3
+    assert process("-m", "gatebrain", "check", "y[1]*").stdout.count("24/24") == 1
+
+
+def test_a_closed_pipe_ends_the_command_quietly_and_loses_nothing(folder):
     reader, writer = os.pipe()
     os.close(reader)
     command = [sys.executable, "-m", "gatebrain", "train", "--save=b", "--history=h.csv"]
     subprocess.run(command, stdout=writer, stderr=writer)
+    result = subprocess.run([*command[:3], "table", "gates"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
+    assert (result.returncode, result.stderr) == (1, b"")
     assert gatebrain.load("b").learned and Path("h.csv").exists()
 
 
@@ -80,8 +104,8 @@ def test_an_interruption_keeps_the_progress_under_an_unused_name(
     brain.save("b-interrupted")
     command = [
         sys.executable,
-        "-m",
-        "gatebrain",
+        "-c",
+        SAYS_WHEN_TRAINING,
         "train",
         "xor",
         "--hidden=0",
@@ -90,8 +114,8 @@ def test_an_interruption_keeps_the_progress_under_an_unused_name(
         "--force",
     ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as training:
-        training.stderr.readline()
-        time.sleep(0.5)
+        while training.stderr.readline() not in ("training\n", ""):
+            pass
         if not read_to_the_end:  # Ctrl+C also ends whatever the output is piped to
             training.stderr.close()
         training.send_signal(getattr(signal, name))

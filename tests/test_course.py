@@ -55,7 +55,7 @@ async def press(user, keys):
         key, _, times = item.partition("*")
         for _ in range(int(times or 1)):
             user.session.chosen_speed = inf
-            await user.pilot.press(key)
+            await user.keys(key)
             await user.until(lambda: is_quiet(user.app))
 
 

@@ -54,6 +54,7 @@ def test_a_file_of_questions_is_read_as_the_brains_kinds(houses, run, text):
     assert "line 3: 'Rome'" in run("query", "--file", "q.csv", "--brain", "b", status=2).stderr
 
 
+@pytest.mark.peer
 def test_exports_take_words_and_give_units(houses, run):
     run("export", "b", "--to", "python", "-o", "b.py")
     assert runpy.run_path("b.py")["predict"](["new york", 7]) == pytest.approx(

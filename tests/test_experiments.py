@@ -70,6 +70,7 @@ def test_xor():
     assert swept("xor", hidden=4)[0].learned > 190
 
 
+@pytest.mark.slow
 def test_classic():
     old, new = swept("classic")
     assert old.median_epochs == approx(750, rel=0.15) and 100 - old.learned == approx(
@@ -172,8 +173,7 @@ async def trained(user):
 async def compared(user, settings):
     page = user.app.screen
     await user.until(lambda: len(page.results) == settings and page.results[0].wanted == 2)
-    while page.job:
-        await user.pilot.pause(0.05)
+    await user.until(lambda: not page.job)
 
 
 async def apply_and_train(user, keys):

@@ -56,6 +56,7 @@ def test_names_stay_text_in_exported_code():
 
 
 @pytest.mark.parametrize("program", [in_onnxruntime, in_opencv])
+@pytest.mark.peer
 def test_every_pairing_runs_as_onnx(program):
     checker = pytest.importorskip("onnx").checker
     for brain in [gatebrain.train(), *(flower_brain(*pairing) for pairing in PAIRINGS)]:
@@ -66,6 +67,7 @@ def test_every_pairing_runs_as_onnx(program):
 
 
 @pytest.mark.parametrize(("middle", "spread"), [(1.7e9, 100), (48.137, 0.001)])
+@pytest.mark.peer
 def test_inputs_that_float32_cannot_hold_are_float64(middle, spread):
     pytest.importorskip("onnx")
     inputs = np.random.default_rng(0).normal(middle, spread, (200, 1))

@@ -120,6 +120,7 @@ def test_first_weights_have_the_textbook_variance(method, variance):
 
 @pytest.mark.parametrize("kind", [nn.Descent, nn.Momentum, nn.Adam])
 @pytest.mark.parametrize(("unit", "output", "loss"), PAIRINGS)
+@pytest.mark.peer
 def test_steps_match_pytorch(unit, output, loss, kind):
     torch = pytest.importorskip("torch")
     functions = torch.nn.functional

@@ -28,6 +28,7 @@ class Page(HTMLParser):
         self.texts.append(text)
 
 
+@pytest.mark.peer
 def test_the_example_notebook_runs():
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     book = nbformat.read(ROOT / "examples" / "six-gates.ipynb", 4)

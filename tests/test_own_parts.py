@@ -114,7 +114,13 @@ def test_answers_need_no_loss_or_optimiser_but_training_does(options, run):
 
 
 @pytest.mark.parametrize(
-    "job", [to_python, to_onnx, gatebrain.noise_margins, gatebrain.wire_tolerance]
+    "job",
+    [
+        to_python,
+        pytest.param(to_onnx, marks=pytest.mark.peer),
+        gatebrain.noise_margins,
+        gatebrain.wire_tolerance,
+    ],
 )
 @pytest.mark.parametrize("base", [nn.Activation, nn.Tanh])
 def test_what_cannot_be_done_is_refused_and_never_inherited(job, base):

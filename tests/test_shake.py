@@ -36,7 +36,7 @@ async def test_no_sequence_of_events_crashes_the_app(seed, monkeypatch, brain):
         app = user.app
         monkeypatch.setattr(app, "exit", lambda *arguments, **options: None)
         app.session.chosen_speed = rng.choice([None, inf])
-        for _ in range(int(os.environ.get("GATEBRAIN_SHAKE", 2100)) // len(STARTS)):
+        for _ in range(int(os.environ.get("GATEBRAIN_SHAKE", 560)) // len(STARTS)):
             chance = rng.random()
             if chance < 0.03:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))

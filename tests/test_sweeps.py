@@ -69,5 +69,5 @@ def test_a_sweep_with_a_helper_is_the_same_as_one_without(monkeypatch, helper_di
     monkeypatch.setattr(sweeps, "spare_cores", lambda: 1)
     (shared,) = gatebrain.sweep(seeds=55, hold_out=0.2)
     assert len(helped) == (1 if helper_dies else 5)
-    assert np.array_equal(alone.runs, shared.runs)
+    np.testing.assert_equal(alone.runs, shared.runs)
     assert alone.curve[1] == pytest.approx(shared.curve[1])

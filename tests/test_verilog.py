@@ -84,7 +84,6 @@ def test_designs_agree_with_icarus(icarus, brain, name):
     assert run_numbers(circuit, brain, rows) == expected
 
 
-@pytest.mark.peer
 def test_a_risc_v_core_gives_the_numbers_that_icarus_does(samples, icarus, brain):
     from pythondata_cpu_picorv32 import data_location
 

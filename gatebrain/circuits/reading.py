@@ -51,6 +51,8 @@ def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
     names = [circuit] if isinstance(circuit, str | os.PathLike) else list(circuit)
     if not names:
         raise GatebrainError("Give at least one file.")
+    if all(isinstance(name, str) and Path(name).suffix.lower() in _LANGUAGES for name in names):
+        names = list(files.matching(map(str, names)))
     paths = list(dict.fromkeys(map(files.expand, names)))
     languages = {_LANGUAGES.get(path.suffix.lower()) for path in paths}
     for path in paths:

@@ -3,10 +3,11 @@
 Each command imports what it needs when it runs, so that --help loads neither NumPy nor Textual.
 """
 
+import errno
 import io
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -21,7 +22,7 @@ from gatebrain.cli import (
     teaching,
     training,
 )
-from gatebrain.cli.common import BAD_INPUT, INTERRUPTED, note, table_options
+from gatebrain.cli.common import BAD_INPUT, FAILED, INTERRUPTED, note, table_options
 from gatebrain.errors import GatebrainError
 
 
@@ -86,8 +87,11 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # an ASCII locale or a Windows pipe has no ✓
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        commands(prog_name="gatebrain")
+        # On Windows, click would take the * and the ~ of an expression for files' names.
+        commands(prog_name="gatebrain", windows_expand_args=False)
     except OSError as error:  # files report their own faults, so this is stdout or stderr
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+            _leave(FAILED)
         _give_up(f"Cannot write the output: {error.strerror or error}.")
     except MemoryError:
         _give_up("There is not enough memory for this. Use a smaller table or network.")
@@ -96,7 +100,11 @@ def main() -> None:
 def _give_up(cause: str) -> None:
     with suppress(OSError):
         note(f"Error: {cause}")
+    _leave(BAD_INPUT)
+
+
+def _leave(status: int) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.close()  # or Python would try the same write again as it exits
-    sys.exit(BAD_INPUT)
+    sys.exit(status)

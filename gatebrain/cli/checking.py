@@ -58,7 +58,7 @@ def check(
     note_table(named)
     goal = None if lesson is None else LessonGoal(checked_lesson(lesson))
     common = named if table is not None else goal.table if goal else None
-    entries = [Entry(name, name, common) for name in brains]
+    entries = [Entry(name, name, common) for name in files.matching(brains)]
     if roster is not None:
         entries = list(roster_entries(files.expand(roster), common, given(reading)))
     marker = Marker(None if tolerance is None else marking.tolerance, goal)

@@ -203,6 +203,7 @@ def sweep(
         return
     out = console()
     say(f"{results[0].table.name}: {sweeps.ERROR_TITLE.lower()}")
-    out.print(sweeps.sweep_plot(results, min(out.width, 78), 14, TERMINAL))
-    out.print(sweeps.sweep_table(results, TERMINAL))
+    standings = sweeps.standings(results)
+    out.print(sweeps.sweep_plot(standings, min(out.width, 78), 14, TERMINAL))
+    out.print(sweeps.sweep_table(standings, TERMINAL))
     say(sweeps.COLUMNS_NOTE)

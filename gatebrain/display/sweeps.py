@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.table import Table as Grid
 from rich.text import Text
@@ -11,6 +12,7 @@ from gatebrain.display.palette import Palette, ink, pickable
 from gatebrain.display.plot import Plot, Series
 from gatebrain.errors import shortened
 from gatebrain.tables.spreadsheet import csv_text
+from gatebrain.tables.table import Array
 from gatebrain.training.sweeps import SweepResult
 
 ERROR_TITLE = "Mean absolute error, averaged over the seeds (log scales)"
@@ -19,7 +21,20 @@ COLUMNS_NOTE = (
 )
 
 
-def sweep_plot(results: Sequence[SweepResult], width: int, height: int, palette: Palette) -> Canvas:
+class Standing(NamedTuple):
+    """How one setting stood at one moment. With a million seeds, this is slow to work out."""
+
+    label: str
+    seeds: int
+    cells: dict[str, str]
+    curve: tuple[Array, Array]
+
+
+def standings(results: Sequence[SweepResult]) -> list[Standing]:
+    return [Standing(r.label, r.seeds, sweep_cells(r), r.curve) for r in results]
+
+
+def sweep_plot(results: Sequence[Standing], width: int, height: int, palette: Palette) -> Canvas:
     """Epochs are on a log scale too, as one setting may take a hundred times as long as another."""
     series = [
         Series(shortened(result.label, 32), *result.curve, palette.series(index), 1 + index % 3)
@@ -29,14 +44,14 @@ def sweep_plot(results: Sequence[SweepResult], width: int, height: int, palette:
 
 
 def sweep_table(
-    results: Sequence[SweepResult],
+    results: Sequence[Standing],
     palette: Palette,
     chosen: int | None = None,
     shown: range | None = None,
 ) -> Grid:
     grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
     grid.add_column("setting", no_wrap=True, max_width=32)
-    titles = list(sweep_cells(results[0]))
+    titles = list(results[0].cells)
     for title in titles:
         grid.add_column(title, justify="right", no_wrap=True)
     for index in shown or range(len(results)):
@@ -44,7 +59,7 @@ def sweep_table(
         if chosen is not None:
             pointer = "▸ " if index == chosen else "  "
         style = pickable(ink(palette.series(index), bold=index == chosen), "setting", index)
-        cells = [*sweep_cells(result).values(), "-"]
+        cells = [*result.cells.values(), "-"]
         grid.add_row(Text(pointer + result.label, style), *cells[: len(titles)])
     return grid
 

@@ -100,8 +100,10 @@ def _error_at(path: Path, index: int, cause: object) -> GatebrainError:
 
 
 def read_lesson(path: Path, name: str | None = None) -> Lesson:
+    """Only a built-in lesson has a `name`. It is UTF-8, which spares the detector's 25 MB."""
+    text = path.read_text("utf-8") if name else files.read_text(path, limit=files.MEGABYTE)
     try:
-        document = _tidied(tomllib.loads(files.read_text(path, limit=files.MEGABYTE)))
+        document = _tidied(tomllib.loads(text))
         if document.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
             raise GatebrainError(
                 f"{path.name} has format {quoted(document['format'])}, and this gatebrain reads "

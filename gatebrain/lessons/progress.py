@@ -1,5 +1,6 @@
 """How far the student has come in each lesson, kept beside the saved brains."""
 
+from codecs import BOM_UTF8
 from pathlib import Path
 
 import msgspec
@@ -33,7 +34,8 @@ def places() -> dict[str, Place]:
     if not files.is_file(_path()):
         return {}
     try:
-        kept = msgspec.json.decode(files.read_text(_path(), files.MEGABYTE), type=_File)
+        data = files.read_bytes(_path(), files.MEGABYTE).removeprefix(BOM_UTF8)
+        kept = msgspec.json.decode(data, type=_File)
     except msgspec.DecodeError as error:
         raise GatebrainError(f"Cannot use {_path()}: {error}. Delete it to start afresh.") from None
     if kept.format != FORMAT:

@@ -18,7 +18,7 @@ from gatebrain.training.holding_out import rows_to_hold_out, taught_elsewhere
 from gatebrain.training.restart import GentleRestart
 from gatebrain.training.split import DataSplit
 from gatebrain.training.supervisor import Supervisor
-from gatebrain.training.trainer import Trainer
+from gatebrain.training.trainer import Trainer, first_weights
 
 FIXED_ONCE_BUILT = ("hidden", "activation", "output_activation", "init", "levels", "bias")
 
@@ -36,11 +36,14 @@ class Run:
     def __init__(self, table: Table, recipe: Recipe, start: Brain | None = None) -> None:
         self.table, self.recipe = table, recipe
         self.history, self.taught_before = History(), np.empty((0, 0))
+        self._rng = np.random.default_rng(recipe.seed)
         self._gentle: GentleRestart | None = None
         if start is None:
             self.split = DataSplit.of(table, recipe)
             self.full_recipe = fill_in(table, recipe, self.split.rows, held_out=self.split.held_out)
-            self.trainer = Trainer(self.full_recipe, self.split, [recipe.seed])
+            weights = first_weights(self.full_recipe, self.split, self._rng)
+            network = Network(self.full_recipe.architecture, weights)
+            self.trainer = Trainer(self.full_recipe, self.split, [self._rng], network)
         else:
             self._resume(start)
         self.first_epoch = self.epoch
@@ -69,9 +72,7 @@ class Run:
             self.history = start.history.copy()
         self.split = DataSplit.of(table, recipe, start.encoding, held_out)
         self.full_recipe = fill_in(table, recipe, self.split.rows, network.architecture, held_out)
-        self.trainer = Trainer(
-            self.full_recipe, self.split, [recipe.seed], network.copy(np.float32)
-        )
+        self.trainer = Trainer(self.full_recipe, self.split, [self._rng], network.copy(np.float32))
         optimizer = self.full_recipe.optimizer
         if isinstance(optimizer, Optimizer):  # lm takes back its own bad steps
             gentle = GentleRestart(self.trainer, warms_up=optimizer.remembers)

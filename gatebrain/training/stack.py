@@ -1,24 +1,35 @@
 """Many seeds trained side by side, as one more axis of every array."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.history import Ending, History
+from gatebrain.nn import Network
+from gatebrain.recipe import Recipe
 from gatebrain.tables.table import Array, Table
 from gatebrain.training.defaults import FullRecipe, fill_in
 from gatebrain.training.run import quietly
 from gatebrain.training.split import DataSplit
 from gatebrain.training.supervisor import Supervisor
-from gatebrain.training.trainer import Trainer
+from gatebrain.training.trainer import Trainer, first_weights
 
 SHRINK_AT = 0.85  # dropping seeds from a stack costs about an epoch, so wait for several
 ENDINGS = tuple(Ending)
-RUN = np.dtype(
-    [("ending", "i1"), ("rescued", "?"), ("epochs", "i4"), ("miss", "f4"), ("accuracy", "f4")]
-)  # an ending is an index into ENDINGS, or -1
+SEEDS_BETWEEN_PAUSES = 64
+Runs = dict[str, Array]  # what became of each seed
+
+
+def no_runs_yet(seeds: int) -> Runs:
+    return {
+        "ending": np.full(seeds, -1, np.int8),  # an index into ENDINGS, once it has one
+        "rescued": np.zeros(seeds, bool),
+        "epochs": np.zeros(seeds, np.int32),
+        "miss": np.zeros(seeds, np.float32),
+        "accuracy": np.full(seeds, np.nan, np.float32),
+    }
 
 
 class Seeds(NamedTuple):
@@ -28,37 +39,52 @@ class Seeds(NamedTuple):
     split: DataSplit
     places: Array
 
-    def with_own_rows(self, table: Table) -> Iterator["Seeds"]:
-        """Each seed holds out other rows, from which the defaults may choose another network."""
-        given = self.recipe.given
-        alike: dict[object, list[tuple[int, FullRecipe, DataSplit]]] = {}
-        for place in self.places.tolist():
-            recipe = given.but({"seed": given.seed + place})
-            split = DataSplit.of(table, recipe)
-            full = fill_in(table, recipe, split.rows, held_out=split.held_out)
-            choices = (full.architecture.sizes, full.rate, full.batch_size, full.spreads_bends)
-            alike.setdefault(choices, []).append((place, full, split))
-        for members in alike.values():
-            places, recipes, splits = zip(*members)
-            noise = np.array([recipe.noise for recipe in recipes], np.float32)
-            shared = recipes[0]._replace(given=given, noise=noise)
-            yield Seeds(shared, DataSplit.stacked(splits), np.array(places))
+
+def with_own_rows(table: Table, given: Recipe, group: range) -> Generator[None, None, list[Seeds]]:
+    """Each seed holds out other rows, from which the defaults may choose another network."""
+    alike: dict[object, list[tuple[int, FullRecipe, DataSplit]]] = {}
+    for place in group:
+        recipe = given.but({"seed": given.seed + place})
+        split = DataSplit.of(table, recipe)
+        full = fill_in(table, recipe, split.rows, held_out=split.held_out)
+        choices = (full.architecture.sizes, full.rate, full.batch_size, full.spreads_bends)
+        alike.setdefault(choices, []).append((place, full, split))
+        yield
+    stacks = []
+    for members in alike.values():
+        places, recipes, splits = zip(*members)
+        noise = np.array([recipe.noise for recipe in recipes], np.float32)
+        shared = recipes[0]._replace(given=given, noise=noise)
+        stacks.append(Seeds(shared, DataSplit.stacked(splits), np.array(places)))
+    return stacks
 
 
 class Stack:
     """It fills in its seeds' places in `runs` as they end."""
 
-    @quietly
-    def __init__(self, table: Table, seeds: Seeds, runs: Array, checkpoints: Array) -> None:
-        self.table, self.recipe, self.places = table, seeds.recipe.given, seeds.places
-        self.runs, self.checkpoints = runs, checkpoints
-        self.trainer = Trainer(seeds.recipe, seeds.split, (self.recipe.seed + self.places).tolist())
-        self.supervisor = Supervisor(self.trainer)
+    def __init__(self, table: Table, seeds: Seeds, runs: Runs, checkpoints: Array) -> None:
+        self.table, self.seeds, self.recipe = table, seeds, seeds.recipe.given
+        self.places, self.runs, self.checkpoints = seeds.places, runs, checkpoints
         self.curve = np.zeros(len(checkpoints))  # the members' mean misses, added up
         self._point = 0  # the next checkpoint
 
+    def train(self) -> Iterator[None]:
+        """It yields often, even while drawing the first weights, so that an app stays lively."""
+        recipe, split, places = self.seeds
+        rngs, drawn = [], []
+        for member, place in enumerate(places.tolist()):
+            rngs.append(np.random.default_rng(self.recipe.seed + place))
+            drawn.append(first_weights(recipe, split.of_member(member), rngs[-1]))
+            if member % SEEDS_BETWEEN_PAUSES == 0:
+                yield
+        network = Network(recipe.architecture, np.array(drawn if drawn[1:] else drawn[0]))
+        self.trainer = quietly(Trainer)(recipe, split, rngs, network)
+        self.supervisor = Supervisor(self.trainer)
+        while self._advance():
+            yield
+
     @quietly
-    def advance(self) -> bool:
+    def _advance(self) -> bool:
         """Note how the members stand, and train those that go on. Says whether there are any."""
         trainer, supervisor, runs = self.trainer, self.supervisor, self.runs
         self._note_curve(trainer.epoch - 1)

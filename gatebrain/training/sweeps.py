@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from math import inf
 from time import perf_counter
@@ -19,7 +20,7 @@ from gatebrain.tables.table import Array, Table
 from gatebrain.training.defaults import fill_in
 from gatebrain.training.helpers import Helper, spare_cores
 from gatebrain.training.split import DataSplit
-from gatebrain.training.stack import ENDINGS, RUN, Seeds, Stack
+from gatebrain.training.stack import ENDINGS, Runs, Seeds, Stack, no_runs_yet, with_own_rows
 
 MAX_SEEDS = 1_000_000
 MAX_SETTINGS = 32
@@ -54,8 +55,7 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
         self.split = DataSplit.of(table, recipe)
         self.full_recipe = fill_in(table, recipe, self.split.rows)
         self.wanted = seeds
-        self.runs = np.zeros(seeds, RUN)
-        self.runs["ending"], self.runs["accuracy"] = -1, np.nan
+        self.runs = no_runs_yet(seeds)
         spaced = np.geomspace(1, self.full_recipe.epochs + 1, CURVE_POINTS).round().astype(int) - 1
         self.checkpoints = np.array(sorted(set(spaced.tolist())))
         self._curve_totals, self._curve_seeds = np.zeros(len(self.checkpoints)), 0
@@ -70,17 +70,13 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
         ]
         return " ".join(shown) or "this recipe"
 
-    @property
-    def _finished(self) -> Array:
-        return self.runs["ending"] >= 0
-
     def _column(self, field: str) -> Array:
         """One value for each seed that has finished."""
-        return np.asarray(self.runs[field][self._finished])
+        return np.asarray(self.runs[field][self.runs["ending"] >= 0])
 
     def outcome(self, index: int) -> tuple[Ending | None, int, bool]:
         """One seed's ending, epochs and whether it was rescued, counting from the recipe's seed."""
-        ending, rescued, epochs, *_ = self.runs[index].item()
+        ending, rescued, epochs = (self.runs[k][index] for k in ("ending", "rescued", "epochs"))
         return ENDINGS[ending] if ending >= 0 else None, int(epochs), bool(rescued)
 
     @property
@@ -88,11 +84,11 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
         return self._column("epochs")
 
     def count(self, ending: Ending) -> int:
-        return int(np.count_nonzero(self._column("ending") == ENDINGS.index(ending)))
+        return int(np.count_nonzero(self.runs["ending"] == ENDINGS.index(ending)))
 
     @property
     def seeds(self) -> int:
-        return len(self._column("ending"))
+        return int(np.count_nonzero(self.runs["ending"] >= 0))
 
     @property
     def learned(self) -> int:
@@ -164,21 +160,23 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
         """
         size = self._stack_size()
         waiting = deque(range(n, min(n + size, self.wanted)) for n in range(0, self.wanted, size))
-        done: deque[tuple[range, tuple[Array, Array]]] = deque()
+        done: deque[tuple[range, tuple[Runs, Array]]] = deque()
         helpers: list[Helper] = []
         call_at = inf if alone or not self._can_be_shared else perf_counter() + SECONDS_ALONE
         try:
             while self._curve_seeds < self.wanted:
                 if done:
                     group, (runs, curve) = done.pop()
-                    self.runs[group.start : group.stop] = runs
+                    for name, values in runs.items():
+                        self.runs[name][group.start : group.stop] = values
                     self._add_curve(curve, len(group))
                     continue
                 for _ in self._train_next(waiting, helpers):
                     if perf_counter() > call_at and waiting:
                         work, call_at = partial(_train_alone, self.table, self.recipe), inf
                         count = min(spare_cores(), len(waiting))
-                        helpers = [Helper(work, waiting, done) for _ in range(count)]
+                        with suppress(OSError):  # no more processes are allowed
+                            helpers.extend(Helper(work, waiting, done) for _ in range(count))
                     yield
         finally:
             for helper in helpers:
@@ -193,13 +191,12 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
                 helper.join(0.002)
             yield
             return
-        together = Seeds(self.full_recipe, self.split, np.array(group))
-        has_own_rows = isinstance(self.recipe.hold_out, float)
-        for seeds in together.with_own_rows(self.table) if has_own_rows else [together]:
+        stacks = [Seeds(self.full_recipe, self.split, np.array(group))]
+        if isinstance(self.recipe.hold_out, float):
+            stacks = yield from with_own_rows(self.table, self.recipe, group)
+        for seeds in stacks:
             stack = Stack(self.table, seeds, self.runs, self.checkpoints)
-            yield
-            while stack.advance():
-                yield
+            yield from stack.train()
             self._add_curve(stack.curve, len(seeds.places))
 
     def _add_curve(self, curve: Array, seeds: int) -> None:
@@ -227,7 +224,7 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
         return max(1, min(STACK_NUMBERS // numbers, MAX_STACK))
 
 
-def _train_alone(table: Table, recipe: Recipe, group: range) -> tuple[Array, Array]:
+def _train_alone(table: Table, recipe: Recipe, group: range) -> tuple[Runs, Array]:
     result = SweepResult(table, recipe.but({"seed": recipe.seed + group.start}), {}, len(group))
     for _ in result.train(alone=True):
         pass

@@ -1,6 +1,6 @@
 """Running the training loop for some epochs, for one seed or for a stack of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from copy import deepcopy
 from functools import cached_property
 from itertools import islice, repeat
@@ -28,6 +28,14 @@ class Epochs(NamedTuple):
     outputs: Array
 
 
+def first_weights(recipe: FullRecipe, split: DataSplit, rng: np.random.Generator) -> Array:
+    architecture = recipe.architecture
+    parameters: Array = first_parameters(architecture, rng, INITIALIZERS[recipe.given.init])
+    if recipe.spreads_bends:
+        spread_bends(Network(architecture, parameters), split.exact_inputs, rng)
+    return parameters.astype(np.float32)
+
+
 class Trainer:
     """`latest` holds the epochs that it last ran. The last of them is how it stands now.
 
@@ -41,29 +49,16 @@ class Trainer:
         self,
         recipe: FullRecipe,
         split: DataSplit,
-        seeds: Sequence[int],
-        start: Network | None = None,
+        rngs: list[np.random.Generator],
+        start: Network,
     ) -> None:
         self.recipe, self.split, self.epoch = recipe, split, 0
-        self.rngs = [np.random.default_rng(seed) for seed in seeds]
-        self.rates = np.full((len(seeds), 1), recipe.rate, np.float32)
+        self.rngs = rngs
+        self.rates = np.full((len(rngs), 1), recipe.rate, np.float32)
         self.in_batches = recipe.batch_size < split.rows
         self.penalty = recipe.given.penalty
         self.tolerance = allowed_miss(recipe.given.tolerance)
-        if start is None:
-            drawn = list(map(self._first_parameters, range(len(seeds))))
-            parameters = np.array(drawn if len(seeds) > 1 else drawn[0], np.float32)
-            start = Network(recipe.architecture, parameters)
         self.start_afresh(start)
-
-    def _first_parameters(self, member: int) -> Array:
-        rng = self.rngs[member]
-        architecture, method = self.recipe.architecture, INITIALIZERS[self.recipe.given.init]
-        parameters: Array = first_parameters(architecture, rng, method)
-        if self.recipe.spreads_bends:
-            inputs = self.split.of_member(member).exact_inputs
-            spread_bends(Network(architecture, parameters), inputs, rng)
-        return parameters
 
     def start_afresh(self, network: Network) -> None:
         """Go on with `network`, and an optimiser that remembers nothing."""

@@ -11,6 +11,7 @@ from textual.widget import AwaitMount
 
 from gatebrain.errors import counted
 from gatebrain.recipe import MAX_SEED
+from gatebrain.tui.background import note_key
 from gatebrain.tui.destinations import DESTINATIONS, MENU
 from gatebrain.tui.flows import complain, confirm, flow, tell
 from gatebrain.tui.keys import is_typing
@@ -49,7 +50,14 @@ class Gatebrain(App[None]):
             self.add_mode(destination.name, partial(destination.make, session))
         self.register_theme(DARK_THEME)
         self.register_theme(LIGHT_THEME)
-        self.theme = DARK_THEME.name
+        self.theme = self._styled_for = DARK_THEME.name
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would read the styles twice before the first frame, since a theme was set."""
+        if self.theme != self._styled_for:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def on_mount(self) -> None:
         self.run_worker(self.player.drive(), group="training")
@@ -59,10 +67,10 @@ class Gatebrain(App[None]):
     async def on_event(self, event: events.Event) -> None:
         """Run a key's action at once. Textual would first pass it round the widgets, and keys
         typed ahead would overtake it: in "/xor 1 0", the 1 would jump to Train."""
-        if (
-            isinstance(event, events.Key) and not self.screen_stack
-        ):  # it was queued as the app ended
-            return
+        if isinstance(event, events.Key):
+            note_key()
+            if not self.screen_stack:  # it was queued as the app ended
+                return
         if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
             page = self.screen
             if isinstance(page, Page) and not is_typing(page):

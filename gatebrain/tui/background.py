@@ -10,14 +10,26 @@ from textual.dom import DOMNode
 Result = TypeVar("Result")
 
 
-async def give_way(seconds: float) -> None:
-    """Sleep, and again while waking late shows that the screen has work of its own."""
-    for _ in range(10):
-        due = perf_counter() + seconds
-        await asyncio.sleep(seconds)
-        if perf_counter() < due + 0.0015:
-            return
-        seconds = 0.001
+TURNS = 20  # of the event loop; a message takes one for each widget that it passes
+KEY_SECONDS = 0.04  # about as long as a key takes to be answered and painted
+_last_key = 0.0
+
+
+def note_key() -> None:
+    global _last_key
+    _last_key = perf_counter()
+
+
+async def give_way(seconds: float = 0) -> None:
+    """Let the screen do what it has to, and wait a moment longer if a key has just been pressed.
+
+    It never measures how long a sleep took, since Windows's timer ticks only every 15.6 ms.
+    """
+    await asyncio.sleep(seconds)
+    for _ in range(TURNS):
+        await asyncio.sleep(0)
+    if (left := _last_key + KEY_SECONDS - perf_counter()) > 0:
+        await asyncio.sleep(left)
 
 
 class SlowValue(Generic[Result]):

@@ -123,7 +123,7 @@ class Player:
                 next_frame = perf_counter() + FRAME
                 work.catch_up()
                 session.publish()
-            await give_way(0.001 if owed >= 1 else 0.01)
+            await give_way(0 if owed >= 1 else 0.01)
             if run.ending:
                 self._advising = asyncio.create_task(self._advise(work, run))
                 break

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 def run_app(lesson: "Lesson | None", **opening: Any) -> None:
     """Run until the user quits, then end the process."""
     sys.setswitchinterval(0.0005)  # so that background work hands the interpreter back promptly
+    os.environ.setdefault("TEXTUAL_FPS", "200")  # a change then waits 5 ms to be painted, not 17
     gc.disable()  # the imports below make many objects and no garbage
     from gatebrain.tui.app import Gatebrain
     from gatebrain.tui.session import Session

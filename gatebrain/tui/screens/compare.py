@@ -37,7 +37,7 @@ from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.work import Work
 
-SLICE, FRAME = 0.015, 0.2  # seconds
+SLICE, FRAME = 0.005, 0.2  # seconds
 SETTINGS_SHOWN = 6
 
 
@@ -73,6 +73,7 @@ class ComparePage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.results: list[SweepResult] = []
+        self.standings: list[show.Standing] = []
         self.job: Iterator[None] | None = None
         self.subject = self._last_brain = self._of_brain()  # what space compares
         self.shown: Comparison | None = None  # what the results are of
@@ -121,7 +122,7 @@ class ComparePage(Page):
         return bool(self.results) or action not in ("setting", "seed", "failure", "open", "write")
 
     def _plot(self, width: int, height: int) -> RenderableType:
-        canvas = show.sweep_plot(self.results, width, height, self.palette)
+        canvas = show.sweep_plot(self.standings, width, height, self.palette)
         if not self.results:
             invite(canvas, "Press space to compare", self.palette)
         return canvas
@@ -130,12 +131,12 @@ class ComparePage(Page):
         if not self.results:
             return Text()
         shown = window(len(self.results), SETTINGS_SHOWN, self.chosen)
-        return show.sweep_table(self.results, self.palette, self.chosen, shown)
+        return show.sweep_table(self.standings, self.palette, self.chosen, shown)
 
     def _status(self, width: int, height: int) -> Text:
         if self.problem or not self.results:
             return Text(self.problem and f"✗ {self.problem}", ink(self.palette.bad))
-        done, total = sum(r.seeds for r in self.results), sum(r.wanted for r in self.results)
+        done, total = sum(s.seeds for s in self.standings), sum(r.wanted for r in self.results)
         if self.job:
             filled, rest = bar(done / total, 30)
             return Text.assemble(
@@ -186,17 +187,22 @@ class ComparePage(Page):
             self.problem = str(error)
             self.redraw()
             return
+        standings = await to_thread(show.standings, results)
         self.results, self.shown, self.chosen, self.seed, self.problem = results, subject, 0, 0, ""
         self.job = job = chain.from_iterable(result.train() for result in results)
-        next_frame = 0.0
-        while self.job is job:
-            if perf_counter() > next_frame:
-                next_frame = perf_counter() + FRAME
-                self.redraw()
-            await give_way(0.001)
-            if await to_thread(_advance, job) and self.job is job:
+        while self.results is results:
+            self.standings = standings
+            self.redraw()
+            if self.job is not job:
+                break
+            next_frame, is_done = perf_counter() + FRAME, False
+            while self.job is job and not is_done and perf_counter() < next_frame:
+                await give_way()
+                is_done = await to_thread(_advance, job)
+            await give_way()
+            standings = await to_thread(show.standings, results)
+            if is_done and self.job is job:
                 self.job = None
-                self.redraw()
 
     def action_cancel(self) -> None:
         self.job = None

@@ -10,12 +10,13 @@ from gatebrain.display.listing import OTHER_COLUMNS, entry_line, header_line
 from gatebrain.display.palette import ink
 from gatebrain.errors import printable
 from gatebrain.storage import folder
+from gatebrain.tui.background import give_way
 from gatebrain.tui.flows import flow
 from gatebrain.tui.page import Page
 from gatebrain.tui.session import Session
 from gatebrain.tui.widgets.rows import Rows
 
-SLICE = 0.1  # seconds of reading between two redraws
+SLICE, FRAME = 0.005, 0.1  # seconds of reading before any key is answered, and before a redraw
 LARGE_BYTES = 2**20
 
 
@@ -59,7 +60,12 @@ class FolderPage(Page):
             self.redraw()
             if not unread:
                 break
-            await to_thread(_read_some, entries, unread, stamps)
+            next_frame = perf_counter() + FRAME
+            while unread and perf_counter() < next_frame:
+                await give_way()
+                await to_thread(_read_some, entries, unread, stamps)
+                if _is_large_next(entries, unread, stamps):
+                    break  # show the small files first
 
     def prepare(self) -> None:
         header = Text(header_line(self._name_width), ink(self.palette.muted))
@@ -83,6 +89,12 @@ class FolderPage(Page):
         self.redraw()
 
 
+def _is_large_next(
+    entries: list[folder.Entry], unread: list[int], stamps: dict[Path, folder.Stamp]
+) -> bool:
+    return bool(unread) and stamps[entries[unread[-1]].path].size > LARGE_BYTES
+
+
 def _read_some(
     entries: list[folder.Entry], unread: list[int], stamps: dict[Path, folder.Stamp]
 ) -> None:
@@ -91,6 +103,5 @@ def _read_some(
     while unread:
         index = unread.pop()
         entries[index] = folder.entry(entries[index].path)
-        is_large_next = unread and stamps[entries[unread[-1]].path].size > LARGE_BYTES
-        if is_large_next or perf_counter() > deadline:
+        if _is_large_next(entries, unread, stamps) or perf_counter() > deadline:
             return

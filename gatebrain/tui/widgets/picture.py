@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -89,11 +89,15 @@ class Picture(Drawn):
             )
             lines = console.render_lines(drawn, options)
         self.virtual_size = Size(width, len(lines))
-        if lines != self._lines:
-            if len(lines) != len(self._lines):  # Textual may move the neighbours and not paint them
-                self.screen.call_after_refresh(self.screen.refresh)
-            self._lines = lines
+        old, self._lines = self._lines, lines
+        if len(lines) != len(old):  # Textual may move the neighbours and not paint them
+            self.screen.call_after_refresh(self.screen.refresh)
             self.refresh()
+            return
+        top, shown = self.scroll_offset.y, self.size.width
+        changed = [y - top for y, (line, before) in enumerate(zip(lines, old)) if line != before]
+        if changed:
+            self.refresh(*(Region(0, y, shown, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
