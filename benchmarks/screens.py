@@ -120,7 +120,7 @@ def training():
         for view, text in (("Hidden space", "straight line"), ("Landscape", "downhill")):
             seconds = app.press("\t", text)
             yield Row(f"Open {view}, flat out", "app", seconds, app.megabytes, note=app.frames)
-        app.press("1", "Log/linear")
+        app.press("1", "log scale")
         app.child.expect(rb"epoch \d,\d{3},\d{3}", timeout=600, searchwindowsize=2**17)
         yield app.row("A key on Train, past a million epochs", scales, frames=True)
     with App(size=(50, 200)) as app:
@@ -163,19 +163,18 @@ def other_screens():
             seconds = app.press("\r", f"{2**inputs:,} rows")
             yield Row(f"Open {2**inputs:,} rows in Tables", "app", seconds, app.megabytes)
     with App("--brain", "b") as app:
-        app.press("9", "Press space")
+        app.press("9", "Press p")
         app.press("/\t", "Done")
         app.press("1000000\r", "runs")
         settings = [("\x1b[B", "▸ hidden=6"), ("\x1b[A", "▸ hidden=4")]
         yield app.row("A key on Compare, during a sweep", settings)
-        restarts = [("/", "Done"), ("\r", "Cancel")]
+        restarts = [("/", "Done"), ("\r", "Stop")]
         yield app.row("A key on Compare, starting the sweep again", restarts)
     circuits = ["multiplier:4", *([str(sample("bench/c7552.bench"))] if SAMPLES else [])]
     for name in circuits:
         with App("--brain", "b") as app:
             app.press("6", "full-adder")
             app.press("c", "Which circuit")
-            app.press("\t", "an expression")
             app.press(f"{name}\r", "digital")
             yield app.row(
                 f"Flip an input of `{Path(name).stem}`", [("\x1b[C", "● 1"), ("\x1b[D", "○ 0")]

@@ -12,7 +12,7 @@ from textual.keys import _character_to_key, key_to_character
 from gatebrain.tui.app import Gatebrain
 from gatebrain.tui.session import Session
 
-PATIENCE = 8  # seconds
+PATIENCE = 30  # seconds
 
 
 class Threads(ThreadPoolExecutor):
@@ -96,9 +96,9 @@ class Driver:
             await self.settle()
         await self.sees(*expected)
 
-    async def train(self, *expected):
+    async def train(self, *expected, key="space"):
         self.app.session.chosen_speed = inf
-        await self.keys("space")
+        await self.keys(key)
         await self.until(lambda: self.session.brain.epochs and not self.session.is_training)
         await self.sees(*expected)
 

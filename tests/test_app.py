@@ -142,7 +142,7 @@ async def test_an_ambiguous_file_is_asked_about_then_learned_and_queried():
         await user.press("7")
         await user.type("/t.csv", "Which outputs", "[/b] a[i] → S C")
         await user.press("enter", "2 inputs, 2 outputs, 4 rows")
-        await user.train("Learned in", "[/b] a[i]")
+        await user.train("Learned in", "[/b] a[i]", key="enter")
         await user.press("2 enter down enter", "[/b] [1]", "C ● 1", "✓ right")
         await user.press("5", "[/b]")
         await user.press("6", "has no gates")
@@ -154,7 +154,7 @@ async def test_editing_a_table_by_hand():
         await user.type("/a & $", "character 5")
         await user.press("ctrl+u")
         await user.type("xor", "xor: 2 inputs")
-        await user.press("enter down enter", "(edited)")
+        await user.press("e down e", "(edited)")
         await user.press("w", "table.csv")
         await user.press("enter", "Wrote")
         np.testing.assert_array_equal(
@@ -167,7 +167,7 @@ async def test_a_large_table_trains_in_the_background():
         await user.press("1", "wrong rows first")
         await user.train("65,536/65,536")
         await user.press("5", "of 128")
-        await user.press("d", "Fires on")
+        await user.press("i", "Fires on")
         await user.press("tab tab", "On a sample of 256 rows")
         await user.press("tab", "sample of 1,024")
         await user.press("tab", "Too large to draw whole")
@@ -189,13 +189,15 @@ async def test_compare_exports_cancels_and_opens_a_seed():
         await user.press("9")
         await user.type("/hiden=3", "Did you mean hidden")
         await user.type("/rescue=false,true", "rescue=true 100/100", "Seed 0 of")
+        assert "rescued" not in user.text
+        await user.press("i", "rescued", "95%")
         await user.press("f", "stuck after")
         await user.press("w", "sweep.csv")
         await user.press("enter", "Wrote")
         await user.press("enter", "Stuck after")
         await user.press("9 slash tab")
         await user.type("1000000", "of 2,000,000 runs")
-        await user.press("space", "Cancelled")
+        await user.press("p", "Cancelled")
     assert "rescue=true,100,100" in Path("sweep.csv").read_text()
 
 
@@ -203,7 +205,7 @@ async def test_inspect_edits_can_be_undone_and_leave_the_file_alone(brain):
     path = brain.save("b")
     saved = path.read_bytes()
     async with opened(brain="b") as user:
-        await user.press("5 d")
+        await user.press("5 i")
         await user.click("h2 ", "h2: weight × input", "Without it")
         await user.press("x", "h2 off", "unsaved")
         assert not user.session.brain.network.layers[1].weights[0, 1]
@@ -218,7 +220,7 @@ async def test_inspect_edits_can_be_undone_and_leave_the_file_alone(brain):
         assert "unsaved" not in user.text
         value = brain.query("xor", 1, 0).value
         await user.press("tab enter enter", "3/9 The error", f"{value:.3g}")
-        await user.press("6 g", f"XOR {gatebrain.noise_margins(brain)['xor'].proven:.3f}")
+        await user.press("6 M", f"XOR {gatebrain.noise_margins(brain)['xor'].proven:.3f}")
     assert path.read_bytes() == saved
 
 
@@ -287,10 +289,10 @@ async def test_a_files_columns_can_be_changed_and_a_recipe_keeps_that():
     async with opened() as user:
         await user.press("7")
         await user.type("/t.csv", "site input categories", "kind output categories")
-        await user.press("down k", "legs input categories")
-        await user.press("down enter", "outputs must be all bits")
-        await user.press("down enter", "kind left out", "learned as a quantity")
-        await user.train("typical error")
+        await user.press("down E", "legs input categories")
+        await user.press("down e", "outputs must be all bits")
+        await user.press("down e", "kind left out", "learned as a quantity")
+        await user.train("typical error", key="enter")
         await user.press("2", "site [north]", "mass = ")
         await user.press("enter", "site [south]")
         await user.press("1 o", "learning rate")

@@ -85,21 +85,21 @@ async def test_every_pasted_line_is_kept():
         await user.press("enter", "Outputs: s, c")
 
 
-async def test_compare_runs_the_same_sweep_by_enter_and_by_space(monkeypatch):
+async def test_compare_runs_the_same_sweep_by_enter_and_by_p(monkeypatch):
     async with opened(table="xor") as user:
         await user.press("8" + " down" * 15 + " enter", "› Compare", "experiment levels")
-        await user.sees("±1 ", "Seed 0 of")
+        await user.press("p", "Cancelled")
         await user.press("slash tab")
         await user.type("20", "/20 ")
         await user.type("/learning_rate=0.05", "0/1 learning_rate=0.05", "Seed 0 of")
         page = user.app.screen
         first = page.results
-        await user.press("space")
+        await user.press("p")
         await user.until(lambda: page.results is not first and "Seed 0 of" in user.text)
         assert [r.as_json() for r in page.results] == [r.as_json() for r in first]
         assert [r.recipe.levels for r in first] == ["0/1", "0.1/0.9", "-1/1"] * 2
         assert "xor" not in user.lines[0]
-        await user.press("b", "Space now compares xor")
+        await user.press("backspace", "p now compares xor")
 
 
 async def test_f1_explains_the_options():
@@ -120,7 +120,7 @@ async def test_keys_work_while_a_switched_off_brain_is_scored(brain, monkeypatch
         return predict(self, rows)
 
     async with opened(brain="b") as user:
-        await user.press("5 d", "Lit by")
+        await user.press("5 i", "Lit by")
         monkeypatch.setattr(Brain, "predict", slow_predict)
         await user.press("x right", "Lit by XOR 1 1")
         gate.set()

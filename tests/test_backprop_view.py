@@ -44,7 +44,7 @@ async def test_a_step_is_lit_page_by_page_and_applied():
         await user.press("enter", f"dE/dw={output * hidden[0]:.3g}")
         step = 0.5 * deltas[:, None]
         new = [(w - step, b - step), (v - 0.5 * output * hidden, c - 0.5 * output)]
-        await user.press("a", f"fell from {error:.3g} to {by_hand(new)[2]:.3g}")
+        await user.press("y", f"fell from {error:.3g} to {by_hand(new)[2]:.3g}")
         assert np.allclose(user.session.brain.network.layers[0].weights, new[0][0])
         await user.press("u")
         await user.until(lambda: "Applied" not in user.text)

@@ -31,7 +31,7 @@ PLAY = {
     "hidden": {3: ("right*6", "down right*6"), 6: TRAIN},
     "error": {5: ("right*9 up*4", "up")},
     "descent": {1: ("s s", "s"), 3: TRAIN, 4: TRAIN, 5: TRAIN},
-    "blame": {7: ("enter", "a")},
+    "blame": {7: ("enter", "y")},
     "six-gates": {
         2: TRAIN,
         4: ("down*8 x", "x up*8 x"),

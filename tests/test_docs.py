@@ -11,6 +11,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from conftest import HAS_YOSYS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,6 +29,8 @@ def test_examples_run_and_links_lead_somewhere(page, run):
             Path(file).write_text(code, encoding="utf-8")
         elif language == "python":
             exec(code, names)
+        elif "count.v" in code and not HAS_YOSYS:
+            continue
         elif language == "sh" and (samples or "c6288" not in code):
             for line in code.replace("\\\n", "").splitlines():
                 status = re.search(r"# exits (\d)", line)

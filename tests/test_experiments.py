@@ -139,6 +139,7 @@ def weakest_margin(brain):
     return min(margin.proven for margin in gatebrain.noise_margins(brain).values())
 
 
+@pytest.mark.slow
 def test_robust():
     trained = brains("robust")
     assert sum(weakest_margin(brain) >= 0.3 for brain in trained) >= 99
@@ -179,7 +180,7 @@ async def compared(user, settings):
 async def apply_and_train(user, keys):
     await user.press("o", "Options")
     await user.press(keys, "last run", "untrained")
-    await user.train("last run", "Press e")
+    await user.train("last run", "Press h")
 
 
 @pytest.mark.parametrize("name", experiments())
@@ -192,8 +193,8 @@ async def test_all_the_text_can_be_read_beside_the_results(name):
         else:
             await start(user, name)
         await user.sees(experiment.watch)
-        await user.press("e", experiment.why)
-        await user.press("e", experiment.change)
+        await user.press("h", experiment.why)
+        await user.press("h", experiment.change)
 
 
 async def test_four_neurons_mend_the_perceptron():

@@ -8,12 +8,12 @@ from gatebrain.tui.session import Session
 
 # The keys that lead to each screen, and a text that shows once it is complete.
 SCREENS = {
-    "menu": ("escape", "Query gates"),
+    "menu": ("escape", "New to neural networks"),
     "train": ("1", "Press space"),
     "options": ("1 o", "Here, auto is"),
     "query": ("2", "raw output"),
     "network": ("5", "asked for XOR"),
-    "numbers": ("5 d", "Without it"),
+    "numbers": ("5 i", "Without it"),
     "hidden space": ("5 tab", "straight line"),
     "landscape": ("5 tab tab", "downhill"),
     "neurons": ("5 tab tab tab", "Without it"),
@@ -24,7 +24,7 @@ SCREENS = {
     "tables": ("7", "Inputs: op2"),
     "lessons": ("8", "Start here"),
     "a lesson": ("8 enter", "step 1 of 9"),
-    "compare": ("9", "Press space"),
+    "compare": ("9", "Press p"),
 }
 
 

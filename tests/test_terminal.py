@@ -43,7 +43,7 @@ class Terminal:
 def test_train_save_and_quit(brain):
     terminal = Terminal()
     terminal.press("1", "Press space")
-    terminal.press(" ", "Learned in")
+    terminal.press("++++ ", "Learned in")
     terminal.press(
         "2/nand 1 1\r", "bits         0     1     1     1     1"
     )  # typed ahead, in one burst

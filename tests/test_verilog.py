@@ -3,11 +3,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import random_numbers, run_numbers, write
+from conftest import HAS_YOSYS, random_numbers, run_numbers, write
 
 from gatebrain import GatebrainError, read_circuit
 from gatebrain.circuits.reading import open_circuit
 from gatebrain.circuits.verilog import yosys
+
+pytestmark = pytest.mark.skipif(not HAS_YOSYS, reason="needs the verilog extra")
 
 ADDER = """
 module half(input a, b, output s, c); xor g1(s, a, b); and g2(c, a, b); endmodule

@@ -20,6 +20,15 @@ if TYPE_CHECKING:
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 QUIET_SECONDS = 0.5
+COMMON_SETTINGS = (
+    "epochs",
+    "learning_rate",
+    "tolerance",
+    "seed",
+    "hidden",
+    "activation",
+    "hold_out",
+)
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # so that -0.5 can be an argument
@@ -28,7 +37,37 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
 
 
+class Rare(click.Option):
+    """An option that --help only names, and --help-all explains."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        return super().get_help_record(ctx) if ctx.meta.get("help_all") else None
+
+
+class _HelpAll(click.Option):
+    """Its own line of help names the rare options."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        names = [option.opts[0] for option in ctx.command.params if isinstance(option, Rare)]
+        return None if ctx.meta.get("help_all") else ("--help-all", f"Also {', '.join(names)}.")
+
+
+def _help_all(ctx: click.Context, _: click.Parameter, is_wanted: bool) -> None:
+    if is_wanted:
+        ctx.meta["help_all"] = True
+        click.echo(ctx.get_help())
+        ctx.exit()
+
+
 def table_options(command: Command) -> Command:
+    command = click.option(
+        "--help-all",
+        cls=_HelpAll,
+        is_flag=True,
+        is_eager=True,
+        expose_value=False,
+        callback=_help_all,
+    )(command)
     for name, metavar, meaning in (
         ("--unlisted", "zero|skip", "What a file's missing rows mean."),
         ("--pick", "N", "Which of a file's several tables to read."),
@@ -36,19 +75,23 @@ def table_options(command: Command) -> Command:
         ("--ignore", "NAMES", "Columns to leave out."),
         ("--outputs", "N|NAMES", "The output columns: any by name, or the last N."),
     ):
-        command = click.option(name, metavar=metavar, help=meaning)(command)
+        kind = click.Option if name == "--outputs" else Rare
+        command = click.option(name, cls=kind, metavar=metavar, help=meaning)(command)
     return command
 
 
 def recipe_options(command: Command) -> Command:
     for setting in reversed(SETTINGS.values()):
+        kind = click.Option if setting.name in COMMON_SETTINGS else Rare
         if isinstance(setting.default, bool):
             names = f"--{setting.flag}/--no-{setting.flag}"
-            command = click.option(names, default=None, help=setting.meaning)(command)
+            command = click.option(names, cls=kind, default=None, help=setting.meaning)(command)
         else:
             choices = f" {setting.kind.wanted.capitalize()}." if setting.kind.choices else ""
             help_text = setting.meaning + choices
-            command = click.option(f"--{setting.flag}", metavar="VALUE", help=help_text)(command)
+            command = click.option(f"--{setting.flag}", cls=kind, metavar="VALUE", help=help_text)(
+                command
+            )
     return click.option("--recipe", metavar="NAME|FILE", help="An experiment or a recipe file.")(
         command
     )

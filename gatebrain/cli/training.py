@@ -39,8 +39,8 @@ if TYPE_CHECKING:
 @click.option("--from", "start", metavar="B", help="Train this saved brain further.")
 @click.option("--history", metavar="F.csv", help="Write the error after each epoch.")
 @json_option
-@table_options
 @recipe_options
+@table_options
 def train(
     table: str | None,
     save: str | None,
@@ -172,8 +172,8 @@ def _facts(run: "Run", brain: "Brain") -> dict[str, Any]:
 @click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each setting.")
 @click.option("--plot", metavar="FILE", help="Also write a figure: .png, .svg or .pdf.")
 @force_option
-@table_options
 @recipe_options
+@table_options
 def sweep(
     table: str | None,
     seeds: int,

@@ -16,6 +16,7 @@ from gatebrain.tables.table import Array
 from gatebrain.training.sweeps import SweepResult
 
 ERROR_TITLE = "Mean absolute error, averaged over the seeds (log scales)"
+DETAILS = ("rescued", "95%")
 COLUMNS_NOTE = (
     "median, 95%: epochs taken by the seeds that learned. error: mean absolute, at the end."
 )
@@ -48,19 +49,21 @@ def sweep_table(
     palette: Palette,
     chosen: int | None = None,
     shown: range | None = None,
+    is_brief: bool = False,
 ) -> Grid:
     grid = Grid(box=None, header_style=ink(palette.muted), pad_edge=False)
     grid.add_column("setting", no_wrap=True, max_width=32)
-    titles = list(results[0].cells)
-    for title in titles:
-        grid.add_column(title, justify="right", no_wrap=True)
+    places = [n for n, title in enumerate(results[0].cells) if not (is_brief and title in DETAILS)]
+    titles = [t + " epochs" if is_brief and t == "median" else t for t in results[0].cells]
+    for place in places:
+        grid.add_column(titles[place], justify="right", no_wrap=True)
     for index in shown or range(len(results)):
         result, pointer = results[index], ""
         if chosen is not None:
             pointer = "▸ " if index == chosen else "  "
         style = pickable(ink(palette.series(index), bold=index == chosen), "setting", index)
         cells = [*result.cells.values(), "-"]
-        grid.add_row(Text(pointer + result.label, style), *cells[: len(titles)])
+        grid.add_row(Text(pointer + result.label, style), *(cells[place] for place in places))
     return grid
 
 

@@ -58,6 +58,8 @@ class Gatebrain(App[None]):
         if self.theme != self._styled_for:
             self._styled_for = self.theme
             super().refresh_css(animate)
+        else:
+            self.stylesheet.update(self)
 
     def on_mount(self) -> None:
         self.run_worker(self.player.drive(), group="training")

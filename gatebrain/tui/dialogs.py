@@ -14,6 +14,7 @@ from textual.widgets import Button, Static
 
 from gatebrain.errors import GatebrainError
 from gatebrain.lessons import glossary
+from gatebrain.tui.themes import SCREEN_STYLES
 from gatebrain.tui.widgets.field import Field
 from gatebrain.tui.widgets.rows import Rows
 
@@ -40,6 +41,7 @@ class Dialog(ModalScreen[Answer | None]):
     """Each button runs the action that its id names."""
 
     ABOUT = "Tab moves between the parts of this box, Enter chooses, and Esc closes it."
+    CSS_PATH = SCREEN_STYLES
     BINDINGS = [Binding("escape", "cancel", "Cancel"), Binding("f1", "help", "Help")]
 
     def help_text(self) -> Text:

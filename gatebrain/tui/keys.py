@@ -23,8 +23,8 @@ TRAIN_KEYS = [
 STEP_KEY = Binding("s", "app.step", "Step", tooltip="Train for one epoch")
 RESTART_KEY = Binding("r", "app.restart", "Restart", tooltip="Start again from the same seed")
 SPEED_KEYS = [
-    Binding("plus,equals_sign", "app.speed(1)", "Faster", key_display="+"),
-    Binding("minus", "app.speed(-1)", "Slower", key_display="-"),
+    Binding("plus,equals_sign", "app.speed(1)", "Speed", key_display="+-", tooltip="Of training"),
+    Binding("minus", "app.speed(-1)", "Slower", key_display="-", show=False, tooltip="Of training"),
 ]
 REWIND_KEYS = [
     Binding("comma", "app.wind(-1)", "Rewind", key_display=", .", tooltip="See it earlier"),
@@ -51,6 +51,7 @@ EVERYWHERE = [
     Binding("question_mark", "help", "Help"),
     Binding("f1", "help", "Help"),  # for when ? would be typed into a box
     Binding("escape", "app.go('menu')", "Menu"),
+    Binding("space", "no_training", show=False),
     *hidden(
         *(Binding(d.key, f"app.go('{d.name}')", d.title, tooltip=d.about) for d in DESTINATIONS),
         Binding("ctrl+s", "app.go('save')", "Save"),
@@ -58,7 +59,7 @@ EVERYWHERE = [
         Binding("q", "app.quit", "Quit"),
     ),
 ]
-_ACTIONS_EVERYWHERE = {binding.action for binding in EVERYWHERE}
+_ACTIONS_EVERYWHERE = {binding.action for binding in EVERYWHERE if binding.description}
 
 
 def is_typing(screen: Screen[Any]) -> bool:

@@ -1,7 +1,7 @@
 """A screen that follows the session: its state comes down, and requests go up as messages."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -11,9 +11,10 @@ from textual.screen import Screen
 from gatebrain.brains.brain import Brain
 from gatebrain.display.palette import Palette, ink
 from gatebrain.errors import shortened
+from gatebrain.tui.flows import tell
 from gatebrain.tui.keys import EVERYWHERE
 from gatebrain.tui.session import Session
-from gatebrain.tui.themes import palette_of
+from gatebrain.tui.themes import SCREEN_STYLES, palette_of
 from gatebrain.tui.widgets.bars import Footer, Header, Standing
 from gatebrain.tui.widgets.lesson import LessonKeys, StepPanel
 from gatebrain.tui.widgets.picture import Drawn
@@ -62,6 +63,7 @@ class Page(Screen[None]):
 
     HEADING: ClassVar[str] = ""
     ABOUT: ClassVar[str] = ""
+    CSS_PATH: ClassVar[Any] = SCREEN_STYLES
     BINDINGS = [*EVERYWHERE]
 
     def __init__(self, session: Session) -> None:
@@ -147,6 +149,13 @@ class Page(Screen[None]):
 
         about = f"{GUIDED}\n\n{self.ABOUT}" if self.has_class("guided") else self.ABOUT
         self.app.push_screen(help_for(self, self.HEADING or "gatebrain", about))
+
+    def action_no_training(self) -> None:
+        """Space trains the present brain, so it works only where that can be seen."""
+        if self.session.is_training:
+            self.app.call_later(self.app.run_action, "pause")
+        else:
+            tell(self, "Space trains the brain in Train (1). This screen's keys are below.")
 
     def action_type(self) -> None:
         self.set_focus(self.query("CommandField").first())

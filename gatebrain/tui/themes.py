@@ -1,11 +1,14 @@
 """The dark and the light theme."""
 
+from pathlib import Path
 from typing import Any
 
 from textual.app import App
 from textual.theme import Theme
 
 from gatebrain.display.palette import DARK, LIGHT, Palette
+
+SCREEN_STYLES = Path(__file__).with_name("screens.tcss")
 
 
 def _theme(name: str, palette: Palette) -> Theme:

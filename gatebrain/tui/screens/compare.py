@@ -50,14 +50,15 @@ class ComparePage(Page):
     vary, such as hidden=2,4,10 or optimizer=adam,sgd (part values with ; if they hold commas:
     hidden=8;8,8), then Enter. An experiment's own settings stay in the list, above the new ones.
 
-    "learned" counts the seeds that learned, and "rescued" those where the rescue stepped in.
-    "median" and "95%" are the epochs that the learners took. "error" is the mean absolute error at
-    the end, which can be compared between losses. Choose a setting with ↑ ↓ and a seed with ← →,
-    and Enter replays that very run in Train."""
+    "learned" counts the seeds that learned, and "median" is how many epochs the middle one of them
+    took. "error" is the mean absolute error at the end, which can be compared between losses.
+    Press i for two more columns: the seeds that were rescued, and the epochs within which 95% of
+    the learners were done. Choose a setting with ↑ ↓ and a seed with ← →, and Enter replays that
+    very run in Train."""
     AUTO_FOCUS = ""
     BINDINGS = [
-        Binding("space", "run", "Train", tooltip="Train every seed of every setting"),
-        Binding("space", "cancel", "Cancel"),
+        Binding("p", "run", "Run", tooltip="Train every seed of every setting"),
+        Binding("p", "cancel", "Stop"),
         TYPE_KEY,
         READ_ON_KEY,
         Binding("up", "setting(-1)", "Setting", key_display="↑↓"),
@@ -65,17 +66,21 @@ class ComparePage(Page):
         Binding("left", "seed(-1)", "Seed", key_display="←→"),
         Binding("right", "seed(1)", "Next seed", show=False),
         Binding("f", "failure", "Find failure", tooltip="Go to the next seed that did not learn"),
+        Binding("i", "details", "Details", tooltip="More columns, or fewer"),
         Binding("enter", "open", "Open in Train"),
-        Binding("b", "this_brain", "This brain", tooltip="Compare the current brain's recipe"),
+        Binding(
+            "backspace", "this_brain", "This brain", tooltip="Compare the current brain's recipe"
+        ),
         Binding("w", "write", "Write file", tooltip="The numbers, or a figure"),
     ]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.results: list[SweepResult] = []
+        self.is_brief = True
         self.standings: list[show.Standing] = []
         self.job: Iterator[None] | None = None
-        self.subject = self._last_brain = self._of_brain()  # what space compares
+        self.subject = self._last_brain = self._of_brain()  # what p compares
         self.shown: Comparison | None = None  # what the results are of
         self._opened: Comparison | None = None  # looking at one seed does not change the subject
         self.chosen, self.seed, self.problem = 0, 0, ""
@@ -119,19 +124,26 @@ class ComparePage(Page):
             return self.experiment.display
         if action == "this_brain":
             return self.subject != self._last_brain
-        return bool(self.results) or action not in ("setting", "seed", "failure", "open", "write")
+        return bool(self.results) or action not in (
+            "setting",
+            "seed",
+            "failure",
+            "details",
+            "open",
+            "write",
+        )
 
     def _plot(self, width: int, height: int) -> RenderableType:
         canvas = show.sweep_plot(self.standings, width, height, self.palette)
         if not self.results:
-            invite(canvas, "Press space to compare", self.palette)
+            invite(canvas, "Press p to run the comparison", self.palette)
         return canvas
 
     def _table(self, width: int, height: int) -> RenderableType:
         if not self.results:
             return Text()
         shown = window(len(self.results), SETTINGS_SHOWN, self.chosen)
-        return show.sweep_table(self.standings, self.palette, self.chosen, shown)
+        return show.sweep_table(self.standings, self.palette, self.chosen, shown, self.is_brief)
 
     def _status(self, width: int, height: int) -> Text:
         if self.problem or not self.results:
@@ -151,7 +163,7 @@ class ComparePage(Page):
         seed = f"Seed {result.recipe.seed + self.seed} of {result.label}"
         text.append(f"{seed}: {outcome}.", ink(self.palette.text))
         if self.shown != self.subject:
-            text.append(f"\nSpace now compares {self.subject.title}.", ink(self.palette.unsure))
+            text.append(f"\np now compares {self.subject.title}.", ink(self.palette.unsure))
         return text
 
     @on(CommandField.Submitted)
@@ -203,6 +215,10 @@ class ComparePage(Page):
             standings = await to_thread(show.standings, results)
             if is_done and self.job is job:
                 self.job = None
+
+    def action_details(self) -> None:
+        self.is_brief = not self.is_brief
+        self.redraw()
 
     def action_cancel(self) -> None:
         self.job = None

@@ -33,7 +33,7 @@ class LessonsPage(Page):
     several runs them side by side in Compare, over many seeds."""
     AUTO_FOCUS = "#lessons"
     BINDINGS = [
-        Binding("enter,space", "run", "Start", key_display="Enter"),
+        Binding("enter", "run", "Start"),
         Binding("r", "again", "From step 1", tooltip="Take this lesson from its beginning"),
     ]
 

@@ -46,6 +46,7 @@ class MenuPage(Page):
 
     Start with 1 and press space to watch it learn. Then ask it gates with 2, and keep it with 3.
     The number keys jump from any screen, Esc comes back here, and ? explains the screen."""
+    CSS_PATH = None
     AUTO_FOCUS = "#menu"
     BINDINGS = [
         Binding("enter", "open", "Open"),

@@ -45,24 +45,24 @@ class TablesPage(Page):
     HEADING = "Tables"
     ABOUT = """Choose a built-in table, or press / and type an expression (s = a ^ b; c = a & b), a
     name with a size (parity:8), or the path of a file: CSV, .xlsx, Markdown, LaTeX, Logisim or
-    PLA; → completes a path. Check how it was read, then press space to train a new brain on it.
+    PLA; → completes a path. Check how it was read, then press Enter to train a new brain on it.
 
-    A file's columns are listed with their roles and kinds. Enter makes one an input, an output or
-    left out. k says what it holds: bits, numbers or categories. An output of numbers is a quantity,
+    A file's columns are listed with their roles and kinds. e makes one an input, an output or
+    left out. E says what it holds: bits, numbers or categories. An output of numbers is a quantity,
     and one of categories is a set of classes. Tab goes on to the rows.
 
-    To make a table by hand, start from one of the right size, such as random:3. Press Enter to go
-    into it, and Enter or a click turns an output from 0 to 1 to "don't care" (-). w writes it to a
+    To make a table by hand, start from one of the right size, such as random:3. Press e to go
+    into it, and e or a click turns an output from 0 to 1 to "don't care" (-). w writes it to a
     file."""
     AUTO_FOCUS = "#builtins"
     BINDINGS = [
-        Binding("space", "learn", "Train", tooltip="Train a new brain on this table"),
+        Binding("enter", "learn", "Learn it", tooltip="Train a new brain on this table"),
         TYPE_KEY,
-        Binding("enter", "enter", "Edit"),
-        Binding("enter", "flip", "Flip"),
-        Binding("enter", "change('role')", "Role", tooltip="Input, output or left out"),
-        Binding("k", "change('kind')", "Kind", tooltip="Bits, numbers or categories"),
-        Binding("b", "built_in", "Built in", tooltip="Back to the list of built-in tables"),
+        Binding("e", "enter", "Edit", tooltip="Go into the rows, to change their outputs"),
+        Binding("e", "flip", "Edit", tooltip="Turn this output from 0 to 1 to don't-care"),
+        Binding("e", "change('role')", "Edit role", tooltip="Input, output or left out"),
+        Binding("E", "change('kind')", "Edit kind", tooltip="Bits, numbers or categories"),
+        Binding("backspace", "built_in", "Back", tooltip="To the list of built-in tables"),
         Binding("left", "column(-1)", "Output", key_display="←→"),
         Binding("right", "column(1)", "Next output", show=False),
         Binding("w", "write", "Write file", tooltip="As .csv, .txt (Logisim) or .pla"),
@@ -127,7 +127,7 @@ class TablesPage(Page):
             self.rows.caption("No table yet")
             self.rows.show(0)
         else:
-            self.rows.caption(self.table.name, "space trains on it")
+            self.rows.caption(self.table.name, "Enter learns it")
             self.rows.show(len(self.table), self.format.header)
 
     def _row(self, index: int) -> Text:
@@ -137,7 +137,7 @@ class TablesPage(Page):
 
     def _summary(self, width: int, height: int) -> Text:
         if self.is_refused:
-            return Text("Change a column's role with Enter, or its kind with k.")
+            return Text("Change a column's role with e, or its kind with E.")
         first, *rest = table_summary(self.table)
         if self.has_class("columns"):  # which show the inputs and outputs already
             rest = list(self.table.notes)
@@ -232,7 +232,7 @@ class TablesPage(Page):
     @flow
     async def _read_again(self, choices: ColumnChoices) -> None:
         self.redraw()
-        table, problem = None, "Choose an output: go to its column, and press Enter."
+        table, problem = None, "Choose an output: go to its column, and press e."
         if choices.source.outputs:
             try:
                 table = await to_thread(read_table, *choices.source)

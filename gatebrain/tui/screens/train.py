@@ -63,7 +63,7 @@ class TrainPage(Page):
         Binding("n", "app.restart(1)", "New seed", tooltip="Start again from other random weights"),
         *SPEED_KEYS,
         Binding("o", "options", "Options", tooltip="Epochs, rate, tolerance, seed and the network"),
-        Binding("l", "scale", "Log/linear", tooltip="Switch the plot's scale"),
+        Binding("l", "scale", "Log/linear", show=False, tooltip="Switch the plot's scale"),
         Binding("left", "app.wind(-1)", "Rewind", key_display="←→", tooltip="See it earlier"),
         Binding("right", "app.wind(1)", "Wind on", show=False),
         *hidden(*REWIND_KEYS),
@@ -82,7 +82,6 @@ class TrainPage(Page):
             tooltip="Start again with one more",
         ),
         FIGURE_KEY,
-        Binding("ctrl+s", "app.go('save')", "Save"),
         *UNDO_KEYS,
     ]
     log_scale = True

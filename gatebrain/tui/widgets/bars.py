@@ -11,6 +11,7 @@ from gatebrain.tui.keys import working_keys
 from gatebrain.tui.themes import palette_of
 from gatebrain.tui.widgets.picture import Picture
 
+MOST_LINES, ALWAYS_SHOWN = 2, 2  # the last two keys are Help and Menu
 Standing = tuple[list[str], Text]  # facts that may be dropped for room, then a state that may not
 
 
@@ -34,24 +35,26 @@ class Header(Picture):
 
 
 class Footer(Picture):
-    """The keys that work now. It wraps where Textual's own footer would cut keys off."""
+    """The keys that work now. It takes a second line where Textual's own would cut keys off."""
 
     def __init__(self) -> None:
         super().__init__(self._draw, "footer")
 
     def _draw(self, width: int, height: int) -> Text:
-        text, used, palette = Text(), 0, palette_of(self.app)
+        palette = palette_of(self.app)
+        keys = []
         for binding, _ in working_keys(self.screen):
-            if not binding.show:
-                continue
-            key, label = f" {self.app.get_key_display(binding)}", f" {binding.description} "
-            if used and used + len(key + label) > width:
-                text.append("\n")
-                used = 0
-            used += len(key + label)
-            text.append(key, pickable(ink(palette.high, bold=True), "key", binding.action))
-            text.append(label, pickable(ink(palette.text), "key", binding.action))
-        return text
+            if binding.show:
+                key, label = self.app.get_key_display(binding), binding.description
+                keys.append(
+                    Text.assemble(
+                        (f" {key}", pickable(ink(palette.high, bold=True), "key", binding.action)),
+                        (f" {label} ", pickable(ink(palette.text), "key", binding.action)),
+                    )
+                )
+        while len(lines := _wrapped(keys, width)) > MOST_LINES and len(keys) > ALWAYS_SHOWN:
+            del keys[-1 - ALWAYS_SHOWN]  # it is still in the help
+        return Text("\n").join(lines)
 
     @on(Picture.Picked)
     def _press(self, event: Picture.Picked) -> None:
@@ -59,3 +62,13 @@ class Footer(Picture):
         for binding, run in working_keys(self.screen):
             if binding.action == event.what[1]:
                 self.app.call_later(run)
+
+
+def _wrapped(keys: list[Text], width: int) -> list[Text]:
+    lines: list[Text] = []
+    for key in keys:
+        if lines and lines[-1].cell_len + key.cell_len <= width:
+            lines[-1] += key
+        else:
+            lines.append(key)
+    return lines

@@ -10,7 +10,7 @@ from gatebrain.tui.widgets.picture import Picture
 
 # The text names this key itself, so it need not crowd the footer.
 READ_ON_KEY = Binding(
-    "e", "read_on", "Read on", show=False, tooltip="The next part of the experiment's text"
+    "h", "read_on", "Read on", show=False, tooltip="The next part of the experiment's text"
 )
 
 
@@ -57,5 +57,5 @@ class ExperimentText(Picture):
         accent = ink(palette_of(self.app).accent, bold=True)
         heading, words = self.parts[self.part]
         following, _ = self.parts[(self.part + 1) % len(self.parts)]
-        key = f"Press e: {following.lower()}"
+        key = f"Press h: {following.lower()}"
         return Text.assemble((f"{heading}: ", accent), words, "  ", (key, accent))

@@ -106,7 +106,7 @@ class CircuitsPage(Page):
         Binding("m", "mode", "Mode", tooltip="Digital or analog, and the noise"),
         Binding("v", "verify", "Verify", tooltip="Compare with ideal gates on all or many inputs"),
         Binding(
-            "g", "margins", "Margins", show=False, tooltip="How far each gate's inputs may stray"
+            "M", "margins", "Margins", show=False, tooltip="How far each gate's inputs may stray"
         ),
         Binding("f", "find", "Find net", show=False, tooltip="List the nets, and search them"),
         Binding("e", "edit", "Edit"),

@@ -55,7 +55,7 @@ class InspectPage(Page):
 
     Network: each hidden neuron is drawn over two inputs, filled where it fires. The output is a
     weighted sum of those pictures, and the table's rows sit on it. Choose a weight with ↑ ↓ and
-    nudge it with ← →, or drag it, or turn the wheel over it. Press d for the numbers on one row.
+    nudge it with ← →, or drag it, or turn the wheel over it. Press i for the numbers on one row.
 
     Hidden space: the rows as the last hidden layer passes them on. The output can only draw a
     straight line here, so learning bends the grid until that is enough.

@@ -33,10 +33,10 @@ class LandscapeView(View):
         Binding("right", "walk(1, 0)", "Right", show=False),
         Binding("up", "walk(0, 1)", "Up", show=False),
         Binding("down", "walk(0, -1)", "Down", show=False),
-        Binding("a", "turn(0)", "Weights", key_display="a b", tooltip="The next weight across"),
-        Binding("b", "turn(1)", "Up the side", show=False, tooltip="The next weight up the side"),
+        Binding("X", "turn(0)", "Axes", key_display="X Y", tooltip="The next weight across"),
+        Binding("Y", "turn(1)", "Up the side", show=False, tooltip="The next weight up the side"),
         Binding(
-            "p", "plane", "Plane", tooltip="Two weights, or the plane that holds most of the run"
+            "P", "plane", "Plane", tooltip="Two weights, or the plane that holds most of the run"
         ),
         FIGURE_KEY,
     ]

@@ -46,11 +46,11 @@ class NetworkView(View):
     NAME = "Network"
     BINDINGS = [
         *WEIGHT_KEYS,
-        Binding("n", "screen.neuron(1)", "Neuron", tooltip="Choose the next neuron"),
+        Binding("N", "screen.neuron(1)", "Neuron", tooltip="Choose the next neuron"),
         *hidden(EDIT_KEY),
         *PLANE_KEYS,
         SWITCH_KEY,
-        Binding("d", "screen.numbers", "Numbers", tooltip="Every neuron's value on one row"),
+        Binding("i", "screen.numbers", "Numbers", tooltip="Every neuron's value on one row"),
         FIGURE_KEY,
     ]
     _dragged: tuple[Weight, int] | None = None  # with where the mouse last was

@@ -65,7 +65,7 @@ class NumbersView(NeuronView):
         Binding("up", "screen.neuron(-1)", "Neuron", key_display="↑↓"),
         Binding("down", "screen.neuron(1)", "Next neuron", show=False),
         *ROW_KEYS,
-        Binding("d", "screen.numbers", "Pictures"),
+        Binding("i", "screen.numbers", "Pictures"),
         SWITCH_KEY,
     ]
 

@@ -54,7 +54,7 @@ class StepView(View):
         Binding("enter", "turn(1)", "Next", tooltip="The next page of the step"),
         Binding("backspace", "turn(-1)", "Back"),
         *ROW_KEYS,
-        Binding("a", "apply", "Apply", tooltip="Change the weights as this step says"),
+        Binding("y", "apply", "Apply", tooltip="Change the weights as this step says"),
         Binding("w", "write", "Write", tooltip="A Markdown worksheet, with or without answers"),
     ]
     page = 0

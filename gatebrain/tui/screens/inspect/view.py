@@ -27,9 +27,9 @@ ROW_KEYS = [
 PLANE_KEYS = [
     Binding("g", "screen.slice('gate')", "Gate", tooltip="Draw the next gate"),
     Binding("g", "screen.slice('rows')", "Slice", tooltip="Give the other inputs other values"),
-    Binding("a", "screen.turn(0)", "Axes", key_display="a b", tooltip="The next input across"),
-    Binding("b", "screen.turn(1)", "Up", show=False, tooltip="The next input up the side"),
-    Binding("o", "screen.turn(2)", "Output", tooltip="Draw the next output"),
+    Binding("X", "screen.turn(0)", "Axes", key_display="X Y", tooltip="The next input across"),
+    Binding("Y", "screen.turn(1)", "Up", show=False, tooltip="The next input up the side"),
+    Binding("Z", "screen.turn(2)", "Output", tooltip="Draw the next output"),
 ]
 EDIT_KEY = Binding(
     "e,enter", "screen.edit", "Edit", key_display="e", tooltip="Type a value for this weight"
