@@ -1,4 +1,4 @@
-"""Run the real app in a pseudo-terminal, and paint what it shows into docs/images/.
+"""Run the real app in a pseudo-terminal, and paint and film what it shows into docs/images/.
 
 Needs the `dev` extra and the DejaVu fonts:  python docs/make_screenshots.py
 """
@@ -7,7 +7,9 @@ import os
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from copy import copy
+from itertools import pairwise
 from pathlib import Path
 
 import pexpect
@@ -51,6 +53,21 @@ PICTURES = {
         ],
     ),
 }
+# The README's animation: keys, the text that ends the scene, and how long to stay on it.
+FILM = [
+    ("1", "Press space", 0.8),
+    (" ", "Learned in", 1.5),
+    ("r", "Untrained", 0),
+    ("5", "Chosen", 0.6),
+    (" ", "learned 24/24", 1.5),
+    ("r", "untrained", 0),
+    ("6", "full-adder", None),  # these two are not filmed
+    ("c", "Which circuit", None),
+    ("computer\r", "clock 0", 0.3),
+    ("p+", "clock 52", 0.8),
+    (" ", "learned 24/24", 3),
+]
+FRAME = 0.1  # seconds
 
 
 def colour(name, default):
@@ -63,15 +80,11 @@ def colour(name, default):
     )
 
 
-def paint(screen):
+def paint(buffer, columns, lines):
     """Braille and blocks are drawn as shapes, as terminals draw them, so that they tile."""
-    image = Image.new("RGB", (screen.columns * WIDE, screen.lines * HIGH))
+    image = Image.new("RGB", (columns * WIDE, lines * HIGH))
     draw = ImageDraw.Draw(image)
-    cells = [
-        (x * WIDE, y * HIGH, screen.buffer[y][x])
-        for y in range(screen.lines)
-        for x in range(screen.columns)
-    ]
+    cells = [(x * WIDE, y * HIGH, buffer[y][x]) for y in range(lines) for x in range(columns)]
     for x, y, cell in cells:
         draw.rectangle(
             (x, y, x + WIDE, y + HIGH), colour(cell.fg if cell.reverse else cell.bg, "black")
@@ -91,30 +104,59 @@ def paint(screen):
     return image
 
 
-def photograph(columns, lines, steps):
+@contextmanager
+def running(columns, lines):
+    """Gives the app's screen, and a way to press keys and then watch it for a while."""
     screen = pyte.Screen(columns, lines)
     stream = pyte.ByteStream(screen)
 
-    def watch(seconds, text=None):
+    def watch(keys, text=None, seconds=20, each_frame=list):
+        app.send(keys)
         deadline = time.monotonic() + seconds
-        while not (text and text in "".join(screen.display)):
-            if time.monotonic() > deadline:
-                assert text is None, f"never saw {text!r}"
-                return
+        while time.monotonic() < deadline:
+            frame_end = time.monotonic() + FRAME
             with suppress(pexpect.TIMEOUT):
-                stream.feed(app.read_nonblocking(2**16, 0.05))
+                while True:  # up to a pause, so that no frame is half drawn
+                    stream.feed(
+                        app.read_nonblocking(2**16, max(0.005, frame_end - time.monotonic()))
+                    )
+            each_frame()
+            if text and text in "".join(screen.display):
+                return
+        assert text is None, f"never saw {text!r}"
 
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"COLORTERM": "truecolor", "GATEBRAIN_DIR": folder}
         app = pexpect.spawn(
             sys.executable, ["-m", "gatebrain"], env=environment, dimensions=(lines, columns)
         )
-        for keys, text in [("", "Query gates"), *steps]:
-            app.send(keys)
-            watch(20, text)
-        watch(1.5)
+        watch("", "Query gates")
+        yield screen, watch
         app.terminate(force=True)
-    return paint(screen)
+
+
+def photograph(columns, lines, steps):
+    with running(columns, lines) as (screen, watch):
+        for keys, text in steps:
+            watch(keys, text)
+        watch("", seconds=1.5)
+    return paint(screen.buffer, columns, lines)
+
+
+def film(path, columns=80, lines=24):
+    """In real time. The frames are painted afterwards, so that the app is not kept waiting."""
+    frames = []
+    with running(columns, lines) as (screen, watch):
+
+        def shoot():
+            frames.append((time.monotonic(), {y: copy(screen.buffer[y]) for y in range(lines)}))
+
+        for keys, text, stay in FILM:
+            watch(keys, text, each_frame=shoot if stay else list)
+            watch("", seconds=stay or 0, each_frame=shoot)
+    times = [1000 * min(b - a, 3 * FRAME) for (a, _), (b, _) in pairwise(frames)]
+    first, *rest = (paint(cells, columns, lines).quantize(128) for _, cells in frames[:-1])
+    first.save(path, save_all=True, append_images=rest, duration=times, loop=0, optimize=True)
 
 
 if __name__ == "__main__":
@@ -122,5 +164,6 @@ if __name__ == "__main__":
         path = Path(__file__).parent / "images" / f"{name}.png"
         photograph(*recipe).save(path, optimize=True)
         print(path)
+    film(path.with_name("learning.gif"))
     xor = gatebrain.train("xor", hidden=2, activation="tanh", seed=1)
     gatebrain.plot(xor, "network").savefig(path.with_stem("network"), dpi=80)

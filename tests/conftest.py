@@ -64,7 +64,7 @@ def as_csv(text):
 def write(**files):
     """Write files here: Xor_hdl="..." makes Xor.hdl."""
     for name, text in files.items():
-        Path(".".join(name.rsplit("_", 1))).write_text(text, "utf-8")
+        Path(".".join(name.rsplit("_", 1))).write_text(text, "utf-8", newline="")
 
 
 def run_numbers(circuit, brain, rows, **options):
@@ -112,6 +112,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GATEBRAIN_DIR", str(tmp_path / "brains"))
     monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr("textual.constants.COLOR_SYSTEM", "256")  # whatever this terminal has
     monkeypatch.setattr("gatebrain.tui.background.KEY_SECONDS", 0)  # no eyes are waiting
     return tmp_path / "brains"
 
@@ -146,6 +147,12 @@ def abc():
 @pytest.fixture(scope="session")
 def icarus():
     return shutil.which("iverilog") or pytest.skip("iverilog is not installed")
+
+
+@pytest.fixture
+def workbooks():
+    # Wine 8 lacks a system library that Windows has, and that the reader of workbooks needs.
+    pytest.importorskip("python_calamine", exc_type=ImportError)
 
 
 @pytest.fixture

@@ -21,7 +21,8 @@ async def test_train_query_save_quit_load_and_ask_again(brain, folder, size):
         await user.train(f"Learned in {brain.epochs} epochs", "unsaved")
         assert same_weights(user.session.brain, brain)
         await user.press("2", f"{brain.query('xor', 1, 0).value:.4f}", "✓ right")
-        await user.press("3", str(folder)[-20:])
+        await user.press("3", "Enter writes")
+        assert str(folder).replace(" ", "") in user.text.replace(" ", "")  # it may be wrapped
         await user.type("mine", "Saved", "› Query")
         await user.keys("q")
         await user.until(lambda: user.app.return_code == 0)

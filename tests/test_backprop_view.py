@@ -102,7 +102,7 @@ async def test_options_are_chosen_from_lists_and_keep_a_list_of_activations():
         await user.press("down " * 8, "How gradients become steps")
         await user.press("enter", "sgd")
         await user.press("escape", "Esc Cancel")
-        await user.press("enter s g d enter down", "Rows for each step")
+        await user.press("enter down enter down", "Rows for each step")
         await user.press("enter")
         await user.until(lambda: user.session.brain.recipe.optimizer == "sgd")
         assert user.session.brain.recipe.activation == ("tanh", "relu")

@@ -107,6 +107,7 @@ def test_a_roster_marks_each_brain_on_its_own_table(run, handed_in, text, encodi
     assert marks(run, "class/roster.csv") == wanted
 
 
+@pytest.mark.usefixtures("workbooks")
 def test_a_roster_may_be_a_workbook_and_name_tables_beside_it(run, handed_in):
     Path("class/t.csv").write_text("B,A,out\n0,0,0\n0,1,1\n1,0,1\n1,1,1\n")
     book = openpyxl.Workbook()

@@ -33,7 +33,7 @@ def process(*arguments, **options):
     )
 
 
-@pytest.mark.skipif(not Path("/dev/full").is_char_device(), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize("command", ["check b --csv", "train", "--help"])
 def test_a_full_output_gets_a_message(brain, command):
     brain.save("b")

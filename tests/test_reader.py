@@ -231,6 +231,7 @@ def workbook(*sheets):
     return book
 
 
+@pytest.mark.usefixtures("workbooks")
 def test_workbooks():
     typed = [[None, a, bool(b), str(c), float(s), k] for a, b, c, s, k in ADDER]
     workbook([["An adder"], [], [None, *NAMES], *typed], [], [["Made in the lab"]])
@@ -243,6 +244,7 @@ def test_workbooks():
         read_table("t.xlsx", pick=2)
 
 
+@pytest.mark.usefixtures("workbooks")
 def test_bad_workbooks():
     book = workbook([NAMES, *ADDER])
     book.worksheets[0]["XFD1048576"] = 1
