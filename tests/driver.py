@@ -4,6 +4,7 @@ import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from functools import partial
 from math import inf
 
 from textual import events
@@ -22,9 +23,10 @@ class Threads(ThreadPoolExecutor):
         super().__init__()
         self.jobs = set()
 
-    def submit(self, *arguments):
-        job = super().submit(*arguments)
-        self.jobs.add(job)
+    def submit(self, work, *arguments):
+        job = super().submit(work, *arguments)
+        if isinstance(work, partial):  # from to_thread; on Windows, Textual's timers come here too
+            self.jobs.add(job)
         return job
 
 

@@ -207,7 +207,7 @@ class Cube(Activation):
 
 
 def test_a_built_in_is_one_class_in_one_place():
-    shutil.copytree(Path(gatebrain.__file__).parent, "gatebrain")
+    shutil.copytree(Path(gatebrain.__file__).parent, "gatebrain", copy_function=shutil.copyfile)
     with Path("gatebrain/nn/activations.py").open("a", encoding="utf-8") as file:
         file.write(NEW_BUILT_IN)
 
