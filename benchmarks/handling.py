@@ -121,6 +121,19 @@ def analysis():
         )
 
 
+def classroom():
+    gatebrain.train().save("b", overwrite=True)
+    for kind, ending in (("surface", "png"), ("training", "gif")):
+        arguments = ("plot", kind, "--brain", "b", "-o", f"f.{ending}", "--force")
+        yield command(f"`plot {kind}`", *arguments, repeats=1)
+    for count in (30, 300):
+        arguments = ("homework", "--students", count, "-o", "week", "--force")
+        yield command(f"`homework` for {count} students", *arguments, repeats=1)
+    paths = fill_folder(1000)
+    Path("roster.csv").write_text("brain,table\n" + "".join(f"{path},gates\n" for path in paths))
+    yield command("`check --roster`, 1,000 brains", "check", "--roster", "roster.csv", repeats=1)
+
+
 def abc_seconds(path):
     script = f"read_bench {path}; strash; time; sim -m -F 1 -W 32768; time"
     printed = subprocess.run(["berkeley-abc", "-q", script], capture_output=True, text=True).stdout

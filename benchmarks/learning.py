@@ -5,6 +5,7 @@ from functools import partial
 from itertools import product
 from math import inf
 from statistics import geometric_mean, median
+from unittest import mock
 
 import numpy as np
 import peers
@@ -110,22 +111,23 @@ def spiral_race(turns):
     return Row(feature, "Python", median(times[0]), None, "scikit-learn", median(times[1]), 2, note)
 
 
+def on_one_core(**options):
+    with mock.patch("gatebrain.training.sweeps.spare_cores", lambda: 0):
+        return gatebrain.sweep(**options)
+
+
 def sweeps():
     for count in (1000, 10_000):
         seeds, compiled = range(SEEDS[0], SEEDS[0] + count), peers.jax_sweep(GATES)
-        ours = partial(gatebrain.sweep, seeds=count, seed=SEEDS[0])
+        ours = partial(on_one_core, seeds=count, seed=SEEDS[0])
         note = f"failed: {count - ours()[0].learned} and {count - compiled(seeds).sum()}"
-        yield call(
-            f"Sweep {count:,} seeds",
-            ours,
-            "JAX, compiled",
-            partial(compiled, seeds),
-            1,
-            note,
-            repeats=3,
-        )
+        feature = f"Sweep {count:,} seeds on one core"
+        yield call(feature, ours, "JAX, compiled", partial(compiled, seeds), 2, note, repeats=3)
+    for recipe in ("iris", "classic"):
+        seconds, _ = timed(partial(gatebrain.sweep, recipe=recipe, seeds=100, seed=SEEDS[0]))
+        yield Row(f"Sweep 100 seeds of `{recipe}`", "Python", seconds)
     for count in (10_000, 100_000):
-        yield command(f"Sweep {count:,} seeds", "sweep", "--seeds", count, repeats=1)
+        yield command(f"Sweep {count:,} seeds on all cores", "sweep", "--seeds", count, repeats=1)
 
 
 def predictions():

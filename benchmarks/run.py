@@ -4,9 +4,11 @@ pip install -e ".[test,peers]"
 python benchmarks/run.py [SECTION ...]
 """
 
+import compileall
 import os
 import sys
 import tempfile
+from pathlib import Path
 
 # One thread for everyone. This must come before the numerical libraries load.
 os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
@@ -18,17 +20,21 @@ import learning
 import screens
 from measuring import HEADER
 
+import gatebrain
+
 SECTIONS = {
     "training": [learning.training, learning.tables],
     "sweeps": [learning.sweeps],
     "answers": [learning.predictions, handling.analysis],
     "files": [handling.reading, handling.saved_brains],
+    "classroom": [handling.classroom],
     "circuits": [handling.circuits, clocking.digital, clocking.analog],
     "app": [screens.first_frame, screens.training, screens.other_screens],
 }
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        compileall.compile_dir(Path(gatebrain.__file__).parent, quiet=1)  # as an install does
         os.chdir(folder)
         os.environ["GATEBRAIN_DIR"] = f"{folder}/brains"
         for name in sys.argv[1:] or SECTIONS:

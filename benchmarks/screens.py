@@ -30,7 +30,9 @@ BRAILLE = re.compile(b"\xe2[\xa0-\xa3]|epoch \\d")  # an update that draws a cur
 
 
 class App:
-    def __init__(self, *arguments, size=(45, 140), program=("-m", "gatebrain", "app")):
+    def __init__(
+        self, *arguments, size=(45, 140), program=("-m", "gatebrain", "app"), shows="Query gates"
+    ):
         environment = os.environ | {"COLORTERM": "truecolor"}
         self.child = pexpect.spawn(
             sys.executable,
@@ -40,7 +42,7 @@ class App:
             maxread=2**16,
         )
         self.child.delaybeforesend = self.child.delayafterread = None
-        self.child.expect_exact("Query gates")
+        self.child.expect_exact(shows)
 
     def __enter__(self):
         self.child.send(SYNC_SUPPORTED)
@@ -146,13 +148,10 @@ def other_screens():
             )
     with App() as app:
         app.child.send("4")
-        app.child.expect_exact("Saved brains")
-        yield Row(
-            "A key on Load, reading 1,000 brains",
-            "app",
-            app.press("?", "Help: Load"),
-            app.megabytes,
-        )
+        app.child.expect_exact("24/24")
+        app.child.buffer = b""
+        seconds = app.press("\x1b[B", "▸ ")
+        yield Row("A key on Load, reading 1,000 brains", "app", seconds, app.megabytes)
     for inputs in (12, 16):
         python(
             "-m", "gatebrain", "table", f"random:{inputs}", "--to", "csv", "-o", "t.csv", "--force"
@@ -170,6 +169,16 @@ def other_screens():
         yield app.row("A key on Compare, during a sweep", settings)
         restarts = [("/", "Done"), ("\r", "Stop")]
         yield app.row("A key on Compare, starting the sweep again", restarts)
+    with App("--brain", "b") as app:
+        Path("ever.prog").write_text("set B 1\nadd A B\nout A\njump 1")
+        app.press("6", "full-adder")
+        app.press("c", "Which circuit")
+        app.press("ever.prog\r", "clock 0")
+        app.press("p+++", "1000 a second")
+        speeds = [("-", "100 a second"), ("+", "1000 a second")]
+        yield app.row("A key while the computer runs", speeds)
+    with App("--lesson", "neuron", shows="step 1 of") as app:
+        yield app.row("Go to a lesson's next step", [("\r", "step 2 of"), ("z", "step 1 of")])
     circuits = ["multiplier:4", *([str(sample("bench/c7552.bench"))] if SAMPLES else [])]
     for name in circuits:
         with App("--brain", "b") as app:

@@ -151,6 +151,9 @@ REFUSED = {
     "value that varies": "always @(posedge c, posedge a) if (a) q <= b; else q <= ~q;",
     "reset is made inside": "always @(posedge c) r <= a;"
     "always @(posedge c, posedge r) if (r) q <= 0; else q <= b;",
+    "contains itself": "t u(a, b, c, y, q, r);",
+    "Unknown port 'd'": "t u(.d(a));",
+    "test bench": "initial forever #5 q = ~q;",
     "two places": "assign y = a; assign y = b;",
     "driven from two": "always @(posedge c) q <= a; always @(posedge c) q <= b;",
     "nothing drives 'w'": "wire w; assign y = w & a; always @* {q, r} = b;",
@@ -197,6 +200,18 @@ def test_what_may_differ_is_said():
     assert len(notes) == len(causes)
     for line, (note, cause) in enumerate(zip(notes, causes), 2):
         assert f"line {line}:" in note and cause in note
+
+
+def test_a_feedback_loop_is_mentioned_and_an_error_in_blif_has_its_file():
+    write(
+        t_v="module t(input s, r, output q, n);\nnor (q, r, n); nor (n, s, q); endmodule",
+        a_blif=".model a\n.inputs x\n.outputs y\n.subckt b x=x y=y\n.end",
+        b_blif=".model b\n.inputs x\n.oops",
+    )
+    with pytest.warns(UserWarning, match="line 2: this feedback loop"):
+        assert read_circuit("t.v").run(None, [[1, 0], [0, 0]]).tolist() == [[1, 0], [1, 0]]
+    with pytest.raises(GatebrainError, match=r"b.blif, line 3"):
+        read_circuit(["a.blif", "b.blif"])
 
 
 def test_limits(monkeypatch):

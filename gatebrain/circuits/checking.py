@@ -1,5 +1,6 @@
 """Comparing a circuit of learned gates with the same circuit of ideal ones."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +36,13 @@ class Check(NamedTuple):
     example: CounterExample | None
 
 
-def check(circuit: Circuit, brain: Brain, mode: Mode) -> Check:
-    """Memory counts as further inputs, and what is stored in it as further outputs."""
+def check(
+    circuit: Circuit, brain: Brain, mode: Mode, report: Callable[[float], object] = float
+) -> Check:
+    """Memory counts as further inputs, and what is stored in it as further outputs.
+
+    `report` is told what share of the work is done.
+    """
     wiring = circuit.wiring
     simulators = [Simulator(wiring, gates, mode, wiring.outputs) for gates in (brain, None)]
     width = wiring.first_gate - 2
@@ -47,6 +53,7 @@ def check(circuit: Circuit, brain: Brain, mode: Mode) -> Check:
     remembered = [*wiring.flip_flops, *wiring.loops]
     mismatches, example = 0, None
     for start in range(0, total, step):
+        report(start / total)
         count = min(step, total - start)
         if exhaustive:
             bits = to_bits(np.arange(start, start + count), width + 1)[:, 1:]

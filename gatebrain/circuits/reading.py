@@ -10,7 +10,7 @@ from gatebrain.circuits.builtin import BUILTINS, builtin_circuit
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.computer import Computer
 from gatebrain.circuits.program import PROGRAMS
-from gatebrain.errors import GatebrainError, shortened
+from gatebrain.errors import GatebrainError, error_at, shortened
 from gatebrain.tables.reading import not_found
 from gatebrain.tables.spelling import is_expression
 
@@ -80,7 +80,12 @@ def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
     chip = read(paths, top)
     if not chip.outputs:
         raise GatebrainError(f"{chip.source}: {chip.name} has no outputs.")
-    return Circuit(chip, chip.name)
+    circuit = Circuit(chip, chip.name)
+    if circuit.wiring.loops and not is_hdl:
+        loop = circuit.netlist.parts[circuit.wiring.loops[0]]
+        text = "this feedback loop starts at 0 and not at x, and gates' order decides any race."
+        circuit.notes += (str(error_at(loop.file, loop.line, text)),)
+    return circuit
 
 
 def _typed(text: str) -> Circuit:

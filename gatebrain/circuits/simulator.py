@@ -21,6 +21,7 @@ from gatebrain.tables.table import Array
 IDEAL: tuple[Truth, ...] = tuple(gate.truth for gate in GATES)
 SETTLED = 1e-4
 SPARE_PASSES = 200
+MOST_WRITTEN_OUT = 200_000  # gates; Python needs gigabytes to compile a much longer function
 
 
 class Mode(NamedTuple):
@@ -120,7 +121,9 @@ class Simulator:
         """Whether the clocks so far would have paid for it. The costs are rough microseconds."""
         gates, depth = len(self.wiring.operations), levels_of(self.wiring).depths.max(initial=0)
         by_level, written_out = 3 + 1.2 * depth + 0.0025 * gates, 0.003 * gates
-        return bool(self._clocks * (by_level - written_out) > 8 * gates)
+        return gates <= MOST_WRITTEN_OUT and bool(
+            self._clocks * (by_level - written_out) > 8 * gates
+        )
 
     def settle(self, inputs: Array, memory: Array, time: int = 0) -> Settled:
         """Run the gates, and again while any net that feeds back is still changing."""

@@ -126,7 +126,8 @@ def _check(circuit: "Circuit", brain: "Brain", mode: "Mode", as_json: bool) -> b
     from gatebrain.circuits.checking import check
     from gatebrain.display.circuits import check_lines
 
-    result = check(circuit, brain, mode)
+    with progress(100) as report:
+        result = check(circuit, brain, mode, lambda s: report(lambda: (int(100 * s), "Checking")))
     if as_json:
         say_json(result._asdict() | {"example": result.example and result.example._asdict()})
     else:

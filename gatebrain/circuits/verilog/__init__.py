@@ -79,6 +79,7 @@ def _open_verilog(yosys: Yosys, top: str | None) -> tuple[list[str], str, list[s
     notes, used = [], [top]
     for name in used:
         notes += ModuleCheck(modules[name], name == top, yosys).notes
+        _check_ports(modules[name], modules, yosys)
         for use in uses[name]:
             if use.name not in modules and not _is_optional(modules[name], use):
                 cause = f"there is no module {quoted(use.name)}. Give its file too."
@@ -87,6 +88,18 @@ def _open_verilog(yosys: Yosys, top: str | None) -> tuple[list[str], str, list[s
                 used.append(use.name)
     notes += _ignored_text(yosys, [modules[name] for name in used])
     return [reading, _keeping(top, yosys)], top, notes
+
+
+def _check_ports(module: Node, modules: dict[str, Node], yosys: Yosys) -> None:
+    """Yosys would find these too, but could not say on which line."""
+    for cell in module.walk("CELL"):
+        if inner := modules.get(next(cell.walk("CELLTYPE")).name):
+            ports = [wire.name for wire in inner.children if "port=" in wire.details]
+            for pin in cell.walk("ARGUMENT"):
+                if pin.name and pin.name not in ports:
+                    raise yosys.error(
+                        pin.place, f"in {inner.name}: {unknown('port', pin.name, ports)}"
+                    )
 
 
 def _is_optional(module: Node, use: Node) -> bool:

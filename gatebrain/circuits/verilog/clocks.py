@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gatebrain.circuits.building import MAX_DEPTH, too_deep
 from gatebrain.circuits.verilog.design import Bit, Cell, Module, source_of
 from gatebrain.circuits.verilog.yosys import Yosys
 from gatebrain.errors import quoted
@@ -52,13 +51,11 @@ class Clocks:
             cause = "both edges of the clock are used. Only one is simulated."
             raise yosys.error(self._edges["N"], cause)
 
-    def of(self, name: str, depth: int = 0) -> Uses:
-        if depth > MAX_DEPTH:
-            raise too_deep(str(self.yosys.paths[0]))
+    def of(self, name: str) -> Uses:
         if name not in self._uses:
             module, uses = self.modules[name], Uses()
             for cell in module.cells.values():
-                self._add_cell(cell, uses, depth)
+                self._add_cell(cell, uses)
             inputs = set()
             for pin, port in module.ports.items():
                 if port.direction == "input":
@@ -70,10 +67,10 @@ class Clocks:
             self._uses[name] = uses
         return self._uses[name]
 
-    def _add_cell(self, cell: Cell, uses: Uses, depth: int) -> None:
+    def _add_cell(self, cell: Cell, uses: Uses) -> None:
         place = source_of(cell)
         if cell.type in self.modules:
-            inner = self.of(cell.type, depth + 1)
+            inner = self.of(cell.type)
             for pin, port in self.modules[cell.type].ports.items():
                 outer = cell.connections.get(pin) or ["z"] * len(port.bits)
                 for own, bit in zip(port.bits, outer) if port.direction == "input" else ():

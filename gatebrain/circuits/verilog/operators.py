@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache
 
+from gatebrain.circuits.building import MAX_DEPTH, too_deep
 from gatebrain.circuits.netlist import MAX_GATES, too_many_gates
 from gatebrain.circuits.verilog.design import Cell, Module, source_of
 from gatebrain.circuits.verilog.yosys import Yosys
@@ -14,10 +15,19 @@ _DIVISIONS = ("$div", "$mod", "$divfloor", "$modfloor")
 def check_operators(modules: dict[str, Module], top: str, yosys: Yosys) -> list[str]:
     """Refuse what cannot become gates, and return notes on what may differ from a simulator."""
 
+    opened: list[str] = []
+
     @cache
     def gates_in(name: str) -> int:
+        if name in opened:
+            raise yosys.error(source_of(modules[name]), f"{quoted(name)} contains itself.")
+        if len(opened) > MAX_DEPTH:
+            raise too_deep(str(yosys.paths[0]))
+        opened.append(name)
         cells = modules[name].cells.values()
-        return sum(gates_in(c.type) if c.type in modules else _fewest_gates(c) for c in cells)
+        gates = sum(gates_in(c.type) if c.type in modules else _fewest_gates(c) for c in cells)
+        opened.pop()
+        return gates
 
     if gates_in(top) > MAX_GATES:
         raise too_many_gates(str(yosys.paths[0]))

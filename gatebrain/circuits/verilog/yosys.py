@@ -105,4 +105,9 @@ class Yosys:
             return self.error("", f"Yosys stopped: {shortened(last[0], 200)}")
         cause = _COPY.sub(lambda copy: self.paths[int(copy[1])].name, found[2])
         cause = re.sub(r"(?<=[`. ])\\|\$abstract\\", "", cause).replace("`", "'")
-        return self.error(found[0], f"Yosys says: {shortened(cause, 300)}")
+        place = found[0]
+        if line := re.search(r" in line (\d+)", cause):  # of the last BLIF file that it began
+            place = f"file{printed.count('Executing BLIF frontend') - 1}.txt:{line[1]}"
+        if re.search("unexpected '[#@]'", cause):
+            cause += ". If this is a test bench, leave it out."
+        return self.error(place, f"Yosys says: {shortened(cause, 300)}")

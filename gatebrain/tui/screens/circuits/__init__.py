@@ -11,7 +11,6 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
-from textual.widgets import TextArea
 
 from gatebrain.analysis.margins import noise_margins, wire_tolerance
 from gatebrain.brains.brain import Brain
@@ -25,10 +24,10 @@ from gatebrain.display import circuits as show
 from gatebrain.display.computer import clock_text, computer_picture
 from gatebrain.display.neurons import margins_text, tolerance_sentence
 from gatebrain.display.palette import Palette, ink
-from gatebrain.errors import GatebrainError, printable_lines, shortened
+from gatebrain.errors import GatebrainError, shortened
 from gatebrain.tui.background import SlowValue
 from gatebrain.tui.dialogs import Help
-from gatebrain.tui.flows import ask, complain, confirm, flow, tell, write_file
+from gatebrain.tui.flows import ask, complain, confirm, flow, tell
 from gatebrain.tui.keys import (
     RESTART_KEY,
     REWIND_KEYS,
@@ -42,23 +41,16 @@ from gatebrain.tui.keys import (
 from gatebrain.tui.page import Page
 from gatebrain.tui.screens.circuits import choices
 from gatebrain.tui.screens.circuits.choices import DrawnCircuit
+from gatebrain.tui.screens.circuits.editor import Editor
 from gatebrain.tui.screens.circuits.parts import Parts
 from gatebrain.tui.screens.circuits.ticker import Ticker
-from gatebrain.tui.session import Draft, Session
+from gatebrain.tui.session import Session
 from gatebrain.tui.widgets.field import CommandField
 from gatebrain.tui.widgets.picture import Picture
 from gatebrain.tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
     from gatebrain.lessons.attempt import Attempt
-
-MAX_EDITED_CHARACTERS = 200_000
-
-
-class Editor(TextArea):
-    """The circuit's text."""
-
-    BINDINGS = [Binding("escape", "screen.edit", "Close editor")]
 
 
 class CircuitsPage(Page):
@@ -123,16 +115,14 @@ class CircuitsPage(Page):
         self.mode, self.problem = Mode(), ""
         self.nets: list[str] = []
         self.outputs: list[Text] = []
-        self.typed: SlowValue[DrawnCircuit | str] = SlowValue(self, self._typed_circuit, rest=0.05)
         self.proof: SlowValue[str] = SlowValue(self, self.redraw)
         self.drawing = Parts(self.drawn.top, self.brain)
         self.computer = Picture(self._computer, "computer", "Computer")
         self.is_inside = False  # the parts have been asked for, in place of a list or the computer
-        self.edited = self.drawn  # what the editor was opened on
         self.net_list = Rows(self._net, "nets", "Nets", pointer=False)
         self.inputs = Rows(self._input, "inputs", "Inputs")
         self.output_list = Rows(lambda n: self.outputs[n], "results", "Outputs", pointer=False)
-        self.editor = Editor(id="editor", show_line_numbers=True, soft_wrap=False)
+        self.editor = Editor(session, self.drawn)
         self.field = CommandField("Set inputs, such as A=13, B=9", "settings")
         self.search = CommandField("Part of a net's name, or 'wrong'", "search")
 
@@ -158,10 +148,6 @@ class CircuitsPage(Page):
         return self.drawn.circuit
 
     @property
-    def is_draft(self) -> bool:
-        return self.edited.draft_file in self.session.drafts
-
-    @property
     def most_bits(self) -> int:
         """A bus that is any wider is shown only as a number."""
         return self.size.width // (10 if self.circuit.wiring.flip_flops else 5)
@@ -180,7 +166,7 @@ class CircuitsPage(Page):
         }
         if action in needs:
             return needs[action] and self.live is not None and not self.editor.has_focus
-        return {"margins": self.brain.knows_gates, "write": self.is_draft}.get(action, True)
+        return {"margins": self.brain.knows_gates, "write": self.editor.is_draft}.get(action, True)
 
     def _arrange(self) -> bool:
         """Choose the panels. Says whether the nets are listed."""
@@ -425,12 +411,12 @@ class CircuitsPage(Page):
             paths=True,
         )
         if drawn and (
-            not self.is_draft
+            not self.editor.is_draft
             or await confirm(self, "The circuit you edited is not saved.", "Drop it")
         ):
             self._show(drawn)
             self.search.value = ""
-            self.session.drafts.pop(self.edited.draft_file, None)
+            self.editor.drop_draft()
             self.remove_class("editing")
             self.inputs.move_to(0)
             self._focus_inputs()
@@ -439,42 +425,29 @@ class CircuitsPage(Page):
                 self.app.push_screen(Help("How it was read", Text("\n\n".join(notes))))
 
     def action_edit(self) -> None:
-        if not self.is_draft and not 0 < len(self.circuit.text) <= MAX_EDITED_CHARACTERS:
+        if self.has_class("editing"):
+            self.remove_class("editing")
+            self._focus_inputs()
+        elif self.editor.open(self.drawn):
+            self.add_class("editing")
+            self.set_focus(self.editor)
+        else:
             complain(
                 self, "This circuit cannot be edited here. Change its file, and open it again."
             )
-            return
-        self.toggle_class("editing")
-        if self.has_class("editing") and not self.is_draft:
-            self.edited = self.drawn
-            with self.prevent(TextArea.Changed):
-                self.editor.text = printable_lines(self.circuit.text.expandtabs())
-        elif self.has_class("editing"):  # a lesson may have shown another circuit since
-            self._edited()
-        if self.has_class("editing"):
-            self.set_focus(self.editor)
+
+    @on(Editor.Parsed)
+    def _edited(self, event: Editor.Parsed) -> None:
+        if isinstance(event.result, str):
+            self.problem = event.result
         else:
-            self._focus_inputs()
-
-    @on(TextArea.Changed)
-    def _edited(self) -> None:
-        text = self.editor.text
-        self.session.drafts[self.edited.draft_file] = Draft("the circuit you edited", lambda: text)
-        self.typed.ask(object(), partial(choices.parse_draft, text, self.edited.circuit))
-
-    def _typed_circuit(self) -> None:
-        if isinstance(result := self.typed.result, str):
-            self.problem = result
-        elif result and self.is_draft:
-            self._show(result)
+            self._show(event.result)
         self.redraw()
 
     @flow
     async def action_write(self) -> None:
-        text, name = self.editor.text, self.edited.draft_file
-        if await write_file(self, "Write this to which file?", name, lambda _: text):
-            self.session.drafts.pop(name, None)
-            self.redraw()
+        await self.editor.write()
+        self.redraw()
 
 
 def _proof_phrase(brain: Brain) -> str:
