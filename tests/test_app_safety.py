@@ -11,6 +11,7 @@ from textual import events
 import gatebrain
 from gatebrain.brains.brain import Brain
 from gatebrain.storage import brain_file
+from gatebrain.tui.screens.circuits.choices import parse_choice
 
 
 def link(path, target):
@@ -167,3 +168,20 @@ async def test_a_slow_listing_does_not_replace_a_newer_one(brain, monkeypatch):
             )
         )
         await user.sees("new six gates")
+
+
+async def test_a_screen_that_is_out_of_sight_can_be_painted_after_its_subject_has_changed(brain):
+    paths = [brain.save(name) for name in "abc"]
+    async with opened() as user:
+        await user.press("4", "24/24")
+        load = user.app.screen
+        await user.press("end 6", "full-adder")
+        circuits = user.app.screen
+        await user.press("escape")
+        paths[0].unlink()
+        load.reread()
+        await user.until(lambda: len(load.entries) == 2)
+        assert "six gates" in load.list.render_line(3).text and load.chosen
+        circuits._show(parse_choice("counter"))
+        circuits.drawing.redraw()
+        await user.press("6", "counter:4")

@@ -2,6 +2,7 @@
 
 from asyncio import to_thread
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from rich.text import Text
@@ -146,7 +147,7 @@ wanted, → completes it. Press Esc, and nothing changes."""
             typed = self.choices[self.rows.cursor][0]
         if typed and typed != self._trying:
             self._trying = typed
-            self.run_worker(self._try(typed), exclusive=True)
+            self.run_worker(partial(self._try, typed), exclusive=True)  # type: ignore[arg-type]
 
     async def _try(self, typed: str) -> None:
         waiting = self.set_timer(0.3, lambda: self.write(".problem", "Working…"))

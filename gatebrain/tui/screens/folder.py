@@ -26,13 +26,14 @@ class FolderPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.entries: list[folder.Entry] | None = None
+        self._listed: list[folder.Entry] = []  # as when it was last drawn, which the cursor is in
         self._stamps: dict[Path, folder.Stamp] = {}
         self._listing = Lock()
         self.list = Rows(self._line, "brains", "Saved brains")
 
     @property
     def chosen(self) -> folder.Entry | None:
-        return self.entries[self.list.cursor] if self.entries else None
+        return self._listed[self.list.cursor] if self._listed else None
 
     @property
     def _name_width(self) -> int:
@@ -70,10 +71,11 @@ class FolderPage(Page):
     def prepare(self) -> None:
         header = Text(header_line(self._name_width), ink(self.palette.muted))
         empty = "Reading the folder…" if self.entries is None else "Nothing is saved here yet."
-        self.list.show(len(self.entries or ()), header, empty)
+        self._listed = self.entries or []
+        self.list.show(len(self._listed), header, empty)
 
     def _line(self, index: int) -> Text:
-        entry = (self.entries or [])[index]
+        entry = self._listed[index]
         colour = self.palette.bad if entry.problem else self.palette.text
         return Text(entry_line(entry, self._name_width), ink(colour))
 

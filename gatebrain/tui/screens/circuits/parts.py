@@ -61,12 +61,12 @@ class Parts(Picture):
 
     def __init__(self, top: Level, brain: Brain) -> None:
         super().__init__(self._draw, "schematic", "Circuit", scrolls=True)
-        self.live: LiveCircuit | None = None
         self.brain, self.refusal = brain, ""
         self.show(top)
 
     def show(self, top: Level) -> None:
         self.levels = [top]
+        self.live: LiveCircuit | None = None  # the last one may be of another circuit
         self.gates: list[Operation] = []  # of the part that has been entered, if it is no chip
         self.gate = 0
 
