@@ -1,6 +1,6 @@
-"""Time every feature beside its peer, and print the tables of docs/performance.md.
+"""Time every feature beside its peer, and print the rows that docs/performance.md chooses from.
 
-pip install -e ".[test,peers]"
+pip install -e ".[dev,peers]"
 python benchmarks/run.py [SECTION ...]
 """
 

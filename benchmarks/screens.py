@@ -149,9 +149,8 @@ def other_screens():
     with App() as app:
         app.child.send("4")
         app.child.expect_exact("24/24")
-        app.child.buffer = b""
-        seconds = app.press("\x1b[B", "▸ ")
-        yield Row("A key on Load, reading 1,000 brains", "app", seconds, app.megabytes)
+        seconds = app.press("?", "Help: Load")
+        yield Row("Open the help on Load, reading 1,000 brains", "app", seconds, app.megabytes)
     for inputs in (12, 16):
         python(
             "-m", "gatebrain", "table", f"random:{inputs}", "--to", "csv", "-o", "t.csv", "--force"
@@ -184,7 +183,7 @@ def other_screens():
         with App("--brain", "b") as app:
             app.press("6", "full-adder")
             app.press("c", "Which circuit")
-            app.press(f"{name}\r", "digital")
+            app.press(f"{name}\r", f"{Path(name).name} · digital")
             yield app.row(
                 f"Flip an input of `{Path(name).stem}`", [("\x1b[C", "● 1"), ("\x1b[D", "○ 0")]
             )

@@ -22,7 +22,7 @@ async def test_train_query_save_quit_load_and_ask_again(brain, folder, size):
         assert same_weights(user.session.brain, brain)
         await user.press("2", f"{brain.query('xor', 1, 0).value:.4f}", "✓ right")
         await user.press("3", "Enter writes")
-        assert str(folder).replace(" ", "") in user.text.replace(" ", "")  # it may be wrapped
+        await user.until(lambda: str(folder).replace(" ", "") in user.text.replace(" ", ""))
         await user.type("mine", "Saved", "› Query")
         await user.keys("q")
         await user.until(lambda: user.app.return_code == 0)

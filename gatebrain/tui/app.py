@@ -73,6 +73,10 @@ class Gatebrain(App[None]):
             note_key()
             if not self.screen_stack:  # it was queued as the app ended
                 return
+        is_text = isinstance(event, events.Key) and event.is_printable
+        is_in_dialog = len(self.screen_stack) > 1 and hasattr(self.screen, "before_typing")
+        if is_in_dialog and (is_text or isinstance(event, events.Paste)):
+            self.screen.before_typing()  # type: ignore[attr-defined]
         if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
             page = self.screen
             if isinstance(page, Page) and not is_typing(page):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from rich.text import Text
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -125,19 +125,10 @@ wanted, → completes it. Press Esc, and nothing changes."""
             yield Static(classes="problem")
             yield buttons(accept="Enter OK", cancel="Esc Cancel")
 
-    def on_key(self, event: events.Key) -> None:
-        if event.is_printable and event.character:
-            self._type(event.character)
-
-    def on_paste(self, event: events.Paste) -> None:
-        self._type(event.text.strip())
-
-    def _type(self, text: str) -> None:
+    def before_typing(self) -> None:
         """Typing goes to the box, even while the list has the cursor."""
-        if self.field is not None:
-            self.field.value += text
+        if self.field is not None and self.focused is self.rows:
             self.set_focus(self.field)
-            self.field.cursor_position = len(self.field.value)
 
     @on(Field.Submitted)
     @on(Rows.Clicked)
