@@ -112,7 +112,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GATEBRAIN_DIR", str(tmp_path / "brains"))
     monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setattr("textual.constants.COLOR_SYSTEM", "256")  # whatever this terminal has
+    monkeypatch.setattr("textual.constants.COLOR_SYSTEM", "truecolor")  # whatever this terminal has
     monkeypatch.setattr("gatebrain.tui.background.KEY_SECONDS", 0)  # no eyes are waiting
     return tmp_path / "brains"
 
