@@ -103,7 +103,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"samples", "abc", "icarus"} & set(item.fixturenames):
             item.add_marker("peer")
-    gc.freeze()  # scanning all that the imports made, again and again, is a tenth of the time
+    gc.freeze()  # looking for garbage as often as Python likes is much of the app's tests' time
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(autouse=True)
