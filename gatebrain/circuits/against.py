@@ -46,18 +46,15 @@ def against(
         return _row_by_row(LiveCircuit(circuit, brain, mode), expected, report)
     ours, ideal = (_first_wrong(circuit, gates, mode, expected, report) for gates in (brain, None))
     ideal_row = ideal and ideal[0] + 1
-    # A wrong brain may happen to hide a wrong circuit.
-    if (found := min(filter(None, (ours, ideal)), key=lambda f: f[0], default=None)) is None:
+    # A wrong brain may happen to hide a wrong circuit. On a tie, the circuit is to blame.
+    if (found := min(filter(None, (ideal, ours)), key=lambda f: f[0], default=None)) is None:
         return Verdict(len(expected.inputs), None, None)
     row, bits = found
-    live = LiveCircuit(
-        circuit, brain, mode, dict(zip(circuit.inputs, expected.inputs[row].tolist()))
-    )
-    if row + 1 != ideal_row and circuit.wiring.flip_flops:
+    inputs = dict(zip(circuit.inputs, expected.inputs[row].tolist()))
+    live = LiveCircuit(circuit, brain, mode, inputs)
+    if found is ours and circuit.wiring.flip_flops:
         next(islice(_replay(live, expected), row, None))
-    if row + 1 == ideal_row and ideal:
-        bits = ideal[1]
-    wrong = _wrong_row(live, expected, row, bits, is_circuit_wrong=row + 1 == ideal_row)
+    wrong = _wrong_row(live, expected, row, bits, is_circuit_wrong=found is ideal)
     return Verdict(len(expected.inputs), wrong, ideal_row)
 
 

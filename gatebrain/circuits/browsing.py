@@ -42,10 +42,6 @@ class ChipView:
     def __len__(self) -> int:
         return len(self.members)
 
-    @property
-    def title(self) -> str:
-        return " › ".join(self.place.path.split("/")[:-1])
-
     def block(self, index: int) -> Block:
         member = self.members[index]
         if isinstance(member, Part):

@@ -68,9 +68,13 @@ class Simulator:
     ) -> None:
         self.wiring, self.mode, self.wanted, self.width = wiring, mode, wanted, len(wanted)
         self.truths = IDEAL if brain is None else truths_of(brain)
-        self._wires, self._clocks, self._analog = [*wanted, *wiring.next_memory], 0, None
-        if brain is not None and mode.analog:
-            self._analog = AnalogGates(wiring, brain, mode.noise, self._wires)
+        self._brain, self._wires, self._clocks = brain, [*wanted, *wiring.next_memory], 0
+
+    @cached_property
+    def _analog(self) -> AnalogGates | None:
+        if self._brain is None or not self.mode.analog:
+            return None
+        return AnalogGates(self.wiring, self._brain, self.mode.noise, self._wires)
 
     # Digital mode has three ways to the same answers. Each is made when it is first needed.
     @cached_property

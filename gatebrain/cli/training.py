@@ -203,7 +203,7 @@ def sweep(
         return
     out = console()
     say(f"{results[0].table.name}: {sweeps.ERROR_TITLE.lower()}")
-    standings = sweeps.standings(results)
-    out.print(sweeps.sweep_plot(standings, min(out.width, 78), 14, TERMINAL))
-    out.print(sweeps.sweep_table(standings, TERMINAL))
+    tallies = sweeps.tallies(results)
+    out.print(sweeps.sweep_plot(tallies, min(out.width, 78), 14, TERMINAL))
+    out.print(sweeps.sweep_table(tallies, TERMINAL))
     say(sweeps.COLUMNS_NOTE)

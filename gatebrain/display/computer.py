@@ -5,7 +5,6 @@ from itertools import zip_longest
 from rich.text import Text
 
 from gatebrain.circuits.computer import LiveComputer
-from gatebrain.circuits.ports import numbers
 from gatebrain.circuits.program import BITS, LINE_BITS, REGISTERS
 from gatebrain.display.canvas import Canvas
 from gatebrain.display.palette import Palette, ink
@@ -14,14 +13,13 @@ from gatebrain.errors import printable
 PROGRAM_WIDTH, STATE_WIDTH = 34, 43
 
 
-def _states(live: LiveComputer) -> list[dict[str, int]]:
-    groups = live.circuit.output_groups
-    return [numbers(groups, bits) for bits in (live.outputs, live.ideal_outputs)]
+def _register(live: LiveComputer, name: str) -> tuple[int, int]:
+    return live.reading(live.circuit.output_groups[name])
 
 
 def program_lines(live: LiveComputer, palette: Palette) -> list[Text]:
     """▸ is at the line that is run next. Where ideal gates are elsewhere, ▹ is at theirs."""
-    got, ideal = (state["line"] for state in _states(live))
+    got, ideal = _register(live, "line")
     steps = [(step.text, step.remark) for step in live.circuit.program]
     steps += [("halt", "")] * (max(got, ideal) + 1 - len(steps))
     lines = []
@@ -37,16 +35,16 @@ def program_lines(live: LiveComputer, palette: Palette) -> list[Text]:
 
 
 def register_lines(live: LiveComputer, palette: Palette) -> list[Text]:
-    got, ideal = _states(live)
     lines = []
     for name in ("line", *REGISTERS):
-        bits = f"{got[name]:0{LINE_BITS if name == 'line' else BITS}b}"
-        line = Text.assemble((f"{name:4} {got[name]:3} ", ink(palette.text, bold=True)))
+        got, ideal = _register(live, name)
+        bits = f"{got:0{LINE_BITS if name == 'line' else BITS}b}"
+        line = Text.assemble((f"{name:4} {got:3} ", ink(palette.text, bold=True)))
         line.append(" " * (BITS - len(bits)), ink(palette.text))
         for bit in bits:
             line.append("○●"[int(bit)], ink(palette.high if bit == "1" else palette.muted))
-        sign, colour = ("✓", palette.good) if got[name] == ideal[name] else ("✗", palette.bad)
-        lines.append(line.append(f"  {sign} ideal {ideal[name]}", ink(colour)))
+        sign, colour = ("✓", palette.good) if got == ideal else ("✗", palette.bad)
+        lines.append(line.append(f"  {sign} ideal {ideal}", ink(colour)))
     return lines
 
 
@@ -85,7 +83,7 @@ def computer_picture(live: LiveComputer, width: int, height: int, palette: Palet
     has_titles, wanted = height >= 10, 1 + 2**LINE_BITS
     left, top = max(0, (width - PROGRAM_WIDTH - 62) // 2), max(0, (height - wanted) // 2)
     rows = height - top - has_titles
-    first = max(0, min(_states(live)[0]["line"] - rows // 2, len(program) - rows))
+    first = max(0, min(_register(live, "line")[0] - rows // 2, len(program) - rows))
     right = left + min(PROGRAM_WIDTH, width - STATE_WIDTH if width > 70 else 16)
     for y, line in enumerate(program[first:], top + has_titles):
         line.rstrip()

@@ -22,7 +22,7 @@ COLUMNS_NOTE = (
 )
 
 
-class Standing(NamedTuple):
+class Tally(NamedTuple):
     """How one setting stood at one moment. With a million seeds, this is slow to work out."""
 
     label: str
@@ -31,11 +31,11 @@ class Standing(NamedTuple):
     curve: tuple[Array, Array]
 
 
-def standings(results: Sequence[SweepResult]) -> list[Standing]:
-    return [Standing(r.label, r.seeds, sweep_cells(r), r.curve) for r in results]
+def tallies(results: Sequence[SweepResult]) -> list[Tally]:
+    return [Tally(r.label, r.seeds, sweep_cells(r), r.curve) for r in results]
 
 
-def sweep_plot(results: Sequence[Standing], width: int, height: int, palette: Palette) -> Canvas:
+def sweep_plot(results: Sequence[Tally], width: int, height: int, palette: Palette) -> Canvas:
     """Epochs are on a log scale too, as one setting may take a hundred times as long as another."""
     series = [
         Series(shortened(result.label, 32), *result.curve, palette.series(index), 1 + index % 3)
@@ -45,7 +45,7 @@ def sweep_plot(results: Sequence[Standing], width: int, height: int, palette: Pa
 
 
 def sweep_table(
-    results: Sequence[Standing],
+    results: Sequence[Tally],
     palette: Palette,
     chosen: int | None = None,
     shown: range | None = None,

@@ -78,7 +78,7 @@ class ComparePage(Page):
         super().__init__(session)
         self.results: list[SweepResult] = []
         self.is_brief = True
-        self.standings: list[show.Standing] = []
+        self.tallies: list[show.Tally] = []
         self.job: Iterator[None] | None = None
         self.subject = self._last_brain = self._of_brain()  # what p compares
         self.shown: Comparison | None = None  # what the results are of
@@ -134,7 +134,7 @@ class ComparePage(Page):
         )
 
     def _plot(self, width: int, height: int) -> RenderableType:
-        canvas = show.sweep_plot(self.standings, width, height, self.palette)
+        canvas = show.sweep_plot(self.tallies, width, height, self.palette)
         if not self.results:
             invite(canvas, "Press p to run the comparison", self.palette)
         return canvas
@@ -143,12 +143,12 @@ class ComparePage(Page):
         if not self.results:
             return Text()
         shown = window(len(self.results), SETTINGS_SHOWN, self.chosen)
-        return show.sweep_table(self.standings, self.palette, self.chosen, shown, self.is_brief)
+        return show.sweep_table(self.tallies, self.palette, self.chosen, shown, self.is_brief)
 
     def _status(self, width: int, height: int) -> Text:
         if self.problem or not self.results:
             return Text(self.problem and f"✗ {self.problem}", ink(self.palette.bad))
-        done, total = sum(s.seeds for s in self.standings), sum(r.wanted for r in self.results)
+        done, total = sum(s.seeds for s in self.tallies), sum(r.wanted for r in self.results)
         if self.job:
             filled, rest = bar(done / total, 30)
             return Text.assemble(
@@ -199,11 +199,11 @@ class ComparePage(Page):
             self.problem = str(error)
             self.redraw()
             return
-        standings = await to_thread(show.standings, results)
+        tallies = await to_thread(show.tallies, results)
         self.results, self.shown, self.chosen, self.seed, self.problem = results, subject, 0, 0, ""
         self.job = job = chain.from_iterable(result.train() for result in results)
         while self.results is results:
-            self.standings = standings
+            self.tallies = tallies
             self.redraw()
             if self.job is not job:
                 break
@@ -212,7 +212,7 @@ class ComparePage(Page):
                 await give_way()
                 is_done = await to_thread(_advance, job)
             await give_way()
-            standings = await to_thread(show.standings, results)
+            tallies = await to_thread(show.tallies, results)
             if is_done and self.job is job:
                 self.job = None
 

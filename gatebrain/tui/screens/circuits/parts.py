@@ -21,6 +21,7 @@ from gatebrain.display.palette import ink
 from gatebrain.display.query import gate_facts, gate_picture
 from gatebrain.display.schematic import Schematic, block_line, cards_across, faulty_block
 from gatebrain.tables.gates import GATES
+from gatebrain.tui.flows import tell
 from gatebrain.tui.themes import palette_of
 from gatebrain.tui.widgets.picture import Picture
 
@@ -165,7 +166,7 @@ class Parts(Picture):
         elif self.live:
             self.gates, self.gate = self.live.circuit.wiring.gates_of(block.outputs[0].nets[0]), 0
             if not self.gates:
-                self.notify("A flip-flop is not learned. It holds its input from clock to clock.")
+                tell(self, "A flip-flop is not learned. It holds its input from clock to clock.")
         self.post_message(self.Changed())
 
     def action_leave(self) -> None:
