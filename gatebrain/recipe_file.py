@@ -17,6 +17,14 @@ from gatebrain.recipe import READING_CHOICES, SETTINGS, Recipe, TableSource
 FORMAT = 2  # a recipe that needs none of its keys is written as format 1
 _NEW_KEYS = {"ignore", "kinds", "pick", "l1", "l2"}
 _OWN_KEYS = ("format", "table", *READING_CHOICES, "layers")
+_TABLE_KEYS: dict[str, tuple[Any, str]] = {
+    "table": (str, 'one name in quotes, such as "xor"'),
+    "outputs": (int | str | list[str | int], "a number of columns, or their names"),
+    "unlisted": (str, '"zero" or "skip"'),
+    "ignore": (int | str | list[str | int], "the names of columns"),
+    "kinds": (str | list[str] | dict[str, str], 'text such as "age=numbers"'),
+    "pick": (int | str, "the number of a table"),
+}
 
 
 def read_recipe(path: Path) -> tuple[Recipe, TableSource | None]:
@@ -41,6 +49,11 @@ def from_document(document: Any, folder: Path) -> tuple[Recipe, TableSource | No
     for key in document:
         if key not in _OWN_KEYS and key not in SETTINGS:
             raise unknown("key", key, [*_OWN_KEYS, *SETTINGS])
+    for key, (kind, wanted) in _TABLE_KEYS.items():
+        try:
+            msgspec.convert(document.get(key), kind | None)
+        except msgspec.ValidationError:
+            raise GatebrainError(f"{key} must be {wanted}, not {quoted(document[key])}.") from None
     options = {key: value for key, value in document.items() if key in SETTINGS}
     if "layers" in document:
         if options.keys() & {"hidden", "activation"}:
@@ -49,7 +62,7 @@ def from_document(document: Any, folder: Path) -> tuple[Recipe, TableSource | No
     recipe = Recipe(**options)
     if document.get("table") is None:
         return recipe, None
-    name = msgspec.convert(document["table"], str)
+    name = document["table"]
     # A namesake in the working folder must not stand in for a file that is missing here.
     if files.is_file(folder / name) or (Path(name).suffix and files.is_file(name)):
         name = str((folder / name).absolute())

@@ -38,6 +38,8 @@ text = "Second."
         ("weight = 'bias of h1'", "There is no"),
         ("recipe = { hiden = 2 }", "Did you mean hidden"),
         ("recipe = { table = 'missing.csv' }", "missing.csv"),
+        ("recipe = { table = ['xor'] }", "table must be one name"),
+        ("recipe = { table = 'xor', kinds = 1.5 }", "kinds must be"),
         ("row = '1 1 1'", "2"),
         ("circuit = 'addr'", "adder"),
         ("circuit = 'adder'", "six gates"),

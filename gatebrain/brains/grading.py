@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.encoding import Encoding
+from gatebrain.brains.layers import fed_through
 from gatebrain.brains.score import is_undecided, to_answers
 from gatebrain.errors import GatebrainError, quoted, shortened
 from gatebrain.tables.cubes import with_dont_cares
@@ -94,6 +96,27 @@ def facing(brain: Brain, table: Table) -> Brain:
     recipe = brain.recipe.but({"tolerance": None, "train_noise": None})
     matched = in_brains_order(brain, table)
     return replace(brain, table=matched, recipe=recipe, held_out=np.empty(0, np.intp), ending=None)
+
+
+def in_units_of(brain: Brain, rows: Array) -> Brain:
+    """The same answers, with a quantity's misses measured against its spread over `rows`.
+
+    Otherwise the brain's own output scale would set how far off counts as close.
+    """
+    if not brain.table.quantities:
+        return brain
+    if brain.network.architecture.activations[-1].name != "linear":
+        raise GatebrainError("It answers with quantities, but its output is not linear.")
+    own, fitted = brain.encoding, Encoding.fit(brain.table, rows, brain.recipe.levels)
+    inputs = brain.shape[0]
+    network = fed_through(brain.network, np.eye(inputs), np.zeros((inputs, 1)))  # it has biases
+    weights, biases, _ = network.layers[-1]
+    weights *= own.output_scale / fitted.output_scale
+    biases *= own.output_scale / fitted.output_scale
+    biases += (own.output_shift - fitted.output_shift) / fitted.output_scale
+    return replace(
+        brain, network=network, encoding=fitted._replace(scale=own.scale, shift=own.shift)
+    )
 
 
 def score_facts(brain: Brain) -> dict[str, Any]:

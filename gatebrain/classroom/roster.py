@@ -1,17 +1,22 @@
 """A list of students, as a spreadsheet saves it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gatebrain import files
-from gatebrain.errors import GatebrainError, error_at
+from gatebrain.classroom.marking import Entry
+from gatebrain.errors import GatebrainError, error_at, quoted
+from gatebrain.lessons.staging import read_table_in
+from gatebrain.recipe import TableSource
 from gatebrain.tables.reader import opening
 from gatebrain.tables.reader.delimited import rows_under
 from gatebrain.tables.spreadsheet import unmarked
-from gatebrain.tables.table import fold
+from gatebrain.tables.table import Table, fold
 
 MAX_STUDENTS = 10_000
+TABLES_KEPT = 4  # in memory, for later lines that name them again
 NAME_COLUMNS = ("name", "student", "full name", "student name", "id", "email", "brain")
 
 
@@ -20,6 +25,36 @@ class Line(NamedTuple):
 
     number: int
     cells: dict[str, str]
+
+
+def roster_entries(path: Path, usual: Table | None, reading: dict[str, Any]) -> Iterator[Entry]:
+    """Files are looked for beside the roster only. `usual` is for lines that name no table."""
+
+    @lru_cache(TABLES_KEPT)
+    def table_named(name: str) -> Table:
+        if name:
+            return read_table_in(path.parent, TableSource(name, **reading))
+        if usual is None:
+            raise GatebrainError("it names no table.")
+        return usual
+
+    for number, cells in read_roster(path, ["brain"], ["table"]):
+        name = cells["brain"]
+        try:
+            yield Entry(name, _handed_in(path.parent, name), table_named(cells["table"]))
+        except GatebrainError as error:
+            yield Entry(name, name, problem=str(error_at(str(path), number, str(error))))
+
+
+def _handed_in(folder: Path, name: str) -> Path:
+    if not name:
+        raise GatebrainError("it names no brain.")
+    for path in (folder / files.expand(name), folder / files.expand(f"{name}.json")):
+        if files.is_file(path):
+            if path.is_symlink():  # it could lead to the teacher's own brain
+                raise GatebrainError(f"{path} is a link to another file, not a brain.")
+            return path
+    raise GatebrainError(f"{quoted(name)} was not handed in: it is not in {folder.resolve()}.")
 
 
 def read_roster(path: Path, *wanted: Sequence[str]) -> list[Line]:

@@ -1,6 +1,7 @@
 """check: marking one brain or a whole class's."""
 
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -21,6 +22,7 @@ from gatebrain.cli.studying import checked_lesson
 from gatebrain.errors import GatebrainError
 
 if TYPE_CHECKING:
+    from gatebrain.classroom.lesson_goal import LessonGoal
     from gatebrain.classroom.marking import Report
 
 
@@ -49,19 +51,24 @@ def check(
 ) -> None:
     """Score saved brains on their own table or another, or by a lesson's goal."""
     from gatebrain.api import resolve
-    from gatebrain.classroom.marking import Entry, LessonGoal, Marker, roster_entries
+    from gatebrain.classroom.marking import Entry, Marker
 
     if bool(brains) == (roster is not None):
         raise GatebrainError("Name the brains to check, or give --roster, but not both.")
     is_for_roster = table is None and roster is not None
     named, marking = resolve(table, tolerance=tolerance, **({} if is_for_roster else reading))
     note_table(named)
-    goal = None if lesson is None else LessonGoal(checked_lesson(lesson))
+    pass_mark = None if tolerance is None else marking.tolerance
+    goal = None if lesson is None else _lesson_goal(lesson, pass_mark)
     common = named if table is not None else goal.table if goal else None
-    entries = [Entry(name, name, common) for name in files.matching(brains)]
+    entries: Iterable[Entry] = [Entry(name, name, common) for name in files.matching(brains)]
     if roster is not None:
-        entries = list(roster_entries(files.expand(roster), common, given(reading)))
-    marker = Marker(None if tolerance is None else marking.tolerance, goal)
+        from gatebrain.classroom.roster import roster_entries
+
+        entries = roster_entries(files.expand(roster), common, given(reading))
+    elif common is None:
+        note("Scored on the table in each brain's own file. To mark, give --table or --lesson.")
+    marker = Marker(pass_mark, goal)
     reports = []
     for entry in entries:
         reports.append(report := marker.mark(entry))
@@ -78,10 +85,23 @@ def check(
     sys.exit(0 if all(_passes(report, tolerance is not None) for report in reports) else FAILED)
 
 
+def _lesson_goal(name: str, tolerance: float | None) -> "LessonGoal":
+    from gatebrain.classroom.lesson_goal import LessonGoal
+
+    goal = LessonGoal(checked_lesson(name), tolerance)
+    if (verdict := goal.judge(goal.solution, goal.table)).passed is False:
+        note(f"Marked like this, the lesson's own solution fails. {verdict.lacking}")
+    return goal
+
+
 def _passes(report: "Report", has_pass_mark: bool) -> bool:
+    from gatebrain.classroom.marking import far_off
+
     if "passed" in report:
         return bool(report["passed"])
-    return not report["wrong_rows"] and (report["learned"] or not has_pass_mark)
+    return not (report["wrong_rows"] or far_off(report)) and (
+        report["learned"] or not has_pass_mark
+    )
 
 
 def _reports_csv(reports: list["Report"]) -> str:
@@ -91,11 +111,13 @@ def _reports_csv(reports: list["Report"]) -> str:
     keys += ["held_out_rows", "held_out_right", "typical_error", "shape", "epochs", "same_as"]
     if "passed" in reports[0]:
         keys += ["passed", "lacking"]
+    keys.append("on_trust")
     lines: list[list[Any]] = [keys]
     for report in reports:
         held_out = report["held_out"] or {}
         cells = report | {
             "wrong_rows": "; ".join(report["wrong_rows"]),
+            "on_trust": "; ".join(report["on_trust"] or ()),
             "held_out_rows": held_out.get("rows"),
             "held_out_right": held_out.get("rows_right"),
             "shape": "-".join(map(str, report["shape"] or ())),
@@ -112,9 +134,12 @@ def _score_text(facts: dict[str, Any]) -> str:
 
 
 def _print_report(report: "Report") -> None:
+    from gatebrain.classroom.marking import far_off
+
     line = f"{report['brain']}: {_score_text(report)} on {report['table']}"
     if report["held_out"]:
-        line += f"; held out, {_score_text(report['held_out'])}"
+        rows = "held out by its own word" if "held_out" in report["on_trust"] else "fresh points"
+        line += f"; {rows}, {_score_text(report['held_out'])}"
     if report["learned"]:
         line += " (learned)"
     elif not report["epochs"]:
@@ -124,6 +149,11 @@ def _print_report(report: "Report") -> None:
         more = report["rows"] - report["rows_right"] - len(report["wrong_rows"])
         say(f"  wrong: {', '.join(report['wrong_rows'])}" + (f" and {more:,} more" if more else ""))
     if "passed" in report:
-        say("  goal met" if report["passed"] else f"  goal not met: {report['lacking']}")
+        verdicts = {True: "goal met", False: "goal not met: ", None: "goal not proved: "}
+        say(f"  {verdicts[report['passed']]}{report['lacking'] or ''}")
+    else:
+        for name in far_off(report):
+            guess = report["guessing_errors"][name]
+            say(f"  far off: a fixed guess at {name} has ±{guess:.3g}; a pass needs half that")
     if report["same_as"] is not None:
-        say(f"  same weights as {report['same_as']}")
+        say(f"  same weights as {report['same_as']}, or very nearly")

@@ -7,7 +7,7 @@ import click
 
 from gatebrain import figures, files
 from gatebrain.cli.common import brain_options, force_option, get_brain, given, note, say
-from gatebrain.errors import counted
+from gatebrain.errors import counted, shortened
 
 if TYPE_CHECKING:
     from gatebrain.figures.animation import Animation
@@ -63,14 +63,38 @@ def homework(
 ) -> None:
     """Write a class's worksheets and keys: one step of learning, to be worked by hand."""
     from gatebrain.classroom.homework import class_set, new_seed, student_names
-    from gatebrain.display.homework import class_files
+    from gatebrain.display.homework import class_files, files_written_in
 
     seed = new_seed() if seed is None else seed
     sheets = class_set(student_names(students, roster), seed)
     where = files.expand(folder)
-    files.write_folder(where, class_files(sheets, seed), force)
+    earlier = files_written_in(where) if force else {}
+    contents = class_files(sheets, seed)
+    files.write_folder(where, contents, force)
+    _clear_out(where, earlier, contents)
     say(
         f"Wrote {counted(len(sheets), 'sheet')} in {where.resolve() / 'sheets'}",
         f"and their keys in {where.resolve() / 'keys'}",
         f"To make the same ones again, add --seed {seed}. Keep that to yourself.",
     )
+
+
+def _clear_out(folder: Path, earlier: dict[str, str], new: dict[str, str]) -> None:
+    """Delete the old sheets and keys that are still just as they were written. Name the rest."""
+    for name in earlier.keys() - new.keys():
+        path, written = folder / name, earlier[name].encode()
+        with files.reporting("delete", path):
+            if (
+                path.is_file()
+                and path.stat().st_size == len(written)
+                and path.read_bytes() == written
+            ):
+                path.unlink()
+    ours = {name.casefold() for name in new}
+    found = (
+        f"{part}/{path.name}"
+        for part in ("sheets", "keys")
+        for path in (folder / part).glob("[!.]*")
+    )
+    if others := sorted(name for name in found if name.casefold() not in ours):
+        note(f"Not of this set, and left as they are: {shortened(', '.join(others), 300)}")

@@ -1,14 +1,18 @@
 """A class's homework as files: a Markdown sheet and key each, and pages to print."""
 
+import csv
+import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from markdown_it import MarkdownIt
 from pathvalidate import sanitize_filename
 
 from gatebrain.analysis.explanation import number
-from gatebrain.classroom.homework import RATE, Sheet
+from gatebrain.classroom.homework import RATE, Sheet, class_set
+from gatebrain.classroom.roster import MAX_STUDENTS
 from gatebrain.display.worksheet import escaped
-from gatebrain.tables.spreadsheet import csv_text
+from gatebrain.tables.spreadsheet import csv_text, unmarked
 
 DIAGRAM = """\
                  ┌───────────┐
@@ -57,6 +61,19 @@ def class_files(sheets: list[Sheet], seed: int) -> dict[str, str]:
     for name, sheet, key in zip(_file_names(sheets), blank, keys):
         contents |= {f"sheets/{name}": sheet, f"keys/{name}": key}
     return contents
+
+
+def files_written_in(folder: Path) -> dict[str, str]:
+    """What an earlier class set there held, made again from the names and the seed in its keys."""
+    try:
+        answers = (folder / "keys/all.csv").read_text("utf-8-sig")
+        seed = re.search(r"--seed (-?\d+)</code>", (folder / "keys/all.html").read_text("utf-8"))
+        students = [unmarked(row[0]) for row in csv.reader(answers.splitlines()) if row][1:]
+    except (OSError, ValueError, csv.Error):
+        return {}
+    if not (seed and students):
+        return {}
+    return class_files(class_set(students[:MAX_STUDENTS], int(seed[1])), int(seed[1]))
 
 
 def sheet_text(sheet: Sheet, seed: int | None = None) -> str:

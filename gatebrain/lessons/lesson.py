@@ -178,12 +178,12 @@ def course() -> dict[str, Lesson]:
 
 
 def find_lesson(name: str) -> Lesson:
-    """A file, else a lesson of the course by its name or number."""
-    if files.is_file(path := files.expand(name)):
-        return read_lesson(path)
+    """A lesson of the course by its name or number, else a file."""
     numbered = {str(n): lesson for n, lesson in enumerate(course().values(), 1)}
     if found := (course() | numbered).get(name.lower()):
         return found
+    if files.is_file(path := files.expand(name)):
+        return read_lesson(path)
     if path.suffix:
         raise GatebrainError(f"There is no lesson file {path}.")
     raise unknown("lesson", name, course())

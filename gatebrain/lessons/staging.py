@@ -1,5 +1,6 @@
 """Setting a step up: the brain and the circuit that it starts with, or that its solution gives."""
 
+from pathlib import Path
 from typing import Any
 
 from gatebrain import files
@@ -18,8 +19,11 @@ from gatebrain.circuits.simulator import Mode
 from gatebrain.errors import GatebrainError
 from gatebrain.lessons.goals import neuron_named
 from gatebrain.lessons.lesson import Change, Lesson, Step
+from gatebrain.recipe import TableSource
 from gatebrain.recipe_file import from_document
+from gatebrain.tables.builtin import builtin_table
 from gatebrain.tables.reading import read_table
+from gatebrain.tables.table import Table
 from gatebrain.training.run import Run
 from gatebrain.training.timeline import RecordedRun, Timeline
 
@@ -109,7 +113,10 @@ class Stage:
     def _renew(self, settings: dict[str, Any]) -> None:
         self._settings = settings if "table" in settings else self._settings | settings
         recipe, source = from_document(self._settings, self.lesson.path.parent)
-        table = read_table(*source) if source and "table" in settings else self.brain.table
+        if source and "table" in settings:
+            table = read_table_in(self.lesson.path.parent, source)
+        else:
+            table = self.brain.table
         self.brain = Run(table, recipe).brain()
         self.timeline, self.is_edited = Timeline(), False
 
@@ -129,6 +136,15 @@ class Stage:
         while not run.ending and run.epoch < last:
             run.step(last - run.epoch)
         self.brain, self.timeline, self.is_edited = run.brain(), run.timeline, False
+
+
+def read_table_in(folder: Path, source: TableSource) -> Table:
+    """A teacher's table. No file stands in for a built-in one, or for one missing from `folder`."""
+    if not source.choices and (table := builtin_table(source.name)) is not None:
+        return table
+    path = folder / files.expand(source.name)
+    is_file = files.is_file(path) or files.is_file(source.name)
+    return read_table(path if is_file else source.name, *source[1:])
 
 
 def check(lesson: Lesson) -> None:

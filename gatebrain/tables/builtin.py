@@ -17,6 +17,8 @@ from gatebrain.tables.table import Array, Table, check_size, every_row, numbered
 
 _SEGMENTS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split()  # noqa: SIM905
 _WHOLE, _DECIMAL = "[0-9]{1,9}", r"[0-9]{1,9}\.?[0-9]{0,9}|\.[0-9]{1,9}"
+FRESH_POINTS = 10_000
+_FRESH_SEED = 10**9  # a digit longer than any that a table's name may have
 _IRIS = Path(__file__).with_name("iris.csv")
 
 
@@ -132,6 +134,16 @@ def builtin_table(text: str) -> Table | None:
         check_size(text, 2 ** min(numbers[0], 64), numbers[0])
     table = builtin.make(*numbers)
     return table if table.source else replace(table, source=TableSource(table.name))
+
+
+def fresh_points(table: Table) -> Table | None:
+    """More points of the same pattern and noise, if `table` is a built-in table of points."""
+    if table.source != TableSource(table.name):
+        return None
+    name, *numbers = table.name.split(":")
+    if name not in BUILTINS or BUILTINS[name].counts_inputs:
+        return None
+    return BUILTINS[name].make(FRESH_POINTS, float(numbers[1]), _FRESH_SEED)
 
 
 def _numbers(words: list[str], defaults: tuple[float, ...]) -> list[Any] | None:
