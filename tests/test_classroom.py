@@ -274,6 +274,14 @@ def test_a_forged_output_scale_changes_no_mark(run):
         assert cheat.get("lacking") == honest.get("lacking")
 
 
+def test_answers_that_overflow_are_not_right(run):
+    brain = gatebrain.train("wave", hidden=[4] * 16, activation="prelu", epochs=0)
+    network = brain.network.copy()
+    network.parameters[:] = np.random.default_rng(0).choice([-1e12, 1e12], network.parameters.size)
+    name = forged(brain.with_network(network), "b.json", lambda f: f.update(input_scale=[1e31] * 2))
+    assert "not numbers" in marked(run, name, "--table", "wave", status=2)["error"]
+
+
 def test_a_quantity_must_be_closer_than_guessing(run):
     for seed in range(10):
         name = gatebrain.train("wave", epochs=0, seed=seed).save(f"b{seed}")
@@ -349,13 +357,14 @@ def test_a_copy_is_found_when_nudged_and_reordered(hidden, noise, seed):
     "table, settings",
     [
         ("gates", {}),
+        ("moons:60", {"hidden": 8, "activation": "tanh", "l2": 0.02}),
         ("wave:60", {"hidden": 0, "optimizer": "lm"}),
         ("wave:60", {"hidden": 2, "activation": "tanh", "optimizer": "lm"}),
     ],
 )
 def test_other_seeds_are_no_copies_even_where_they_end_alike(table, settings):
     copies = Copies()
-    for seed in range(20):
+    for seed in range(60):
         assert (
             copies.earlier(gatebrain.train(table, seed=seed, epochs=300, **settings), "b") is None
         )

@@ -34,9 +34,9 @@ class Copies:
 
 
 def _margin_between_seeds(brain: Brain) -> float:
-    """The fewer hidden neurons, the likelier that two honest runs settle in the same valley."""
+    """Honest runs can settle in one valley, unless they have room to spare and stop early."""
     hidden = sum(brain.shape[1:-1])
-    if hidden >= WIDE:
+    if hidden >= WIDE and brain.table.is_logic and not brain.recipe.penalty:
         return NEARLY
     return VERY_NEARLY if hidden else 0.0
 
