@@ -11,7 +11,10 @@ from textual import events
 import gatebrain
 from gatebrain.brains.brain import Brain
 from gatebrain.storage import brain_file
+from gatebrain.tui.process import keep_unsaved
 from gatebrain.tui.screens.circuits.choices import parse_choice
+from gatebrain.tui.session import Session
+from gatebrain.tui.work import Work
 
 
 def link(path, target):
@@ -29,7 +32,7 @@ async def test_undo_can_be_redone_and_what_it_holds_is_unsaved():
         await user.train("learned 24/24")
         trained = user.session.brain
         await user.press("u", "seed 0", "untrained", "U Redo")
-        await user.press("q", "Not saved: 1 other run")
+        await user.press("q", "Not saved: 1 other brain")
         await user.press("n U", "seed 1", "learned 24/24")
         await user.press("u r", "untrained")  # a new step after an undo
         await user.until(lambda: not user.session.state.can_redo)
@@ -185,3 +188,56 @@ async def test_a_screen_that_is_out_of_sight_can_be_painted_after_its_subject_ha
         circuits._show(parse_choice("counter"))
         circuits.drawing.redraw()
         await user.press("6", "counter:4")
+
+
+def nudge(session, index):
+    network = session.brain.network.copy()
+    network.parameters[index] += 1
+    session.edit(session.brain.with_network(network), what=index)
+    return network.parameters.tolist()
+
+
+def restart(session):
+    session.restart(Work.fresh(session.brain.table, session.brain.recipe))
+
+
+def weights_kept(session, folder):
+    keep_unsaved(session)
+    return sorted(gatebrain.load(path).network.parameters.tolist() for path in folder.glob("*"))
+
+
+@pytest.mark.parametrize("moves", ["r", "u", "uuu", "uuur", "ruuuuUU" + "r" * 60])
+def test_the_newest_edit_is_kept_wherever_undo_or_redo_holds_it(folder, moves):
+    session = Session.opening(table="xor")
+    *_, newest = (nudge(session, index) for index in range(3))
+    for move in moves:
+        {"r": restart, "u": Session.undo, "U": Session.redo}[move](session)
+    assert [w.brain.network.parameters.tolist() for w in session.unsaved_in_undo] == [newest]
+    assert newest in weights_kept(session, folder)
+
+
+def test_each_brain_keeps_its_own_edits_and_one_made_in_anothers_place_stands_for_it(folder):
+    session = Session.opening(table="xor")
+    nudge(session, 0)
+    session.undo()
+    first = nudge(session, 1)
+    restart(session)
+    second = nudge(session, 2)
+    restart(session)
+    assert weights_kept(session, folder) == sorted([first, second])
+
+
+def test_saving_the_newest_edit_leaves_nothing_to_ask_about():
+    session = Session.opening(table="xor")
+    for index in (0, 1, 1):
+        nudge(session, index)
+    session.saved(session.work, session.brain, session.brain.save("edited"))
+    restart(session)
+    assert not session.unsaved_in_undo and not keep_unsaved(session)
+
+
+async def test_quitting_asks_about_an_edit_that_only_redo_holds():
+    async with opened(table="xor") as user:
+        await user.press("5 right", "unsaved")
+        await user.press("u", "untrained")
+        await user.press("q", "Not saved: 1 other brain")

@@ -90,3 +90,15 @@ def test_training_that_its_recipe_remakes_leaves_no_file(folder):
     terminal.press("1sss", "epoch 3 ")
     terminal.app.kill(signal.SIGHUP)
     assert terminal.exit_status() == 128 + signal.SIGHUP and not folder.exists()
+
+
+def test_an_edit_that_only_undo_holds_survives_the_terminal(brain, folder):
+    brain.save("b")
+    terminal = Terminal("app", "--brain", "b")
+    terminal.press("5", "Chosen")
+    terminal.press("x", "unsaved")
+    terminal.press("1r", "Restart anyway")
+    terminal.press("y", "untrained")
+    terminal.app.kill(signal.SIGHUP)
+    assert terminal.exit_status() == 128 + signal.SIGHUP
+    assert not gatebrain.load("b-interrupted").network.layers[1].weights[0, 0]

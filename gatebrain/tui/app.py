@@ -226,11 +226,11 @@ class Gatebrain(App[None]):
     async def _quit_if_agreed(self) -> None:
         session, unsaved = self.session, []
         if session.is_unsaved(session.work):
-            unsaved.append("this brain's training")
+            unsaved.append("this brain")
         if session.unsaved_aside:
             unsaved.append("your own brain, which comes back when you leave the lesson")
         if held := session.unsaved_in_undo:
-            unsaved.append(f"{counted(len(held), 'other run')} that undo (u) or redo (U) holds")
+            unsaved.append(f"{counted(len(held), 'other brain')} that undo (u) or redo (U) holds")
         unsaved += [draft.description for draft in session.drafts.values()]
         if not unsaved or await confirm(
             self, f"Not saved: {' and '.join(unsaved)}.", "Quit anyway"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from textual.dom import DOMNode
@@ -81,6 +82,8 @@ class Session(DOMNode):
         self._aside: Aside | None = None
         self._earlier: list[Work] = []
         self._later: list[Work] = []
+        # For each run and epoch, the newest edit of that brain. It stands for the edits before it.
+        self._newest_edits = WeakValueDictionary[tuple[Timeline, int], Work]()
         self._files: dict[Path, Brain] = {}  # what the files that it has read or written hold
         self._note_file(work)
         self.publish()
@@ -177,28 +180,29 @@ class Session(DOMNode):
 
     @property
     def unsaved_in_undo(self) -> list[Work]:
-        """The unsaved training that only undo or redo holds. Edits taken back do not count."""
+        """The unsaved training and edits that only undo or redo holds."""
         aside = self._aside.earlier + self._aside.later if self._aside else []
-        return list(filter(self._has_unsaved_training, aside + self._earlier + self._later))
+        return list(filter(self._would_be_missed, aside + self._earlier + self._later))
 
     @property
     def unsaved_aside(self) -> list[Work]:
         """The user's own brain, if a lesson has set it aside unsaved."""
         return [self._aside.work] if self._aside and self.is_unsaved(self._aside.work) else []
 
-    def _has_unsaved_training(self, work: Work) -> bool:
-        return work.seconds > 0 and self.is_unsaved(work)
+    def _would_be_missed(self, work: Work) -> bool:
+        is_own_work = work.seconds > 0 or work in self._newest_edits.values()
+        return is_own_work and self.is_unsaved(work)
 
     # Changing the brain
 
     def replace(self, work: Work) -> None:
         """Make `work` the current one. Undo brings back the one before."""
         self._note_file(work)
-        self._earlier += filter(self._has_unsaved_training, self._later)
+        self._earlier += filter(self._would_be_missed, self._later)
         self._earlier.append(self.work)
         self._later = []
         for old in self._earlier[:-UNDO_STEPS]:
-            if not (old.seconds and self.is_precious(old)):
+            if not (self._would_be_missed(old) and self.is_precious(old)):
                 self._earlier.remove(old)
         wanted = [each.timeline for each in (*self._earlier[-REWINDABLE_STEPS:], work)]
         for old in self._earlier[:-REWINDABLE_STEPS]:
@@ -221,10 +225,11 @@ class Session(DOMNode):
     ) -> None:
         work = self.work.continued(brain)
         work.edited, work.last_edit = True, what
+        self._newest_edits[work.timeline, brain.epochs] = work
         if switched_off is not None:
             work.switched_off = switched_off
         if what and what == self.work.last_edit and not (self.work.run or self.work.rewound):
-            self._later = list(filter(self._has_unsaved_training, self._later))
+            self._later = list(filter(self._would_be_missed, self._later))
             self._switch_to(work)
         else:
             self.replace(work)
