@@ -153,3 +153,16 @@ def test_pandas_and_matplotlib_stay_optional():
         "assert not {'pandas', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+@pytest.mark.parametrize("gap", [None, pd.NaT, pd.NA, np.nan], ids=str)
+def test_the_word_none_is_a_word_and_only_a_missing_value_is_a_gap(dtype, gap):
+    pain = pd.Series(["None", "Mild", "NaT"] * 4 + [gap], dtype=dtype)
+    frame = pd.DataFrame({"pain": pain, "age": np.arange(13) + 20.5, "class": [*"ab" * 6, "a"]})
+    for data in (frame, (frame[["pain", "age"]][:12], frame["class"][:12])):
+        brain = gatebrain.train(data, epochs=1)
+        assert len(brain.table) == 12 and brain.table.categories == {
+            "pain": ("None", "Mild", "NaT")
+        }
+        assert np.allclose(brain.predict(frame[:12]), brain.outputs, atol=1e-5)

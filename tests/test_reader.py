@@ -292,3 +292,35 @@ def test_no_text_raises_anything_but_our_error(read, rows, separator):
         assert len(question.readings) > 1
     except GatebrainError as error:
         assert "t.md" in str(error)
+
+
+def read_with(title, cells, place=0, **choices):
+    """A small data set, with one more column at `place`."""
+    rows = [[n * 7 % 11 + 0.5, n * 5 % 13 + 0.5, "ab"[n % 2]] for n in range(len(cells))]
+    lines = [
+        [*r[:place], c, *r[place:]] for r, c in zip([["w", "h", "class"], *rows], [title, *cells])
+    ]
+    Path("t.csv").write_text(as_lines(None, lines))
+    return read_table("t.csv", **choices)
+
+
+@pytest.mark.parametrize("place", [0, 3])
+@pytest.mark.parametrize(
+    "words, reason", [(300, "it has more than 64 different words"), (1200, "nearly all differ")]
+)
+def test_a_column_of_many_words_is_left_out_for_the_true_reason(words, reason, place):
+    (note,) = read_with("town", [f"town{n % words}" for n in range(1200)], place).notes
+    assert "town" in note and reason in note
+
+
+def test_a_kind_keeps_many_words_or_leaves_out_a_few():
+    towns = [f"town{n % 300}" for n in range(1200)]
+    assert len(read_with("town", towns, kinds="town=categories").input_names) == 302
+    (note,) = read_with("town", towns[:3] * 9, kinds="town=labels").notes
+    assert "as you asked" in note
+
+
+@pytest.mark.parametrize("values, expected", [(40, "w h"), (36, "w h"), (20, "site_id w h")])
+def test_an_id_numbers_the_rows_only_if_it_hardly_repeats(values, expected):
+    table = read_with("site_id", [2 + n % values for n in range(40)])
+    assert reading(table) == f"{expected} > class 2"

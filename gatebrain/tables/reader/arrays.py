@@ -12,8 +12,6 @@ from gatebrain.tables.reader.cells import Cells, Sheet
 from gatebrain.tables.reader.kinds import Column
 from gatebrain.tables.table import MAX_COLUMNS, Array, Table, check_size, is_bit
 
-_MISSING = {"None", "NaT"}  # besides those that files have too
-
 
 def table_in_memory(data: Any, choices: TableSource) -> Table:
     if hasattr(data, "columns"):
@@ -120,5 +118,11 @@ def _cells(column: Array, missing_bit: str = "") -> Cells | Array:
         texts = [("0", "1", missing_bit)[code] for code in present]
         return Cells(texts, present.searchsorted(codes))
     places: dict[str, int] = {}
-    codes = np.array([places.setdefault(str(cell), len(places)) for cell in column])
-    return Cells(["" if text in _MISSING else text for text in places], codes)
+    codes = np.array([places.setdefault(_text(cell), len(places)) for cell in column])
+    return Cells(list(places), codes)
+
+
+def _text(cell: object) -> str:
+    """The objects None and NaT are gaps. The words "None" and "NaT" are only words."""
+    text = str(cell)
+    return "" if text in ("None", "NaT") and not isinstance(cell, str) else text

@@ -81,8 +81,12 @@ class Column:
         is_a_scale = len(texts) <= 10 and in_words >= max(3, rows // 10)  # 2, 4, more
         if not are_bits and 2 * in_words <= rows and not is_a_scale:
             return "numbers"
-        is_mostly_different = len(texts) > max(3, MOSTLY_DIFFERENT * rows)
-        return "labels" if is_mostly_different or len(texts) > MAX_OUTPUTS else "categories"
+        is_too_varied = self.is_mostly_different or len(texts) > MAX_OUTPUTS
+        return "labels" if is_too_varied else "categories"
+
+    @property
+    def is_mostly_different(self) -> bool:
+        return len(set(self.texts) - words.GAPS) > max(3, MOSTLY_DIFFERENT * len(self.cells.codes))
 
     @staticmethod
     def _bit_words(texts: set[str]) -> bool:

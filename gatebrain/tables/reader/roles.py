@@ -57,7 +57,7 @@ class RoleFinder:
         elif not outputs:
             outputs = self._after(dividers) if dividers else self._unmarked_outputs()
         if self.spare and self.spare not in outputs:
-            self._note_left_out(self.spare, "its cells nearly all differ")
+            self._note_left_out(self.spare, _why_not_categories(self.spare))
         inputs = [column for column in self.columns if column not in outputs]
         if not inputs or not outputs:
             raise GatebrainError(
@@ -108,7 +108,7 @@ class RoleFinder:
         ):
             return "it holds remarks"
         if column.kind == "labels":
-            return "its cells nearly all differ"
+            return _why_not_categories(column)
         if column.kind != "bits" and 2 * np.count_nonzero(column.gaps) > rows:
             return "it is mostly empty"
         if column.kind == "categories" and column.distinct == 1 < rows:
@@ -118,7 +118,7 @@ class RoleFinder:
             and column.distinct > MOST_CATEGORIES
             and column is not self.columns[-1]
         ):
-            return f"it has more than {MOST_CATEGORIES} different words"
+            return _why_not_categories(column)
         return "it only numbers or times the rows" if self._numbers_the_rows(column) else None
 
     def _numbers_the_rows(self, column: Column) -> bool:
@@ -266,6 +266,14 @@ class RoleFinder:
         return AmbiguousTable(
             f"{self.source} {problem}. Which outputs does it have?", "outputs", readings
         )
+
+
+def _why_not_categories(column: Column) -> str:
+    if column.is_forced:
+        return "as you asked"
+    if column.is_mostly_different:
+        return "its cells nearly all differ"
+    return f"it has more than {MOST_CATEGORIES} different words"
 
 
 def _is_called_time(column: Column) -> bool:
