@@ -183,3 +183,49 @@ async def test_a_key_writes_the_view_on_screen(tmp_path):
         await user.until((tmp_path / "n.svg").exists)
         text = (tmp_path / "n.svg").read_text(encoding="utf-8")
         assert "network: XNOR" in text and "untrained" in text
+
+
+def line_called(ax, label):
+    (line,) = (line for line in ax.lines if label in line.get_label())
+    return line.get_xydata()
+
+
+def test_the_landscapes_map_is_the_error_and_its_arrow_points_down_it():
+    brain = gatebrain.train("y = a & !b", hidden=0, epochs=3)
+    ax = gatebrain.plot(brain, "landscape").axes[0]
+
+    def error(place):
+        network = brain.network.copy()
+        network.layers[0].weights[0] = place
+        return brain.with_network(network).error
+
+    bands = ax.collections[0]
+    for low, high, band in zip(bands.levels, bands.levels[1:], bands.get_paths()):
+        errors = [error(corner) for corner in band.vertices[::5]]
+        assert 0.95 * low < min(errors) and max(errors) < 1.05 * high
+    (arrow,), (here,) = ax.texts, line_called(ax, "now")
+    slope = np.array([error(here + step) - error(here - step) for step in 0.01 * np.eye(2)])
+    way = np.array(arrow.xy) - here
+    assert np.allclose(arrow.xyann, here)
+    assert way / np.hypot(*way) == pytest.approx(-slope / np.hypot(*slope), abs=0.01)
+
+
+def test_the_manuals_landscape_draws_its_rescue_as_a_jump_and_not_as_training():
+    brain = gatebrain.train("xor", hidden=2, activation="tanh", seed=1)
+    (rescue,) = brain.history.events
+    ax = gatebrain.plot(brain, "landscape").axes[0]
+    path, jump = line_called(ax, "training's path"), line_called(ax, "rescue")
+    assert np.flatnonzero(np.isnan(path[:, 0])).tolist() == [rescue.epoch + 1]
+    assert jump.tolist() == path[[rescue.epoch, rescue.epoch + 2]].tolist()
+    assert np.hypot(*(jump[1] - jump[0])) > 3 * np.nanmax(np.hypot(*np.diff(path, axis=0).T))
+
+
+def test_where_rows_share_a_place_the_usual_answer_is_painted_and_the_others_are_counted():
+    rng = np.random.default_rng(0)
+    is_odd = np.arange(80) % 10 == 0
+    x = np.column_stack([rng.integers(2, 4, (80, 2)), is_odd + 0.01 * rng.normal(size=80)])
+    for rare in (0, 1):
+        brain = gatebrain.train((x, is_odd == rare))
+        figure = gatebrain.plot(brain, "surface", axes=brain.table.input_names[:2])
+        corners = figure.axes[0].images[0].get_array()[[7, -8]][:, [7, -8]]
+        assert (corners.round() == 1 - rare).all() and "8 marks" in words(figure)

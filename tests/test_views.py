@@ -1,5 +1,6 @@
 """The numbers behind Inspect's pictures, against sums written out here, and the keys on them."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,6 +15,7 @@ from gatebrain.analysis.landscape import Landscape
 from gatebrain.analysis.surfaces import Plane, most_telling
 from gatebrain.analysis.weights import Weight
 from gatebrain.api import resolve
+from gatebrain.brains.history import Event, History
 from gatebrain.display.hidden_space import hidden_space_picture
 from gatebrain.display.network import NetworkPicture
 from gatebrain.display.palette import DARK
@@ -194,3 +196,38 @@ async def test_a_weight_follows_the_wheel_and_a_drag():
         user.app.post_message(events.MouseDown(None, x, y, 0, 0, 1, False, False, False))
         user.app.post_message(events.MouseMove(None, x + 8, y, 8, 0, 1, False, False, False))
         await user.sees(f"[{start + 1.25:+.2f}]")
+
+
+def test_the_landscape_is_of_the_taught_rows_only():
+    brain = gatebrain.train("moons:40:0.5", hold_out=0.5, epochs=60, hidden=2)
+    land = Landscape.of(brain, brain.network.parameters[None], (Weight(0, 0, 0), Weight(0, 0, 1)))
+    network = brain.network.copy()
+    network.layers[0].weights[0] = land.limits[0, 0], land.limits[1, 1]
+    taught = np.setdiff1d(np.arange(40), brain.held_out)
+    output = brain.with_network(network).predict(brain.table.inputs[taught])[:, 0]
+    chances = np.where(brain.table.targets[taught, 0], output, 1 - output)
+    assert land.rows == 20 and land.errors[0, 0] == pytest.approx(-np.log(chances).mean(), 1e-3)
+
+
+def test_a_long_path_keeps_both_ends_of_each_jump_since_it_was_widened():
+    brain = gatebrain.train("xor", hidden=2, epochs=0)
+    kinds = {3: "redrew", 9: "widened", 501: "redrew", 700: "slowed", 1234: "redrew"}
+    history = History(events=[Event(epoch, kind, "") for epoch, kind in kinds.items()])
+    history.error.extend([1999], [0.1])
+    earlier, size = timeline.Timeline(), brain.network.parameters.size
+    for epoch in range(2000):  # every weight is the epoch's number
+        weights = np.full(size if epoch > 9 else 5, float(epoch))
+        earlier.add(timeline.Snapshot(epoch, brain.network.architecture, weights))
+    brain = replace(brain, history=history)
+    land = Landscape.along(brain, earlier, (Weight(0, 0, 0), Weight(0, 0, 1)))
+    assert [part[0, 0] for part in land.stretches] == [10, 502, 1235]
+    assert [part[0, -1] for part in land.stretches[:2]] == [501, 1234]
+    assert "Starts where it was widened." in land.remarks(brain)
+
+
+def test_an_edited_brain_is_not_given_the_path_of_the_one_that_it_was():
+    brain = gatebrain.train("xor", epochs=5)
+    network = brain.network.copy()
+    network.parameters[0] += 0.25
+    assert len(timeline.replayed(brain).snapshots) == 6
+    assert not timeline.replayed(brain.with_network(network)).snapshots

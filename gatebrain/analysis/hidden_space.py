@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.analysis.neurons import value_names
-from gatebrain.analysis.surfaces import Plane, as_sides, shuffled_rows, span
+from gatebrain.analysis.surfaces import Plane, nearest, shuffled_rows, span
 from gatebrain.brains.brain import Brain
 from gatebrain.tables.table import Array
 
@@ -15,15 +15,18 @@ RANGES = {"sigmoid": (0, 1), "tanh": (-1, 1)}
 
 
 class HiddenSpace(NamedTuple):
-    """A place (x, y) stands for the hidden values origin + x · axes[0] + y · axes[1]."""
+    """A place (x, y) stands for the hidden values x · axes[0] + y · axes[1], plus a row's `rest`.
+
+    The rest changes the answer only among more than three classes. It is then the nearest row's.
+    """
 
     brain: Brain
-    origin: Array
+    rest: Array  # (units, rows): the part of each row's values that is not in the plane
     axes: Array  # (2, units)
     names: tuple[str, str]
     rows: Array  # which rows of the table are shown
     points: Array  # (2, rows)
-    grid: Array  # (2, lines, points): the input square's grid, as the layer bends it
+    grid: Array  # (2, lines, points): the input square's grid, as the layer bends it; or no lines
     limits: Array  # (2, 2): the lowest and highest x, and y
 
     @classmethod
@@ -31,16 +34,16 @@ class HiddenSpace(NamedTuple):
         table, depth = brain.table, len(brain.shape) - 2
         rows = shuffled_rows(table)
         values = _hidden_values(brain, table.inputs[rows])
-        origin, axes = np.zeros(len(values)), np.eye(2, len(values))
+        axes = np.eye(2, len(values))
         names = (*value_names(brain, depth - 1), "")[:2]
         if len(values) > 2:
             axes, names = _telling_axes(brain, values, plane.output)
-            origin = values.mean(axis=1)
-            origin = origin - axes.T @ (axes @ origin)
         points = axes @ values
-        grid = (axes @ _hidden_values(brain, _grid_rows(brain, plane))).reshape(
-            2, 2 * GRID_LINES, -1
-        )
+        rest = values - axes.T @ points
+        grid = np.empty((2, 0, POINTS_ON_A_LINE))
+        if not plane.is_mosaic(table):  # a mosaic's lines would break at every row
+            bent = axes @ _hidden_values(brain, _grid_rows(brain, plane))
+            grid = bent.reshape(2, -1, POINTS_ON_A_LINE)
         everything = np.hstack([points, grid.reshape(2, -1)])
         limits = np.column_stack([everything.min(axis=1), everything.max(axis=1)])
         unit = brain.network.layers[depth - 1].activation.name
@@ -48,8 +51,22 @@ class HiddenSpace(NamedTuple):
             limits = np.array([RANGES[unit]] * 2, float)
         margin = np.maximum(0.08 * np.ptp(limits, axis=1, keepdims=True), 0.01)
         return cls(
-            brain, origin, axes, (names[0], names[1]), rows, points, grid, limits + margin * [-1, 1]
+            brain, rest, axes, (names[0], names[1]), rows, points, grid, limits + margin * [-1, 1]
         )
+
+    @property
+    def is_mosaic(self) -> bool:
+        """Whether the output layer looks in more directions than the picture has."""
+        return self.brain.table.classes and self.brain.shape[-1] > 3 and len(self.rest) > 2
+
+    @property
+    def border_name(self) -> str:
+        return "where the answer changes" if self.is_mosaic else "the output's straight line"
+
+    def shares(self, places: Array) -> Array:
+        """(2, places): how far across and up the picture each is, from 0 to 1."""
+        low, size = self.limits[:, :1], np.ptp(self.limits, axis=1, keepdims=True)
+        return np.asarray((places - low) / size)
 
     def outputs(self, width: int, height: int) -> Array:
         """(outputs, height, width): what the output layer answers all over the picture."""
@@ -58,17 +75,13 @@ class HiddenSpace(NamedTuple):
             np.linspace(self.limits[1, 0], self.limits[1, 1], height)[::-1],
         )
         weights, biases, activation = self.brain.network.layers[-1]
-        offset = weights @ self.origin[:, np.newaxis] + (biases if biases.size else 0)
+        offsets = weights @ self.rest + (biases if biases.size else 0)
+        if self.is_mosaic:
+            offset = offsets[:, nearest(self.shares(self.points), width, height)]
+        else:
+            offset = offsets.mean(axis=1, keepdims=True)
         sums = (weights @ self.axes.T) @ np.array([x.ravel(), y.ravel()]) + offset
         return self.brain.encoding.answers(activation.forward(sums)).T.reshape(-1, height, width)
-
-    def scores(self, width: int, height: int, output: int) -> Array:
-        """(kinds of row, height, width). At each place, the largest is the network's choice."""
-        outputs = self.outputs(width, height)
-        if self.brain.table.classes:
-            return outputs
-        sides = as_sides(self.brain, outputs[output], output)
-        return np.array([-sides, sides])
 
 
 def _hidden_values(brain: Brain, rows: Array) -> Array:

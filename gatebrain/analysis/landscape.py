@@ -1,5 +1,6 @@
 """The error over a plane through the weights, with the path that training took."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,16 +29,38 @@ class Landscape(NamedTuple):
     limits: Array  # (2, 2): the lowest and highest x, and y
     errors: Array  # (points, points), the top row first
     path: Array  # (2, epochs), ending at the present weights
+    jumps: Array  # the points of the path from which a rescue, not learning, led to the next
     gradient: Array  # (2,): the slope of the error along x and y
     share_of_path: float  # how much of the path's spread lies in the plane
     rows: int  # how many rows the error is over
+    starts_widened: bool = False  # the path before that has other weights, so it cannot be drawn
 
     @classmethod
-    def of(cls, brain: Brain, path: Array, weights: tuple[Weight, Weight] | None) -> "Landscape":
+    def along(
+        cls, brain: Brain, timeline: Timeline, weights: tuple[Weight, Weight] | None
+    ) -> "Landscape":
+        """With the way that `brain` came, and the rescues on it."""
+        path = timeline.path(brain)
+        unused = timeline.index_of(brain.epochs) + 2 - len(path)  # snapshots of a narrower network
+        redraws = (event.epoch for event in brain.history.events if event.kind == "redrew")
+        jumps = {timeline.index_of(epoch) - unused for epoch in redraws}
+        land = cls.of(brain, path, weights, sorted(jump for jump in jumps if jump >= 0))
+        return land._replace(starts_widened=unused > 0)
+
+    @classmethod
+    def of(
+        cls,
+        brain: Brain,
+        path: Array,
+        weights: tuple[Weight, Weight] | None,
+        jumps: Sequence[int] = (),
+    ) -> "Landscape":
         """Over two `weights` or, with None, over the plane that holds most of the `path`."""
         network, here = brain.network, brain.network.parameters
         cls.check_size(brain)
-        path = path[np.unique(np.linspace(0, len(path) - 1, MOST_PATH).round().astype(int))]
+        evenly = np.linspace(0, len(path) - 1, MOST_PATH).round().astype(int)
+        kept = np.unique([*evenly, *jumps, *(jump + 1 for jump in jumps)])
+        path = path[kept]
         if weights:
             axes = np.zeros((2, here.size))
             axes[0, weights[0].index(network)] = axes[1, weights[1].index(network)] = 1
@@ -66,14 +89,20 @@ class Landscape(NamedTuple):
                 stack = Network(network.architecture, here + moves @ axes)
                 errors[row] = measure(stack, examples, brain.loss)[0]
             gradient = axes @ gradient_of(network, examples, brain.loss).parameters
+        errors = np.nan_to_num(errors, nan=1e30)
         return cls(
-            axes, names, limits, np.nan_to_num(errors, nan=1e30), places, gradient, share, rows
+            axes, names, limits, errors, places, kept.searchsorted(jumps), gradient, share, rows
         )
 
     @staticmethod
     def check_size(brain: Brain) -> None:
         if not 2 <= brain.network.parameters.size <= MOST_PARAMETERS:
             raise GatebrainError(f"A landscape is drawn for 2 to {MOST_PARAMETERS:,} weights.")
+
+    @property
+    def stretches(self) -> list[Array]:
+        """The path, cut at each jump."""
+        return np.split(self.path, self.jumps + 1, axis=1)
 
     @property
     def band_edges(self) -> Array:
@@ -87,6 +116,8 @@ class Landscape(NamedTuple):
             remarks.append("The rest stay as they are.")
         elif brain.network.parameters.size > 2:
             remarks.append(f"Holds {self.share_of_path:.0%} of the path.")
+        if self.starts_widened:
+            remarks.append("Starts where it was widened.")
         if self.rows < np.count_nonzero(brain.taught):
             remarks.append(f"On a sample of {self.rows} rows.")
         return remarks

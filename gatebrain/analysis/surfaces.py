@@ -20,8 +20,8 @@ MOST_ROWS = 2000
 class Plane(NamedTuple):
     """Two inputs that vary; with only one input, they are the same.
 
-    A truth table's other inputs stay as in `row`. A data set's take the values that are typical
-    at each place, or most of the plane would be far from any real row.
+    A truth table's other inputs stay as in `row`. At each place, a data set's are those of the
+    nearest row, so that the picture under a row is the answer to that row.
     """
 
     row: tuple[float, ...]
@@ -38,21 +38,27 @@ class Plane(NamedTuple):
         """Over the two inputs that say most."""
         return cls(tuple(table.inputs[0].tolist()), *most_telling(table))
 
+    def is_mosaic(self, table: Table) -> bool:
+        """Whether its places take their other inputs from different rows."""
+        return not table.is_logic and len(self.row) > 2
+
     def rows_at(self, table: Table, x: Array, y: Array) -> Array:
-        """Whole rows of inputs for these points of the plane."""
-        if table.is_logic:
-            rows = np.tile(self.row, (x.size, 1)).astype(float)
-        else:
-            places = np.column_stack([x.ravel(), y.ravel(), np.ones(x.size)])
-            rows = places @ _trend(table, self.across, self.up)
+        """Whole rows of inputs for these points, with the other inputs as in `row`."""
+        rows = np.tile(self.row, (x.size, 1)).astype(float)
         rows[:, self.up], rows[:, self.across] = y.ravel(), x.ravel()
         return rows
 
     def grid(self, table: Table, width: int, height: int) -> Array:
         """Rows for (height, width) points, the top ones first."""
-        x = np.linspace(*span(table, self.across), width)
-        y = np.linspace(*span(table, self.up), height)[::-1]
-        return self.rows_at(table, *np.meshgrid(x, y))
+        x, y = np.meshgrid(
+            np.linspace(*span(table, self.across), width),
+            np.linspace(*span(table, self.up), height)[::-1],
+        )
+        if not self.is_mosaic(table):
+            return self.rows_at(table, x, y)
+        rows = table.inputs[_mosaic(table, self.across, self.up, width, height)].astype(float)
+        rows[:, self.up], rows[:, self.across] = y.ravel(), x.ravel()
+        return rows
 
     def outputs(self, brain: Brain, width: int, height: int) -> Array:
         """(outputs, height, width)."""
@@ -104,6 +110,14 @@ def as_sides(brain: Brain, values: Array, output: int) -> Array:
     return np.asarray(2 * (values - wanted.min()) / (np.ptp(wanted) or 1) - 1)
 
 
+def scores(brain: Brain, outputs: Array, output: int) -> Array:
+    """From (outputs, ...) to (kinds of row, ...), of which the largest is the network's choice."""
+    if brain.table.classes:
+        return outputs
+    sides = as_sides(brain, outputs[output], output)
+    return np.array([-sides, sides])
+
+
 def kinds_of_rows(brain: Brain, rows: Array, output: int) -> Array:
     """Each row's class or bit; for a quantity, whether it is in the upper half. -1 for none."""
     table = brain.table
@@ -144,12 +158,26 @@ def shuffled_rows(table: Table) -> Array:
     return np.random.default_rng(0).permutation(np.flatnonzero(table.specified))[:MOST_ROWS]
 
 
-@lru_cache(maxsize=2)
-def _trend(table: Table, across: int, up: int) -> Array:
-    """(3, inputs): every input as the best straight-line function of these two."""
-    inputs = table.inputs[shuffled_rows(table)]
-    places = np.column_stack([inputs[:, [across, up]], np.ones(len(inputs))])
-    return np.asarray(np.linalg.lstsq(places, inputs, rcond=None)[0])
+def nearest(shares: Array, width: int, height: int) -> Array:
+    """For each of a picture's points, the top ones first, which of these places is nearest.
+
+    `shares` is (2, places): how far across and up each one is.
+    """
+    across = (np.linspace(0, 1, width)[:, np.newaxis] - shares[0]) ** 2
+    up = (np.linspace(1, 0, height)[:, np.newaxis] - shares[1]) ** 2
+    return np.concatenate([(across + line).argmin(axis=1) for line in up])
+
+
+@lru_cache(maxsize=16)
+def _mosaic(table: Table, across: int, up: int, width: int, height: int) -> Array:
+    """The row nearest to each point. Of rows in one place, the one with the most usual target."""
+    rows = shuffled_rows(table)
+    shares = Plane((), across, up).shares(table, rows)
+    _, place, counts = np.unique(shares.T, axis=0, return_inverse=True, return_counts=True)
+    place, targets = place.ravel(), np.nan_to_num(table.targets[rows].astype(float), nan=0.5)
+    means = np.column_stack([np.bincount(place, column) / counts for column in targets.T])
+    usual_first = np.argsort(((targets - means[place]) ** 2).sum(axis=1), kind="stable")
+    return np.asarray(rows[usual_first][nearest(shares[:, usual_first], width, height)])
 
 
 @lru_cache(maxsize=2)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gatebrain.analysis.hidden_space import GRID_LINES, NAMED_ROWS, HiddenSpace
-from gatebrain.analysis.surfaces import Plane, kinds_of_rows
+from gatebrain.analysis.hidden_space import NAMED_ROWS, HiddenSpace
+from gatebrain.analysis.surfaces import Plane, kinds_of_rows, scores
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
 from gatebrain.display.canvas import Box, Canvas
 from gatebrain.display.palette import Palette, ink
-from gatebrain.display.regions import class_colour, key_to_marks, mark_rows
+from gatebrain.display.regions import class_colour, key_to_marks, mark_rows, with_own_answers
 from gatebrain.display.surfaces import draw_axes, draw_surface
 from gatebrain.errors import shortened
 from gatebrain.tables.table import Array
@@ -41,8 +41,9 @@ def hidden_space_picture(
         after.x + after.width // 2, after.bottom, shortened(axes, after.width), ink(palette.muted)
     )
     key = key_to_marks(brain, palette)
-    key.append("  ⠒⠒ the output's straight line  ", ink(palette.text))
-    key.append("⠒⠒ the inputs' grid", ink(palette.accent))
+    key.append(f"  ⠒⠒ {space.border_name}  ", ink(palette.text))
+    if space.grid.size:
+        key.append("⠒⠒ the inputs' grid", ink(palette.accent))
     canvas.write_text(1, height - 1, key)
     return canvas
 
@@ -50,17 +51,16 @@ def hidden_space_picture(
 def _draw_space(
     canvas: Canvas, box: Box, space: HiddenSpace, output: int, palette: Palette
 ) -> None:
-    brain = space.brain
-    scores = space.scores(2 * box.width, 4 * box.height, output)  # one for each braille dot
-    regions = scores.argmax(axis=0)
+    brain, shares = space.brain, space.shares(space.points)
+    outputs = space.outputs(2 * box.width, 4 * box.height)  # one for each braille dot
+    cells = with_own_answers(outputs[:, 2::4, ::2], box, brain, space.rows, shares, output)
     tints = [palette.faded(class_colour(n, palette), 0.16) for n in range(6)]
-    canvas.fill(box, regions[2::4, ::2] % 6, [(" ", ink(tint, tint)) for tint in tints])
+    choices = scores(brain, cells, output).argmax(axis=0)
+    canvas.fill(box, choices % 6, [(" ", ink(tint, tint)) for tint in tints])
 
-    low, size = space.limits[:, :1], np.ptp(space.limits, axis=1, keepdims=True)
-    for line in range(2 * GRID_LINES):
-        canvas.line(box, (space.grid[:, line] - low) / size, palette.faded(palette.accent, 0.65))
-    canvas.borders(box, regions, palette.text)
-    shares = (space.points - low) / size
+    for line in space.grid.transpose(1, 0, 2):
+        canvas.line(box, space.shares(line), palette.faded(palette.accent, 0.65))
+    canvas.borders(box, scores(brain, outputs, output).argmax(axis=0), palette.text)
     mark_rows(canvas, box, brain, space.rows, shares, output, palette)
     if len(brain.table) <= NAMED_ROWS:
         _name_rows(canvas, box, space, shares, output, palette)

@@ -65,8 +65,14 @@ def _enlarged(values: Array, width: int, height: int) -> Array:
 
 
 def _draw_path(canvas: Canvas, box: Box, land: Landscape, palette: Palette) -> None:
-    shares = (land.path - land.limits[:, :1]) / np.ptp(land.limits, axis=1, keepdims=True)
-    canvas.line(box, shares, palette.high, alone=True)
+    low, size = land.limits[:, :1], np.ptp(land.limits, axis=1, keepdims=True)
+    shares = (land.path - low) / size
+    for jump in land.jumps:
+        xs, ys = box.cells_at(np.linspace(shares[:, jump], shares[:, jump + 1], box.width, axis=1))
+        for x, y in list(dict.fromkeys(zip(xs, ys)))[::2]:
+            canvas.write_over(x, y, "×", palette.unsure)
+    for stretch in land.stretches:
+        canvas.line(box, (stretch - low) / size, palette.high, alone=True)
     here = shares[:, -1:]
     xs, ys = box.cells_at(shares[:, [0, -1]])
     canvas.write_over(xs[0], ys[0], "○", palette.high)
@@ -75,6 +81,8 @@ def _draw_path(canvas: Canvas, box: Box, land: Landscape, palette: Palette) -> N
         canvas.line(box, np.hstack([here, tip]), palette.good, alone=True)
         (x,), (y,) = box.cells_at(tip)
         canvas.write_over(x, y, _head(land), palette.good)
+    for x, y in zip(*box.cells_at(shares[:, land.jumps])):
+        canvas.write_over(x, y, "▲", palette.unsure)
     canvas.write_over(xs[1], ys[1], "●", palette.text)
 
 
@@ -95,6 +103,8 @@ def _key(land: Landscape, brain: Brain, shades: list[str], palette: Palette) -> 
             (f"{_head(land)} downhill: slope {np.hypot(*land.gradient):.2g}", ink(palette.good))
         ),
     ]
+    if len(land.jumps):
+        lines.append(Text.assemble(("▲ × × a rescue's jump", ink(palette.unsure))))
     lines += [Text.assemble((remark, muted)) for remark in land.remarks(brain)]
     return lines
 

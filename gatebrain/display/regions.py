@@ -97,19 +97,34 @@ def mark_rows(
     shares: Array,
     output: int,
     palette: Palette,
-) -> int:
-    """`shares` is (2, rows): how far across and up each is. Returns how many fitted."""
+) -> None:
+    """`shares` is (2, rows): how far across and up each is."""
+    marks = _marks(box, brain, rows, shares, output)
+    for row, kind, x, y in marks.T.tolist():
+        shapes = TAUGHT_MARKS if brain.taught[row] else HELD_OUT_MARKS
+        canvas.write_over(x, y, shapes[kind % len(shapes)], class_colour(kind, palette))
+
+
+def with_own_answers(
+    outputs: Array, box: Box, brain: Brain, rows: Array, shares: Array, output: int
+) -> Array:
+    """`outputs`, but each cell that `mark_rows` marks has the answer to the row that it shows.
+
+    A cell is coarse, so the answer at its middle could be another one.
+    """
+    rows, _, xs, ys = _marks(box, brain, rows, shares, output)
+    cells = outputs.reshape(len(outputs), box.height, -1, box.width).copy()
+    cells[:, ys - box.y, :, xs - box.x] = brain.outputs[rows, :, np.newaxis]
+    return cells.reshape(outputs.shape)
+
+
+def _marks(box: Box, brain: Brain, rows: Array, shares: Array, output: int) -> Array:
+    """(4, marks): the row, its kind, and the x and y of its cell. A cell shows its last row."""
     most = max(24, box.width * box.height // 2)
     rows, shares = rows[:most], np.nan_to_num(shares[:, :most]).clip(0, 1)
-    xs, ys = box.cells_at(shares)
-    kinds = kinds_of_rows(brain, rows, output)
-    for x, y, kind, is_taught in zip(
-        xs.tolist(), ys.tolist(), kinds.tolist(), brain.taught[rows].tolist()
-    ):
-        if kind >= 0:
-            marks = TAUGHT_MARKS if is_taught else HELD_OUT_MARKS
-            canvas.write_over(x, y, marks[kind % len(marks)], class_colour(kind, palette))
-    return len(rows)
+    kinds, (xs, ys) = kinds_of_rows(brain, rows, output), box.cells_at(shares)
+    in_cell = {(xs[n], ys[n]): n for n in np.flatnonzero(kinds >= 0).tolist()}
+    return np.array([rows, kinds, xs, ys])[:, list(in_cell.values())]
 
 
 def key_to_marks(brain: Brain, palette: Palette) -> Text:

@@ -7,7 +7,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.display.answers import output_mark
 from gatebrain.display.canvas import Box, Canvas, abbreviated
 from gatebrain.display.palette import Palette, ink
-from gatebrain.display.regions import key_to_marks, mark_rows, paint_outputs
+from gatebrain.display.regions import key_to_marks, mark_rows, paint_outputs, with_own_answers
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 
@@ -22,6 +22,8 @@ def draw_surface(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: 
         return
     outputs = plane.outputs(brain, box.width, 2 * box.height)
     has_corners = table.is_logic and not table.classes
+    if not has_corners:
+        outputs = with_own_answers(outputs, box, brain, rows, shares, plane.output)
     paint_outputs(
         canvas, box, brain, outputs, plane.output, palette, 1 if has_corners else UNDER_MARKS
     )

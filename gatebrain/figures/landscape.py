@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
 from gatebrain.analysis.landscape import FEW_WEIGHTS, Landscape, first_weights, has_plane_of_run
-from gatebrain.figures.slide import INK, LOW_TO_HIGH, Caption, plain, sample
+from gatebrain.figures.slide import INK, LOW_TO_HIGH, RED, Caption, plain, sample
 from gatebrain.figures.subject import NO_EARLIER_WEIGHTS, Subject
 
 ARROW = 0.14  # of the map's side
@@ -21,7 +21,7 @@ def draw_landscape(ax: Axes, subject: Subject) -> Caption:
     is_large = brain.network.parameters.size > FEW_WEIGHTS
     if weights is None and not (is_large and has_plane_of_run(brain, timeline)):
         weights = first_weights(brain.network)
-    land = Landscape.of(brain, timeline.path(brain), weights)
+    land = Landscape.along(brain, timeline, weights)
     ax.set(xlabel=plain(land.names[0]), ylabel=plain(land.names[1]), box_aspect=1)
     ax.set(xlim=land.limits[0], ylim=land.limits[1], autoscale_on=False)
     _draw_map(ax, land, brain.loss.title)
@@ -49,7 +49,21 @@ def _draw_path(ax: Axes, land: Landscape) -> list[Artist]:
     dot: dict[str, Any] = {"ms": 11, "mew": 1.6, "zorder": 4}
     if np.ptp(land.path, axis=1).any():
         key += ax.plot(*land.path[:, 0], "o", mfc="white", mec=INK, label="start", **dot)
-        key += ax.plot(*land.path, color=INK, lw=2, path_effects=halo, label="training's path")
+        broken = np.insert(land.path, land.jumps + 1, np.nan, axis=1)  # NaN lifts the pen
+        key += ax.plot(*broken, color=INK, lw=2, path_effects=halo, label="training's path")
+    for jump in land.jumps:
+        rescue = ax.plot(
+            *land.path[:, jump : jump + 2],
+            "^:",
+            color=RED,
+            lw=2,
+            ms=11,
+            markevery=[0],
+            path_effects=halo,
+            label="a rescue's jump",
+        )
+        if jump == land.jumps[0]:
+            key += rescue
     here = land.path[:, -1]
     key += ax.plot(*here, "o", mfc=INK, mec="white", label="now", **dot)
     if steepness := np.hypot(*land.gradient):

@@ -13,7 +13,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.figures.painting import Frame, key_to_marks, paint_curve, paint_output, paint_values
 from gatebrain.figures.slide import BLUE, GREY, INK, ORANGE, Caption, plain, sample
 from gatebrain.figures.subject import Subject
-from gatebrain.figures.surfaces import titled
+from gatebrain.figures.surfaces import remarks_on, titled
 from gatebrain.tables.table import Array
 
 WIDTH, HEIGHT = 24, 10  # of the drawing, in its own units
@@ -42,6 +42,7 @@ def _remarks(brain: Brain, plane: Plane) -> list[str]:
     remarks = [f"Each picture has {across} across and {up} up; light is high."]
     if plane.across == plane.up:
         remarks = [f"Each picture is a curve over {across}."]
+    remarks += remarks_on(brain, [plane])
     remarks.append("Thicker lines are larger weights.")
     if brain.table.classes:
         remarks.append(f"The last weights are those of {brain.table.output_names[plane.output]}.")

@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 
-from gatebrain.analysis.surfaces import Plane, span
+from gatebrain.analysis.surfaces import Plane, scores, span
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import gate_of
-from gatebrain.figures.painting import Frame, key_to_marks, output_range, paint_output
+from gatebrain.errors import counted
+from gatebrain.figures.painting import POINTS, Frame, key_to_marks, output_range, paint_output
 from gatebrain.figures.slide import INK, LOW_TO_HIGH, Caption, plain, sample
 from gatebrain.figures.subject import Subject
 
@@ -27,13 +28,26 @@ def draw_surfaces(ax: Axes, subject: Subject) -> Caption:
     if is_shaded and not table.quantities:
         key.append(sample("where it answers 0.5", color=INK))
     title = "What it answers" if len(planes) > 1 else titled("What it answers", brain, planes[0])
-    return Caption(title, key, remarks_on(brain), left_out(subject))
+    return Caption(title, key, remarks_on(brain, planes), left_out(subject))
 
 
-def remarks_on(brain: Brain) -> list[str]:
-    if brain.table.is_logic or brain.shape[0] <= 2:
+def remarks_on(brain: Brain, planes: Sequence[Plane]) -> list[str]:
+    if not planes[0].is_mosaic(brain.table):
         return []
-    return ["The other inputs take their typical values at each place."]
+    remarks = ["Other inputs: as in the nearest row."]
+    crowded = sum(_crowded_out(brain, plane) for plane in planes)
+    if crowded and not brain.table.quantities:
+        remarks.append(f"Crowded onto a neighbour's colour: {counted(crowded, 'mark')}.")
+    return remarks
+
+
+def _crowded_out(brain: Brain, plane: Plane) -> int:
+    """How many rows lie so close to one with another answer that the picture shows that answer."""
+    rows = plane.rows_on(brain.table)
+    x, y = np.rint(plane.shares(brain.table, rows) * (POINTS - 1)).astype(int)
+    painted = plane.outputs(brain, POINTS, POINTS)[:, POINTS - 1 - y, x]
+    shown, own = (scores(brain, each, plane.output) for each in (painted, brain.outputs[rows].T))
+    return int(np.count_nonzero(shown.argmax(axis=0) != own.argmax(axis=0)))
 
 
 def left_out(subject: Subject) -> str:

@@ -111,6 +111,6 @@ def _mapped(
     brain: Brain, timeline: Timeline, weights: tuple[Weight, Weight] | None
 ) -> tuple[Brain, Landscape | str]:
     try:
-        return brain, Landscape.of(brain, timeline.path(brain), weights)
+        return brain, Landscape.along(brain, timeline, weights)
     except GatebrainError as error:
         return brain, str(error)
