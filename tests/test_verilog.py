@@ -1,5 +1,6 @@
 import re
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,15 @@ def test_designs_agree_with_icarus(icarus, brain, name):
     assert not circuit.notes
     expected = in_icarus(icarus, ["t.v"], circuit, rows, is_falling=name == "falling")
     assert run_numbers(circuit, brain, rows) == expected
+
+
+@pytest.mark.parametrize(
+    "body", ["assign y = s ? b : a;", "reg r; always @* if (s) r = b; else r = a; assign y = r;"]
+)
+def test_a_multiplexer_gives_the_arm_that_is_selected(body):
+    write(t_v=f"module t(input s, a, b, output y); {body} endmodule")
+    rows = list(product((0, 1), repeat=3))
+    assert read_circuit("t.v").run(None, rows).tolist() == [[b if s else a] for s, a, b in rows]
 
 
 def test_a_risc_v_core_gives_the_numbers_that_icarus_does(samples, icarus, brain):
@@ -224,6 +234,10 @@ def test_limits(monkeypatch):
         read_circuit("big.v")
     monkeypatch.setattr(yosys, "SECONDS", 1)
     with pytest.raises(GatebrainError, match="did not finish within 1 second"):
+        read_circuit("loop.v")
+    monkeypatch.setattr(yosys, "SECONDS", 20)
+    monkeypatch.setattr(yosys, "MEGABYTES", 120)
+    with pytest.raises(GatebrainError, match="needed more than 120 MB"):
         read_circuit("loop.v")
     monkeypatch.setattr(yosys, "find_spec", lambda name: None)
     with pytest.raises(GatebrainError, match=r"needs Yosys.*\.\[verilog\]"):

@@ -1,6 +1,7 @@
 """The hardware description language of the nand2tetris course."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from gatebrain import files
 from gatebrain.circuits.building import MAX_DEPTH, Builder, Bus, bus, too_deep
 from gatebrain.circuits.chips import CHIPS, GATES, NOT_BUILT_IN
+from gatebrain.circuits.handed_in import notes_on_unused, refuse_link_out, refuse_namesake
 from gatebrain.circuits.netlist import Netlist, Part
 from gatebrain.circuits.ports import MAX_BUS
 from gatebrain.errors import GatebrainError, counted, error_at, quoted, unknown
@@ -40,16 +42,23 @@ def _parser() -> Lark:
 
 def read_hdl(paths: Sequence[Path], top: str | None) -> Netlist:
     """The chip in the first file, or the one called `top`."""
+    for path in paths:
+        refuse_namesake(path, paths)
     library = _Library(paths)
     if top is not None and top not in library.paths:
         raise unknown("chip", top, library.paths)
-    return library.chip(top or paths[0].stem)
+    name = top or paths[0].stem
+    chip = library.chip(name)
+    used = [library.paths[part] for part in library.read]
+    # A copy, since a file may stand for a built-in chip, which every design shares.
+    return replace(chip, notes=chip.notes + notes_on_unused(paths, used, name, top is not None))
 
 
 class _Library:
     """A part is a file that was given, else one in the same folder, else a built-in chip."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
+        self.named = paths
         self.paths: dict[str, Path] = {}
         for path in [*paths, *(other for given in paths for other in _beside(given))]:
             self.paths.setdefault(path.stem, path)
@@ -60,6 +69,7 @@ class _Library:
         if name not in self.read:
             if len(self.open) > MAX_DEPTH:
                 raise too_deep(str(self.paths[self.open[0]]))
+            refuse_link_out(self.paths[name], self.named)
             self.open.append(name)
             self.read[name] = _ChipReader(self.paths[name], self).chip()
             self.open.pop()

@@ -9,6 +9,7 @@ from gatebrain import files
 from gatebrain.circuits.builtin import BUILTINS, builtin_circuit
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.computer import Computer
+from gatebrain.circuits.handed_in import refuse_link_out
 from gatebrain.circuits.program import PROGRAMS
 from gatebrain.errors import GatebrainError, error_at, shortened
 from gatebrain.tables.reading import not_found
@@ -60,6 +61,8 @@ def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
             raise GatebrainError(f"{path} is {_NOT_READ[path.suffix.lower()]}")
         if not files.is_file(path) and (len(paths) > 1 or languages != {None}):
             raise not_found("circuit", str(path), [])
+        if path.suffix and files.is_file(path):  # without one, it may be /dev/stdin
+            refuse_link_out(path, paths)
     if None not in languages and len(languages) == 1:
         return _design(paths, top, is_hdl=languages == {"HDL"})
     if len(paths) > 1:
@@ -68,7 +71,9 @@ def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
         raise GatebrainError("--top is for .hdl, Verilog and .blif files.")
     if files.is_file(path := paths[0]) or not isinstance(names[0], str):
         kind = Computer if path.suffix.lower() == PROGRAM_ENDING else Circuit
-        return kind(files.read_text(path), str(path), path.name)
+        found = kind(files.read_text(path), str(path), path.name)
+        found.paths = paths
+        return found
     return _typed(names[0])
 
 
@@ -81,6 +86,7 @@ def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
     if not chip.outputs:
         raise GatebrainError(f"{chip.source}: {chip.name} has no outputs.")
     circuit = Circuit(chip, chip.name)
+    circuit.paths, circuit.chosen_top = paths, top
     if circuit.wiring.loops and not is_hdl:
         loop = circuit.netlist.parts[circuit.wiring.loops[0]]
         text = "this feedback loop starts at 0 and not at x, and gates' order decides any race."

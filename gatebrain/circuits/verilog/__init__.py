@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from gatebrain.circuits.handed_in import notes_on_unused, refuse_namesake
 from gatebrain.circuits.netlist import Netlist
 from gatebrain.circuits.verilog.design import modules_of
 from gatebrain.circuits.verilog.gates import Chips
 from gatebrain.circuits.verilog.operators import check_operators
 from gatebrain.circuits.verilog.syntax_tree import ModuleCheck, Node, modules_in
-from gatebrain.circuits.verilog.yosys import Yosys
+from gatebrain.circuits.verilog.workshop import open_workshop
+from gatebrain.circuits.verilog.yosys import MEGABYTES, SECONDS, Yosys, installed_package
 from gatebrain.errors import GatebrainError, quoted, unknown
 
 # Only a name that the design has, and that is as plain as this, is put into a command.
@@ -42,6 +43,7 @@ _TO_GATES = (
     "opt_clean",
     "write_json gates.json",
 )
+_READ = "read_verilog -sv -defer -nosynthesis -noblackbox"
 _IGNORED = {  # by Yosys, or by simulators
     r"#\s*[0-9]": "delays are ignored: a gate answers at once.",
     r"full_case|\b(unique|priority)\s+case": "a case that is not listed gives 0.",
@@ -51,11 +53,13 @@ _IGNORED = {  # by Yosys, or by simulators
 
 
 def read_with_yosys(paths: Sequence[Path], top: str | None) -> Netlist:
-    with TemporaryDirectory(prefix="gatebrain-") as folder:
-        yosys = Yosys(paths, Path(folder))
+    package = installed_package(paths[0])
+    with open_workshop() as workshop:
+        yosys = Yosys(package, paths, workshop)
         is_blif = paths[0].suffix.lower() == ".blif"
         reading, top, notes = (_open_blif if is_blif else _open_verilog)(yosys, top)
         yosys.run(*reading, *_TO_OPERATORS)
+        yosys.refuse_other_files()
         notes += check_operators(modules_of(yosys.written("operators.json")), top, yosys)
         yosys.run(*_TO_GATES)
         chip = Chips(modules_of(yosys.written("gates.json")), top, yosys).chip(top)
@@ -66,16 +70,18 @@ def read_with_yosys(paths: Sequence[Path], top: str | None) -> Netlist:
     return chip
 
 
-def _open_verilog(yosys: Yosys, top: str | None) -> tuple[list[str], str, list[str]]:
+def _open_verilog(yosys: Yosys, chosen: str | None) -> tuple[list[str], str, list[str]]:
     """The commands that read it, its top module, and notes."""
-    reading = f"read_verilog -sv -defer -nosynthesis -noblackbox {' '.join(yosys.names)}"
+    _refuse_calls_to_c(yosys)
+    reading = f"{_READ} {' '.join(yosys.names)}"
     modules = modules_in(yosys.run(reading.replace("-sv", "-sv -dump_ast1 -no_dump_ptr")))
+    yosys.refuse_other_files()
     uses = {name: list(module.walk("CELLTYPE")) for name, module in modules.items()}
     designs = {  # a test bench has no ports
         name: {use.name for use in uses[name]} for name in modules if modules[name].has_ports
     }
     first = {name for name in designs if modules[name].place.startswith(yosys.names[0])}
-    top = _chosen_top(designs, top, first, yosys.paths[0])
+    top = _chosen_top(designs, chosen, first, yosys.paths[0])
     notes, used = [], [top]
     for name in used:
         notes += ModuleCheck(modules[name], name == top, yosys).notes
@@ -87,7 +93,49 @@ def _open_verilog(yosys: Yosys, top: str | None) -> tuple[list[str], str, list[s
             if use.name in modules and use.name not in used:
                 used.append(use.name)
     notes += _ignored_text(yosys, [modules[name] for name in used])
+    notes += _unused_verilog(yosys, modules, used, chosen is not None)
     return [reading, _keeping(top, yosys)], top, notes
+
+
+def _refuse_calls_to_c(yosys: Yosys) -> None:
+    """Yosys would call any function of the C library for a design, even while it parses.
+
+    Macros can hide the words, so look at each file with its macros spelt out. A syntax error is
+    put before it, which stops Yosys once it has printed that.
+    """
+    for index, name in enumerate(yosys.names):
+        if re.search("`|DPI", yosys.written(name)):
+            yosys.write("spelt.txt", f')\n`include "{name}"')
+            commands = [f"{_READ} {earlier}" for earlier in yosys.names[:index]]
+            _, text = yosys.attempt([*commands, f"{_READ} -ppdump spelt.txt"], SECONDS, MEGABYTES)
+            if re.search('"DPI(-C)?"', text):
+                cause = "it imports a C function, with DPI. A design may not run other programs."
+                raise GatebrainError(f"{yosys.named[index]}: {cause}")
+
+
+def _unused_verilog(
+    yosys: Yosys, modules: dict[str, Node], used: list[str], is_chosen: bool
+) -> list[str]:
+    """`used` begins with the top module. A header has no module, and a test bench no ports."""
+    notes, needed = [], []
+    for path, copy in zip(yosys.named, yosys.names):
+        own = [module for module in modules.values() if module.place.startswith(copy)]
+        is_header = re.search(
+            r"`define|`include|\b(package|typedef|parameter|localparam|function|task)\b",
+            yosys.written(copy),
+        )
+        is_included = any(f'"{copy}"' in yosys.written(other) for other in yosys.names)
+        if any(module.name in used for module in own):
+            needed.append(path)
+        elif own and not any(module.has_ports for module in own):
+            refuse_namesake(path, yosys.named)
+            notes.append(f"{path} is a test bench, and is not run.")
+            needed.append(path)
+        elif not own and (is_header or is_included):
+            if path.suffix.lower() != ".vh":
+                refuse_namesake(path, yosys.named)
+            needed.append(path)
+    return notes + notes_on_unused(yosys.named, needed, used[0], is_chosen)
 
 
 def _check_ports(module: Node, modules: dict[str, Node], yosys: Yosys) -> None:
@@ -120,15 +168,24 @@ def _ignored_text(yosys: Yosys, modules: list[Node]) -> list[str]:
     return [str(yosys.error(place, text)) for text, place in notes.items()]
 
 
-def _open_blif(yosys: Yosys, top: str | None) -> tuple[list[str], str, list[str]]:
+def _open_blif(yosys: Yosys, chosen: str | None) -> tuple[list[str], str, list[str]]:
     reading = [f"read_blif -sop -wideports {name}" for name in yosys.names]
     yosys.run(*reading, "write_json models.json")
     models = modules_of(yosys.written("models.json"))
     designs = {name: {cell.type for cell in model.cells.values()} for name, model in models.items()}
-    top = _chosen_top(designs, top, set(), yosys.paths[0])
+    top = _chosen_top(designs, chosen, set(), yosys.paths[0])
+    used = [top]
+    for name in used:
+        used += (designs[name] & designs.keys()) - set(used)
+    needed = [
+        path
+        for path, copy in zip(yosys.named, yosys.names)
+        if set(used) & set(re.findall(r"(?m)^\s*\.model[\s\\]+(\S+)", yosys.written(copy)))
+    ]
+    notes = notes_on_unused(yosys.named, needed, top, chosen is not None) if yosys.names[1:] else []
     if _outermost(designs) == {top}:  # ABC names a model after its file, with any characters
-        return [*reading, "hierarchy -check -auto-top"], top, []
-    return [*reading, _keeping(top, yosys)], top, []
+        return [*reading, "hierarchy -check -auto-top"], top, notes
+    return [*reading, _keeping(top, yosys)], top, notes
 
 
 def _keeping(top: str, yosys: Yosys) -> str:
