@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from conftest import as_json, write
+from driver import opened
 
 XOR = "CHIP X { IN a, b; OUT out; PARTS:\nXor(a=a, b=b, out=out); }"
 ADD = "CHIP Add { IN a[4], b[4]; OUT sum[4]; PARTS: Add16(a[0..3]=a, b[0..3]=b, out[0..3]=sum); }"
@@ -22,7 +23,8 @@ BIT = "CHIP Keep { IN in, load; OUT out; PARTS: Bit(in=in, load=load, out=out); 
 def test_tables_as_people_write_them(run, name, table):
     write(Add_hdl=ADD)
     Path(name).write_text(table)
-    assert "matches all 3 rows" in run("circuit", "Add.hdl", "--against", name).stdout
+    passed = as_json(run("circuit", "Add.hdl", "--against", name, "--json"))
+    assert passed["rows"] + passed["blank_rows"] == 3 and not passed["unchecked"]
     write(Add_hdl=ADD.replace("Add16", "Or16"))
     wrong = as_json(run("circuit", "Add.hdl", "--against", name, "--json", status=1))["wrong"]
     assert (wrong["inputs"], wrong["wanted"], wrong["got"]) == (
@@ -48,15 +50,16 @@ def test_the_blame_falls_on_the_circuit_or_on_one_gate(run, half_trained):
     half_trained.save("half")
     write(X_hdl=XOR, X_cmp="|a|b|out|\n|0|1|1|\n|1|1|0|\n", Y_cmp="|a|b|out|\n|1|1|0|\n|0|0|1|\n")
     text = run("circuit", "X.hdl", "--against", "X.cmp", "--brain", "half", status=1).stdout
-    assert "row 2 of X.cmp (line 3)" in text and "out: wanted 0, got 1" in text
+    assert "row 2 of X.cmp" in text and "(line 3)" in text and "out: wanted 0, got 1" in text
+    assert text.startswith("The design passes: on ideal gates, X matches all 2 rows")
     assert "The brain is at fault" in text and "out (X.hdl, line 2), whose XOR of 1 and 1" in text
     text = run("circuit", "X.hdl", "--against", "Y.cmp", status=1).stdout
-    assert "row 2" in text and "wrong even on ideal gates" in text
+    assert "The design is wrong: even on ideal gates, X fails row 2" in text and "brain" not in text
     text = run("circuit", "X.hdl", "--against", "Y.cmp", "--brain", "half", status=1).stdout
-    assert "row 1" in text and "even ideal gates fail row 2" in text
+    assert "differs from ideal gates at row 1" in text and "ideal gates, X fails row 2" in text
     # This brain's XOR is an OR, which happens to hide the circuit's mistake.
     assert (
-        "ideal gates"
+        "The design is wrong"
         in run("circuit", "X.hdl", "--against", "or", "--brain", "half", status=1).stdout
     )
 
@@ -104,3 +107,60 @@ def test_a_latch_is_checked_row_after_row(run):
 def test_tables_that_do_not_fit(run, table, message):
     write(Keep_hdl=BIT, t_cmp=table)
     assert message in run("circuit", "Keep.hdl", "--against", "t.cmp", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("t.cmp", "|a|b|out|\n|0|0|*|\n|1|1|x|"),
+        ("t.csv", "a,b,out\n0,0,x\n1,1,x"),
+        ("t.cmp", "|time|a|b|out|\n|0+|0|0|*|\n|1|1|1|*|"),
+        ("t.csv", "a,b,out,other\n0,x,x,1\n1,x,x,0"),
+    ],
+)
+def test_a_table_that_compares_nothing_is_refused(run, name, table):
+    write(X_hdl=XOR)
+    Path(name).write_text(table)
+    assert "would test nothing" in run("circuit", "X.hdl", "--against", name, status=2).stderr
+
+
+def test_what_is_never_compared_is_not_counted_as_matched(run):
+    write(
+        Add_hdl=ADD,
+        t_cmp="|a|b|sum|\n|1|1|x010|\n|2|2|****|\n|0|0|x000|",
+        t_csv="A,B,S,C\n1,1,0,x",
+    )
+    result = as_json(run("circuit", "Add.hdl", "--against", "t.cmp", "--json"))
+    assert (result["rows"], result["blank_rows"], result["unchecked"]) == (2, 1, ["sum3"])
+    text = run("circuit", "Add.hdl", "--against", "t.cmp").stdout
+    assert "matches 2 rows" in text and "nothing is compared in 1 more" in text
+    text = run("circuit", "half-adder", "--against", "t.csv").stdout
+    assert "only partly tested" in text and "Never compared: C." in text and "passes" not in text
+
+
+def test_no_table_that_is_named_is_dropped(run):
+    assert "only once" in run("circuit", "y=a^b", *("--against", "xor") * 2, status=2).stderr
+    assert "Name the circuit" in run("circuit", "--against", "xor", status=2).stderr
+
+
+def test_agreeing_with_ideal_gates_does_not_praise_a_wrong_design(run):
+    text = run("circuit", "S = A & !A; C = B & !B", "--check").stdout
+    assert text.startswith("The brain agrees with ideal gates on all 4 inputs")
+    assert "design itself is right is not tested" in text
+
+
+async def test_the_app_keeps_the_two_questions_apart_and_reads_the_file_afresh(brain):
+    brain.save("b")
+    write(X_hdl=XOR.replace("Xor", "Or"))
+    async with opened(brain="b") as user:
+        await user.press("6 c tab")
+        await user.type("X.hdl", "X · digital", "The brain agrees with ideal gates here")
+        await user.press("v", "is not tested", "X.cmp")
+        write(X_cmp="|a|b|out|\n|0|1|1|\n|1|1|0|\n")
+        await user.press("v", "wanted 0, got 1", "The design fails X.cmp. The brain agrees")
+        write(X_hdl=XOR)
+        await user.press("v", "were read again", "The design passes", "out = 0")
+        assert "fails" not in user.text
+        write(X_hdl=XOR[:-1])
+        await user.press("v", "X.hdl, line 2")
+        assert "passes" not in user.text

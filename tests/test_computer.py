@@ -107,7 +107,7 @@ async def test_it_comes_right_on_screen_and_its_program_can_be_changed():
         await user.press("end up up enter", "computer:fibonacci", "▸ 0 set A 0")
         await user.press("k k", "clock 2", "ideal is here", "✗ ideal 2")
         await user.press("p + + +", "clock 52", "First gate at fault")
-        await user.train("printed " + " ".join(map(str, FIBONACCI)), "Every output is right")
+        await user.train("printed " + " ".join(map(str, FIBONACCI)), "agrees with ideal gates")
         await user.press("K", "clock 0")
         await user.press(
             "e f7 s e t space a space 7 enter o u t space a", "Your program", "1 out A"

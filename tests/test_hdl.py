@@ -81,7 +81,8 @@ def test_a_file_in_the_folder_comes_before_a_built_in_chip(brain):
         Top_hdl="CHIP Top { IN a; OUT y; PARTS: Not(in=a, out=y); }",
     )
     assert read_circuit("Top.hdl").run(brain, [[0], [1]]).tolist() == [[0], [1]]
-    assert read_circuit(["Top.hdl", "Not.hdl"], top="Not").inputs == ("in",)
+    with pytest.warns(UserWarning, match="Top.hdl is no part of Not"):
+        assert read_circuit(["Top.hdl", "Not.hdl"], top="Not").inputs == ("in",)
 
 
 def test_a_part_that_is_still_empty_is_mentioned():
@@ -166,7 +167,7 @@ async def test_a_design_is_entered_down_to_the_gate_at_fault(half_trained):
     async with opened(brain="half") as user:
         await user.press("6 c tab")
         await user.type("Two.hdl", "Two · digital", "HalfAdder", "FullAdder")
-        await user.press("v", "wrong at row 1 of Two.cmp", "a = 3", "First gate at fault")
+        await user.press("v", "at row 1 of Two.cmp", "a = 3", "First gate at fault")
         await user.press("i", "FullAdder: a=1 b=1 c=0 → sum=1 (ideal 0)")
         await user.press("enter", "Two › FullAdder ·", "HalfAdder: a=1 b=1")
         await user.press("enter", "XOR: A=1 B=1 → out=1 (ideal 0)")

@@ -32,30 +32,43 @@ class WrongRow(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """`wrong` is None if every row is right."""
+    """`wrong` is None if the table is met both on ideal gates and on the brain's."""
 
-    rows: int
+    rows: int  # those that want a value of some output
     wrong: WrongRow | None
     ideal_wrong_row: int | None  # the first that ideal gates get wrong
+    blank_rows: int  # those that compare nothing
+    unchecked: list[str]  # the outputs that no row compares
+
+
+Finding = tuple[WrongRow | None, int | None]  # as in a Verdict
 
 
 def against(
     circuit: Circuit, brain: Brain, mode: Mode, expected: Expected, report: Report = int
 ) -> Verdict:
     if expected.times or circuit.wiring.loops:
-        return _row_by_row(LiveCircuit(circuit, brain, mode), expected, report)
+        wrong, ideal_row = _row_by_row(LiveCircuit(circuit, brain, mode), expected, report)
+    else:
+        wrong, ideal_row = _in_blocks(circuit, brain, mode, expected, report)
+    rows = expected.compared_rows
+    return Verdict(rows, wrong, ideal_row, len(expected.inputs) - rows, expected.unchecked(circuit))
+
+
+def _in_blocks(
+    circuit: Circuit, brain: Brain, mode: Mode, expected: Expected, report: Report
+) -> Finding:
     ours, ideal = (_first_wrong(circuit, gates, mode, expected, report) for gates in (brain, None))
     ideal_row = ideal and ideal[0] + 1
     # A wrong brain may happen to hide a wrong circuit. On a tie, the circuit is to blame.
     if (found := min(filter(None, (ideal, ours)), key=lambda f: f[0], default=None)) is None:
-        return Verdict(len(expected.inputs), None, None)
+        return None, None
     row, bits = found
     inputs = dict(zip(circuit.inputs, expected.inputs[row].tolist()))
     live = LiveCircuit(circuit, brain, mode, inputs)
     if found is ours and circuit.wiring.flip_flops:
         next(islice(_replay(live, expected), row, None))
-    wrong = _wrong_row(live, expected, row, bits, is_circuit_wrong=found is ideal)
-    return Verdict(len(expected.inputs), wrong, ideal_row)
+    return _wrong_row(live, expected, row, bits, is_circuit_wrong=found is ideal), ideal_row
 
 
 def _differs(bits: Array, wanted: Array) -> Array:
@@ -73,17 +86,17 @@ def _first_wrong(
     return None
 
 
-def _row_by_row(live: LiveCircuit, expected: Expected, report: Report) -> Verdict:
+def _row_by_row(live: LiveCircuit, expected: Expected, report: Report) -> Finding:
     wrong, outputs = None, live.circuit.wiring.outputs
     for row in _replay(live, expected):
         got, ideal = live.values[outputs] > 0.5, live.ideal_values[outputs]
         if _differs(ideal, expected.outputs[row]).any() or live.oscillates_on_ideal_gates:
             wrong = wrong or _wrong_row(live, expected, row, ideal, is_circuit_wrong=True)
-            return Verdict(len(expected.inputs), wrong, row + 1)
+            return wrong, row + 1
         if not wrong and (_differs(got, expected.outputs[row]).any() or live.oscillation):
             wrong = _wrong_row(live, expected, row, got, is_circuit_wrong=False)
         report(row)
-    return Verdict(len(expected.inputs), wrong, None)
+    return wrong, None
 
 
 def _replay(live: LiveCircuit, expected: Expected) -> Iterator[int]:

@@ -42,6 +42,19 @@ class Expected(NamedTuple):
     times: list[Time]  # without them, there is a clock after each row
     notes: list[str]
 
+    @property
+    def compared_rows(self) -> int:
+        """How many rows want a value of some output."""
+        return int((self.outputs != ANY).any(axis=1).sum())
+
+    def unchecked(self, circuit: Circuit) -> list[str]:
+        """The outputs, or single bits of them, of which no row wants a value."""
+        never = {net for net, column in zip(circuit.outputs, self.outputs.T) if column.max() == ANY}
+        names = []
+        for name, nets in circuit.output_groups.items():
+            names += [name] if never.issuperset(nets) else [net for net in nets if net in never]
+        return names
+
 
 class _Pins:
     """Finds the ports that a column's title means."""
@@ -82,6 +95,15 @@ class _Pins:
 
 def read_expected(circuit: Circuit, table: files.PathLike, **choices: Any) -> Expected:
     """`choices` are those of `read_table`, which reads whatever is not plain rows of values."""
+    expected = _read(circuit, table, **choices)
+    if not expected.compared_rows:
+        raise GatebrainError(
+            f"{expected.name} would test nothing: no row wants a 0 or a 1 of any output."
+        )
+    return expected
+
+
+def _read(circuit: Circuit, table: files.PathLike, **choices: Any) -> Expected:
     pins, path = _Pins(circuit), files.expand(table)
     if files.is_file(path) and not choices and (found := _from_rows(pins, path)):
         return found

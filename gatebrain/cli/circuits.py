@@ -43,8 +43,14 @@ PROGRAM_CLOCKS = 10_000  # for a program that is given no --clocks, and does not
 @click.option(
     "--clocks", type=click.IntRange(0, MOST_CLOCKS), metavar="N", help="Clock it N times."
 )
-@click.option("--check", "checking", is_flag=True, help="Compare with ideal gates.")
-@click.option("--against", metavar="TABLE", help="Compare with a .cmp file, or any other table.")
+@click.option("--check", "checking", is_flag=True, help="Compare the brain with ideal gates.")
+@click.option(
+    "--against",
+    "tables",
+    multiple=True,  # only so that a second one is not silently dropped
+    metavar="TABLE",
+    help="Test the design with a .cmp file, or any other table.",
+)
 @click.option("--analog", is_flag=True, help="Pass raw outputs from gate to gate, unrounded.")
 @click.option(
     "--noise",
@@ -62,7 +68,7 @@ def circuit(
     buses: tuple[str, ...],
     clocks: int | None,
     checking: bool,
-    against: str | None,
+    tables: tuple[str, ...],
     analog: bool,
     noise: float,
     as_json: bool,
@@ -77,6 +83,11 @@ def circuit(
     from gatebrain.circuits.reading import ABOUT, open_circuit
     from gatebrain.circuits.simulator import Mode
 
+    if len(tables) > 1:
+        raise GatebrainError("Give --against only once: one command tests with one table.")
+    against = tables[0] if tables else None
+    if not names and (tables or checking):
+        raise GatebrainError("Name the circuit to test, as in: circuit Mux.hdl --against Mux.cmp")
     if not names:
         for name, about in ABOUT.items():
             spelling = f"{name}:N" if name in BUILTINS and BUILTINS[name].bits else name
@@ -118,7 +129,7 @@ def circuit(
             f"{found.name}: {found.size}",
             f"Inputs: {', '.join(found.input_groups)}",
             f"Outputs: {', '.join(found.output_groups)}",
-            f"Run it with --set {example}, or --check it, or test it --against a table.",
+            f"Run it with --set {example}, test it --against a table, or --check the brain.",
         )
 
 

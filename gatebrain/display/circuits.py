@@ -1,4 +1,8 @@
-"""A circuit's state in words: its outputs beside the ideal ones, its checks, its waveform."""
+"""A circuit's state in words: its outputs beside the ideal ones, its checks, its waveform.
+
+Two questions are kept apart: whether the design does what is wanted when its gates are ideal, and
+whether the brain agrees with ideal gates. Only a table can answer the first.
+"""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -15,9 +19,10 @@ from gatebrain.display.palette import Palette, ink
 from gatebrain.errors import counted, shortened
 
 if TYPE_CHECKING:
-    from gatebrain.circuits.against import Verdict
+    from gatebrain.circuits.against import Verdict, WrongRow
 
 MOST_WAVES = 10
+NOT_THE_DESIGN = "Whether the design itself is right is not tested: that takes a table of answers."
 
 
 def assignments(values: Mapping[str, int]) -> str:
@@ -52,10 +57,10 @@ def diagnosis(live: LiveCircuit) -> str:
     if live.oscillation:
         return live.oscillation
     if live.is_right:
-        return "Every output is right."
+        return "The brain agrees with ideal gates here."
     if live.fault:
         return f"First gate at fault: {live.fault}."
-    return "Every gate is right now. Noise on an input, or an earlier clock, did the harm."
+    return "Each gate agrees with an ideal one now. Input noise, or an earlier clock, did the harm."
 
 
 def check_lines(circuit: Circuit, result: Check) -> list[str]:
@@ -66,7 +71,7 @@ def check_lines(circuit: Circuit, result: Check) -> list[str]:
         else f"{result.vectors:,} seeded random {what}"
     )
     if result.example is None:
-        return [f"{circuit.name} matches ideal gates on {scope}."]
+        return [f"The brain agrees with ideal gates on {scope} of {circuit.name}.", NOT_THE_DESIGN]
     example = result.example
     state = f" with {assignments(example.state)}" if example.state else ""
     wrong = [name for name, value in example.outputs.items() if value != example.ideal[name]]
@@ -74,32 +79,53 @@ def check_lines(circuit: Circuit, result: Check) -> list[str]:
         f"{name}={example.outputs[name]} (ideal {example.ideal[name]})" for name in wrong
     )
     return [
-        f"{circuit.name} is wrong on {result.mismatches:,} of {scope}.",
+        f"In {circuit.name}, the brain is wrong on {result.mismatches:,} of {scope}.",
         f"Counter-example: {assignments(example.inputs)}{state}: {example.oscillation or gives}",
     ]
 
 
+def design_sentence(circuit: Circuit, table: str, verdict: "Verdict") -> str:
+    if row := verdict.ideal_wrong_row:
+        return (
+            f"The design is wrong: even on ideal gates, {circuit.name} fails row {row} of {table}."
+        )
+    rows = f"all {counted(verdict.rows, 'row')} of {table}"
+    if verdict.blank_rows:
+        blank = f"nothing is compared in {verdict.blank_rows:,} more"
+        rows = f"{counted(verdict.rows, 'row')} of {table} ({blank})"
+    matches = f"on ideal gates, {circuit.name} matches {rows}."
+    if verdict.unchecked:
+        never = shortened(", ".join(verdict.unchecked), 100)
+        return f"The design is only partly tested: {matches} Never compared: {never}."
+    return f"The design passes: {matches}"
+
+
 def against_lines(circuit: Circuit, table: str, verdict: "Verdict") -> list[str]:
+    design = design_sentence(circuit, table, verdict)
     if (wrong := verdict.wrong) is None:
-        return [f"{circuit.name} matches all {counted(verdict.rows, 'row')} of {table}."]
+        return [design, "The brain agrees with ideal gates on all that was compared."]
+    if wrong.blame == "circuit":
+        return [design, *_row_lines(circuit, wrong)]
+    brain = f"The brain is at fault: it differs from ideal gates at row {wrong.row} of {table}."
+    gate = [f"First gate at fault: {wrong.fault}."] if wrong.fault else []
+    return [design, brain, *_row_lines(circuit, wrong), *gate]
+
+
+def _row_lines(circuit: Circuit, wrong: "WrongRow") -> list[str]:
     places = {"line": wrong.line, "time": wrong.time}
     place = ", ".join(f"{name} {value}" for name, value in places.items() if value)
-    lines = [f"{circuit.name} is wrong at row {wrong.row} of {table}{place and f' ({place})'}."]
+    lines = []
     if wrong.inputs:
-        lines.append(f"With {assignments(wrong.inputs)}:")
+        lines.append(f"With {assignments(wrong.inputs)}{place and f' ({place})'}:")
+    elif place:
+        lines.append(f"At {place}:")
     for name, wanted in wrong.wanted.items():
         width = len(circuit.output_groups[name])
         values = [_in_every_form(number, width) for number in (wanted, wrong.got[name])]
         lines.append(f"  {name}: wanted {values[0]}, got {values[1]}")
     if wrong.oscillation:
         lines.append(wrong.oscillation)
-    if wrong.blame == "circuit":
-        return [*lines, "The circuit is at fault: it is wrong even on ideal gates."]
-    gate = f" First gate at fault: {wrong.fault}." if wrong.fault else ""
-    if verdict.ideal_wrong_row:
-        later = f"The circuit is wrong too: even ideal gates fail row {verdict.ideal_wrong_row}."
-        return [*lines, f"The brain is at fault here.{gate}", later]
-    return [*lines, f"The brain is at fault: on ideal gates every row is right.{gate}"]
+    return lines
 
 
 def _in_every_form(number: int, width: int) -> str:
@@ -119,8 +145,8 @@ def matching_nets(live: LiveCircuit, search: str) -> list[str]:
 
 def tolerance_phrase(tolerance: Tolerance | None) -> str:
     if tolerance is None:
-        return "No proof that this brain stays right in analog: see the robust experiment."
-    return f"Proven right at any depth for noise up to {tolerance.noise:.3f}."
+        return "No proof that it always does in analog: see the robust experiment."
+    return f"Proven at any depth for noise up to {tolerance.noise:.3f}."
 
 
 def net_line(live: LiveCircuit, net: str, palette: Palette) -> Text:

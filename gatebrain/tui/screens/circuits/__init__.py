@@ -62,6 +62,9 @@ class CircuitsPage(Page):
     Thick wires carry a 1, and wires that differ from an ideal circuit's are marked. With a
     half-trained brain the sums come out wrong: press space, and watch them come right.
 
+    A ✓ says that the brain agrees with ideal gates, even if the design is wrong. To test the
+    design, put a .cmp file of the same name beside its file. v reads both afresh.
+
     Flip an input with Enter or a click, count a bus up and down with ← →, or press / and type
     A=13, B=9. Press c for another circuit: a built-in one, the computer, or your own nand2tetris,
     Verilog, BLIF or .bench files. Press e to edit this one, or the computer's program. You can
@@ -96,7 +99,7 @@ class CircuitsPage(Page):
         Binding("K", "clear", "Clock 0", show=False, tooltip="Go back to before the first clock"),
         Binding("i", "parts", "Inside", tooltip="Look at the parts, and go into them"),
         Binding("m", "mode", "Mode", tooltip="Digital or analog, and the noise"),
-        Binding("v", "verify", "Verify", tooltip="Compare with ideal gates on all or many inputs"),
+        Binding("v", "verify", "Verify", tooltip="Test the brain, and the design by its .cmp file"),
         Binding(
             "M", "margins", "Margins", show=False, tooltip="How far each gate's inputs may stray"
         ),
@@ -113,6 +116,7 @@ class CircuitsPage(Page):
         self.drawn = choices.parse_choice("full-adder")
         self.live: LiveCircuit | None = None
         self.mode, self.problem = Mode(), ""
+        self.design_fault = ""  # what v found, for as long as that circuit is shown
         self.nets: list[str] = []
         self.outputs: list[Text] = []
         self.proof: SlowValue[str] = SlowValue(self, self.redraw)
@@ -228,6 +232,8 @@ class CircuitsPage(Page):
             self._focus_inputs()
 
     def _show(self, drawn: DrawnCircuit) -> None:
+        if drawn is not self.drawn:
+            self.design_fault = ""
         self.drawn, self.problem, self.is_inside = drawn, "", False
         self.drawing.show(drawn.top)
 
@@ -276,9 +282,11 @@ class CircuitsPage(Page):
         if self.drawing.is_active:
             return self.drawing.chosen_line()
         brain, right = self.brain, self.live.is_right
-        text = Text(
-            show.diagnosis(self.live), ink(self.palette.good if right else self.palette.bad)
-        )
+        text = Text()
+        if self.design_fault:
+            text.append(f"{self.design_fault} ", ink(self.palette.bad, bold=True))
+        agreeing = self.palette.muted if self.design_fault else self.palette.good
+        text.append(show.diagnosis(self.live), ink(agreeing if right else self.palette.bad))
         if not brain.learned:
             text.append(f" The brain is {brain.state.split()[0]}.", ink(self.palette.unsure))
         elif self.mode.analog:
@@ -389,11 +397,28 @@ class CircuitsPage(Page):
 
     @flow
     async def action_verify(self) -> None:
-        circuit = self.circuit
-        lines, inputs = await to_thread(choices.verify, circuit, self.brain, self.mode)
+        shown = self.drawn
+        self.app.clear_notifications()  # an earlier verdict may no longer hold
+        drawn = await to_thread(choices.as_on_disk, shown)
+        if self.drawn is not shown:
+            return
+        news = []
+        if drawn is not shown:
+            news = ["Its files have changed, and were read again.", *drawn.circuit.notes]
+            self._show(drawn)
+            if not self.editor.is_draft:
+                self.remove_class("editing")  # the editor holds the old text
+            self.inputs.move_to(0)
+            self._focus_inputs()
+            self.redraw()
+        found = await to_thread(choices.verify, drawn.circuit, self.brain, self.mode)
+        if self.drawn is not drawn:
+            return
+        lines, self.design_fault = news + found.lines, found.design_fault
         tell(self, "\n".join(shortened(line, 300) for line in lines), seconds=4 * len(lines))
-        if inputs and circuit is self.circuit:
-            self._set(show.assignments(inputs))
+        if found.inputs:
+            self._set(show.assignments(found.inputs))
+        self.redraw()
 
     @flow
     async def action_margins(self) -> None:

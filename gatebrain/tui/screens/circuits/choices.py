@@ -54,21 +54,48 @@ def parse_draft(text: str, old: Circuit) -> DrawnCircuit | str:
         return str(error)
 
 
-def verify(circuit: Circuit, brain: Brain, mode: Mode) -> tuple[list[str], dict[str, int]]:
-    """Sentences, and any inputs that go wrong. A chip is checked by its own .cmp file, if any."""
-    source = files.expand(circuit.netlist.source)
-    tables = [
-        source.with_name(f"{source.stem}{end}.cmp") for end in ("", "-external") if source.stem
-    ]
-    if source.suffix.lower() == ".hdl" and (table := next(filter(files.is_file, tables), None)):
+class Verification(NamedTuple):
+    """What v found."""
+
+    lines: list[str]
+    inputs: dict[str, int]  # any that go wrong
+    design_fault: str  # a sentence, if a table has shown that the design is wrong
+
+
+def as_on_disk(drawn: DrawnCircuit) -> DrawnCircuit:
+    """The same one, with its clocks and the place in it, unless its files have changed."""
+    old = drawn.circuit
+    if not old.paths:
+        return drawn
+    new = open_circuit(old.paths, old.chosen_top)
+    before, after = (
+        (c.name, c.text, c.notes, c.input_groups, c.output_groups, c.netlist.parts)
+        for c in (old, new)
+    )
+    return drawn if before == after else DrawnCircuit.out(new)
+
+
+def verify(circuit: Circuit, brain: Brain, mode: Mode) -> Verification:
+    """A design from a file is tested by the .cmp file of the same name, if there is one."""
+    tables = []
+    if circuit.paths and not isinstance(circuit, Computer):
+        source = files.expand(circuit.netlist.source or circuit.paths[0])
+        tables = [source.with_name(source.stem + end) for end in (".cmp", "-external.cmp")]
+    if table := next(filter(files.is_file, tables), None):
         from gatebrain.circuits.against import against
         from gatebrain.circuits.expected import read_expected
 
         verdict = against(circuit, brain, mode, read_expected(circuit, table))
-        inputs = verdict.wrong.inputs if verdict.wrong else {}
-        return show.against_lines(circuit, table.name, verdict), inputs
+        return Verification(
+            show.against_lines(circuit, table.name, verdict),
+            verdict.wrong.inputs if verdict.wrong else {},
+            f"The design fails {table.name}." if verdict.ideal_wrong_row else "",
+        )
     result = check(circuit, brain, mode)
-    return show.check_lines(circuit, result), result.example.inputs if result.example else {}
+    lines = show.check_lines(circuit, result)
+    if tables and not result.example:
+        lines.append(f"Put one beside it, as {tables[0].name}.")
+    return Verification(lines, result.example.inputs if result.example else {}, "")
 
 
 def parse_mode(typed: str) -> Mode:
