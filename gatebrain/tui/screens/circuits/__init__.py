@@ -3,6 +3,7 @@
 from asyncio import to_thread
 from contextlib import suppress
 from functools import partial
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
@@ -415,7 +416,9 @@ class CircuitsPage(Page):
         if self.drawn is not drawn:
             return
         lines, self.design_fault = news + found.lines, found.design_fault
-        tell(self, "\n".join(shortened(line, 300) for line in lines), seconds=4 * len(lines))
+        width = max(20, self.size.width * 9 // 10 - 4)  # a toast that wraps loses its last lines
+        text = "\n".join(fill(shortened(line, 300), width) for line in lines)
+        tell(self, text, seconds=4 * len(lines))
         if found.inputs:
             self._set(show.assignments(found.inputs))
         self.redraw()
