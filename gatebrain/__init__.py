@@ -1,6 +1,6 @@
 """A logic-gate simulator whose gates are a neural network.
 
-The names below are imported on first use, so that `gatebrain --help` need not load NumPy.
+The names below are imported on first use, so that each command loads only what it needs.
 """
 
 from importlib import import_module

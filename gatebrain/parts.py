@@ -2,9 +2,11 @@
 
 from typing import NoReturn, TypeVar
 
+import numpy as np
+
 from gatebrain.errors import GatebrainError
 from gatebrain.nn import Activation, Loss, Optimizer, Part
-from gatebrain.nn.arrays import Array, np
+from gatebrain.nn.arrays import Array
 
 Kind = TypeVar("Kind", bound=Part)
 
@@ -33,7 +35,7 @@ def as_setting(part: Part) -> str | Part:
             _require(part, Activation if isinstance(part, Activation) else Loss, method)
             if getattr(part, "sums_per_unit", 1) == 1:
                 _try_out(part, method)
-    if not isinstance(part.name, str) or part.name in (*part.built_in, "lm", ""):
+    if not isinstance(part.name, str) or part.name in (*part.built_in, ""):
         raise GatebrainError(f"{type(part).__name__} needs a name of its own, not {part.name!r}.")
     return part
 

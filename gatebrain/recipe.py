@@ -29,7 +29,7 @@ HIDDEN_UNITS, OUTPUT_UNITS = (
     for place in ("hidden", "output")
 )
 LOSSES = tuple(Loss.built_in)
-OPTIMIZERS = (*Optimizer.built_in, "lm")  # Levenberg-Marquardt has a loop of its own, in training/
+OPTIMIZERS = tuple(Optimizer.built_in)
 LEVELS = {"-1/1": (-1.0, 1.0), "0/1": (0.0, 1.0), "0.1/0.9": (0.1, 0.9)}
 
 _OTHER_SPELLINGS = {
@@ -200,7 +200,9 @@ class Recipe:
         "Keep a fraction of the rows, or one gate, out of training.",
     )
     l1: float = _setting(0.0, _PENALTY, "A penalty on each weight's size: silences some weights.")
-    l2: float = _setting(0.0, _PENALTY, "A penalty on each weight's square: curbs overfitting.")
+    l2: float | None = _setting(
+        None, _PENALTY, "A penalty on each weight's square: curbs overfitting."
+    )
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
@@ -220,23 +222,18 @@ class Recipe:
                 "Cross-entropy needs outputs between 0 and 1, which a linear output does not give. "
                 "Use the squared loss, or a sigmoid output."
             )
-        if self.optimizer == "lm" and any(
-            isinstance(p, Part) for p in (self.loss, self.output_activation)
-        ):
-            raise GatebrainError(
-                "The lm optimizer follows no loss's gradient, so it cannot use your own loss or "
-                "output activation. Use the adam optimizer."
-            )
-        if self.optimizer == "lm" and self.penalty:
-            raise GatebrainError(
-                "The lm optimizer follows no gradient, so it cannot use an l1 or l2 penalty. "
-                "Use the adam optimizer."
-            )
-        if self.optimizer == "lm" and self.batch_size:
-            raise GatebrainError(
-                "The lm optimizer solves for all rows at once. "
-                "Use batch-size full, or the adam optimizer."
-            )
+        if not part_for(Optimizer, self.optimizer).follows_gradient:
+            needs_gradient = {
+                "your own loss": isinstance(self.loss, Part),
+                "your own output activation": isinstance(self.output_activation, Part),
+                "an l1 or l2 penalty": self.penalty,
+                "batches of rows": self.batch_size,
+            }
+            for what in filter(needs_gradient.get, needs_gradient):
+                raise GatebrainError(
+                    f"The {self.optimizer} optimizer solves for all rows at once and follows no "
+                    f"gradient, so it cannot use {what}. Use the adam optimizer."
+                )
 
     def but(self, options: Mapping[str, Any]) -> "Recipe":
         """This recipe with some settings changed, under any spelling of their names."""
@@ -253,7 +250,11 @@ class Recipe:
 
     @property
     def penalty(self) -> Penalty:
-        return Penalty(self.l1, self.l2)
+        return Penalty(self.l1, self.l2 or 0.0)
+
+    def penalty_with(self, preset_l2: float) -> Penalty:
+        """Its own penalty if it gives one, even of 0, and else a preset's."""
+        return self.penalty if self.l1 or self.l2 is not None else Penalty(l2=preset_l2)
 
     @property
     def own_parts(self) -> list[Part]:

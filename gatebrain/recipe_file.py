@@ -14,8 +14,7 @@ from gatebrain import files
 from gatebrain.errors import GatebrainError, error_at, quoted, unknown
 from gatebrain.recipe import READING_CHOICES, SETTINGS, Recipe, TableSource
 
-FORMAT = 2  # a recipe that needs none of its keys is written as format 1
-_NEW_KEYS = {"ignore", "kinds", "pick", "l1", "l2"}
+FORMAT = 2
 _OWN_KEYS = ("format", "table", *READING_CHOICES, "layers")
 _TABLE_KEYS: dict[str, tuple[Any, str]] = {
     "table": (str, 'one name in quotes, such as "xor"'),
@@ -99,10 +98,8 @@ def recipe_text(recipe: Recipe, table: TableSource, path: Path) -> str:
     if files.is_file(name):
         with suppress(ValueError):  # on another Windows drive, only the full path will do
             name = Path(os.path.relpath(name, path.parent)).as_posix()
-    document: dict[str, Any] = {"format": 1, "table": name} | table.choices
+    document: dict[str, Any] = {"format": FORMAT, "table": name} | table.choices
     settings = recipe.changes()
-    if _NEW_KEYS & {*document, *settings}:
-        document["format"] = FORMAT
     if recipe.hidden is not None:
         layers = zip(recipe.hidden, cycle(recipe.activation))
         document["layers"] = [{"size": size, "activation": unit} for size, unit in layers]

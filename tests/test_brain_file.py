@@ -57,6 +57,12 @@ def test_format_1_still_opens():
     )
 
 
+def test_format_3_still_opens():
+    brain = gatebrain.load(FIXTURES / "brain-format-3.json")
+    assert (brain.epochs, brain.penalty.l2, brain.checkpoint.optimizer["t"]) == (12, 0.03, 12)
+    assert not gatebrain.train(start=brain, epochs=5).history.gentle_starts
+
+
 def test_the_shipped_brain_has_learned():
     assert gatebrain.load(ROOT / "saved_weights" / "six-gates.json").state == "learned 24/24"
 
@@ -68,7 +74,7 @@ def test_the_shipped_brain_has_learned():
         (lambda text: "", "cut short"),
         (lambda text: "[]", 'no "format"'),
         (lambda text: "[" * 200_000, "nested"),
-        (lambda text: text.replace('"format": 1', '"format": 3'), "newer"),
+        (lambda text: text.replace('"format": 3', '"format": 4'), "newer"),
         (
             lambda text: text.replace('"biases": [', '"biases": [1,', 1),
             r"layers\[0\].biases has the shape",

@@ -52,8 +52,8 @@ def test_without_a_terminal_it_points_to_the_commands():
 @pytest.mark.parametrize(
     ("arguments", "absent"),
     [
-        (["--help"], "numpy textual"),
-        (["train", "--help"], "numpy textual"),
+        (["--help"], "textual"),
+        (["train", "--help"], "textual"),
         (["train"], "textual onnx lark"),
         (["query", "xor", "1", "0"], "rich"),
     ],

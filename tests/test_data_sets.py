@@ -79,13 +79,6 @@ def test_another_file_is_matched_by_names_and_words(houses, run):
         gatebrain.train(houses.table, output_activation="sigmoid")
 
 
-def test_only_a_brain_that_needs_it_is_format_2(houses, brain):
-    formats = [
-        json.loads(each.save("c", overwrite=True).read_text())["format"] for each in (houses, brain)
-    ]
-    assert formats == [2, 1]
-
-
 def test_format_2_still_opens():
     brain = gatebrain.load(FIXTURES / "brain-format-2.json")
     assert brain.table.categories == {"site": ("north", "south"), "kind": ("a", "b")}

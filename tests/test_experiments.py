@@ -238,7 +238,10 @@ async def test_the_multiplier_bears_some_noise_but_not_more():
         await start(user, "robust")
         await user.press("6 c", "Which circuit?")
         await user.press("down " * 6 + "enter", "─ multiplier")
-        for downs, noise, verdict in ((3, 0.25, "matches ideal gates"), (4, 0.4, "is wrong on")):
+        for downs, noise, verdict in (
+            (3, 0.25, "agrees with ideal gates on"),
+            (4, 0.4, "is wrong on"),
+        ):
             await user.press("m", "be joined?")
             await user.press("down " * downs + "enter", f"noise ±{noise} ─")
             await user.press("v", verdict)

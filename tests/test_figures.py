@@ -74,7 +74,7 @@ def test_a_saved_brain_is_replayed_for_its_path():
 
 @pytest.mark.parametrize("kind, ending", [("landscape", "svg"), ("training", "gif")])
 def test_a_brain_that_cannot_be_replayed_says_what_is_left_out(run, half_trained, kind, ending):
-    gatebrain.train(start=half_trained).save("further")
+    gatebrain.train(start=half_trained, learning_rate=0.1).save("further")
     assert "left out" in run("plot", kind, "--brain", "further", "-o", f"f.{ending}").stderr
 
 

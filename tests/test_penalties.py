@@ -1,9 +1,5 @@
 """The l1 and l2 penalties, against finite differences and the formula for ridge regression."""
 
-import json
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -103,15 +99,11 @@ def test_a_seed_fares_the_same_in_a_sweep(options):
         assert result.runs["miss"][seed] == pytest.approx(miss, rel=1e-3)
 
 
-@pytest.mark.parametrize(("l2", "version"), [(0, 1), (0.001, 2)])
-def test_only_files_with_a_penalty_are_format_2(tmp_path, l2, version):
+@pytest.mark.parametrize("l2", [None, 0, 0.001])
+def test_files_keep_the_penalty(tmp_path, l2):
     saved = gatebrain.train("xor", l2=l2).save(tmp_path / "brain.json")
     recipe = tmp_path / "recipe.json"
     recipe.write_text(recipe_text(Recipe(l2=l2), TableSource("xor"), recipe))
-    for path in (saved, recipe):
-        text = Path(path).read_text()
-        assert json.loads(text)["format"] == version
-        assert bool(re.search('"l[12]"', text)) == bool(l2)
     assert gatebrain.load(saved).recipe.l2 == read_recipe(recipe)[0].l2 == l2
 
 

@@ -1,5 +1,7 @@
 """The built-in points, and the defaults for data sets."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -83,6 +85,60 @@ def test_overlapping_points_end_soon_and_are_not_overfitted():
     assert brain.score.accuracy - accuracy < 0.06
 
 
+@pytest.mark.parametrize(("rows", "inputs"), [(400, 8), (150, 5), (600, 20)])
+def test_noise_is_not_memorised(rows, inputs):
+    """Logistic regression, fitted here by Newton's method, is the right model for these rows."""
+    gaps = []
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        x = rng.normal(size=(rows + 2000, inputs))
+        y = (x @ rng.normal(size=inputs) > 0) ^ (rng.random(len(x)) < 0.2)
+        with_ones, w = np.column_stack([x, np.ones(len(x))]), np.zeros(inputs + 1)
+        for _ in range(10):
+            a = with_ones[:rows]
+            p = 1 / (1 + np.exp(-a @ w))
+            w += np.linalg.solve(a.T * (p * (1 - p)) @ a, a.T @ (y[:rows] - p))
+        theirs = ((with_ones[rows:] @ w > 0) == y[rows:]).mean()
+        brain = gatebrain.train(x[:rows], y[:rows].astype(int))
+        gaps.append(theirs - (brain.predict(x[rows:])[:, 0].round() == y[rows:]).mean())
+    assert np.mean(gaps) < 0.03
+
+
+def test_the_presets_penalty_is_shown_and_gives_way(run):
+    shown = run("train", "circle:200:0.3", "--save", "b").stdout
+    l2 = gatebrain.load("b").penalty.l2
+    assert l2 > 0 and f"Preset: noisy data (hidden 16, learning rate 0.05, l2 {l2})" in shown
+    for options in ({"l2": 0}, {"hidden": 16}, {"optimizer": "lm"}):
+        assert not gatebrain.train("circle:200:0.3", epochs=1, **options).penalty
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ("moons --learning-rate 20", "a lower learning rate"),
+        ("quadrants --hidden 0", "a hidden layer"),
+        ("quadrants --activation linear", "a hidden layer"),
+        ("circle:30 --hidden 0", "a hidden layer"),
+        ("wave --hidden 0", "a hidden layer"),
+        ("iris --l2 10", "no penalty"),
+    ],
+)
+def test_a_run_that_misses_the_pattern_has_failed(run, arguments, advice):
+    shown = " ".join(run("train", *arguments.split(), "--save", "b", status=1).stdout.split())
+    assert "Stuck after" in shown and f"Try {advice}" in shown
+    assert gatebrain.load("b").state.startswith("stuck")
+
+
+def test_a_straight_line_that_finds_most_of_the_pattern_has_converged():
+    assert gatebrain.train("moons", hidden=0).ending == "converged"
+
+
+def test_a_sweep_of_measurements_counts_the_seeds_that_it_times(run):
+    shown = run("sweep", "wave", "--seeds", 4, "--vary", "hidden=0,16", "--epochs", 2000).stdout
+    assert re.search(r"hidden=0 +0/4 +0% +0 +- +-", shown) and "4/4" in shown
+    assert "seeds that converged" in shown and "learned" not in shown
+
+
 def test_a_noisy_quantity_is_fitted_about_as_well_as_by_its_own_formula():
     rng = np.random.default_rng(0)
     inputs = rng.normal(size=(2400, 10))
@@ -99,5 +155,5 @@ def test_tight_spirals_are_learned_alike_alone_and_in_a_sweep():
     table = gatebrain.Table("t", ("x", "y"), ("arm",), inputs, arms[:, None])
     (result,) = gatebrain.sweep(table, seeds=2)
     brain = gatebrain.train(table, seed=1)
-    assert len(brain.shape) == 7 and brain.score.accuracy > 0.96
+    assert brain.score.accuracy > 0.96
     assert result.outcome(1)[:2] == (brain.ending, brain.epochs)

@@ -24,7 +24,7 @@ from gatebrain.recipe_file import read_recipe, recipe_text
         ({"activation": "relu,tanh"}, "2 activations"),
         ({"output_activation": "linear", "loss": "cross-entropy"}, "squared loss"),
         ({"output_activation": "softmax"}, "sigmoid output"),
-        ({"optimizer": "lm", "batch_size": 4}, "batch-size full"),
+        ({"optimizer": "lm", "batch_size": 4}, "cannot use batches of rows"),
         ({"optimizer": "lm", "table": "parity:14"}, "small tables"),
         ({"hold_out": "xnr"}, "Did you mean"),
         ({"hold_out": 0.99}, "no rows left"),

@@ -11,14 +11,13 @@ from gatebrain import Recipe, nn
 from gatebrain.brains.layers import with_biases
 from gatebrain.brains.measuring import outputs_of
 from gatebrain.recipe import HIDDEN_UNITS
-from gatebrain.training.levenberg_marquardt import LevenbergMarquardt
 from gatebrain.training.run import Run
 from gatebrain.training.surgery import redraw_least_useful, widened
 
 
 def test_levenberg_marquardt_solves_a_linear_model_as_least_squares_does():
     network, examples = problem("linear", "linear", hidden=())
-    list(islice(LevenbergMarquardt().steps(network, examples, rate=1000, tolerance=0.1), 5))
+    list(islice(nn.LevenbergMarquardt().take_steps(network, [examples], nn.Squared(), 1000), 5))
     rows = np.vstack([examples.inputs, np.ones(8)]).T
     for unit, taught in enumerate(examples.share > 0):
         best = np.linalg.lstsq(rows[taught], examples.targets[unit, taught])[0]

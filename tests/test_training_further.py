@@ -1,11 +1,15 @@
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import GATES
 
 import gatebrain
-from gatebrain import GatebrainError, Table
+from gatebrain import GatebrainError, Recipe, Table
 from gatebrain.training.run import Run
+from gatebrain.training.timeline import RecordedRun
 
 IRIS = gatebrain.read_table("iris")
 
@@ -142,3 +146,77 @@ def test_the_curve_of_a_brain_set_by_hand_starts_at_its_own_error():
     network.parameters[:] = 0  # every answer is then 0.5
     trained = gatebrain.train(start=fresh.with_network(network), epochs=1)
     assert trained.history.error.errors[0] == pytest.approx(np.log(2))
+
+
+@pytest.mark.parametrize(
+    ("table", "goes", "options"),
+    [
+        ("gates", (10, 10), {}),
+        ("gates", (0, 7, 9), {"learning_rate": 0.05}),
+        ("gates", (3, 4), {"batch_size": 5}),
+        ("gates", (10, 10), {"optimizer": "momentum"}),
+        ("gates", (2, 2), {"optimizer": "lm"}),
+        ("gates", (40, 55, 200), {"hidden": 2}),  # with rescues, one of them just at a break
+        ("random:10:4", (95, 130, 100), {}),  # it is widened and slowed
+        ("circle:200:0.3", (30, 30), {"hold_out": 0.2}),  # with the preset's penalty
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("through_a_file", [False, True])
+def test_several_goes_equal_one(table, goes, options, through_a_file):
+    whole = gatebrain.train(table, epochs=sum(goes), **options)
+    brain = gatebrain.train(table, epochs=goes[0], **options)
+    for epochs in goes[1:]:
+        if through_a_file:
+            brain = gatebrain.load(brain.save("b", overwrite=True))
+        brain = gatebrain.train(start=brain, epochs=epochs)
+    assert brain.epochs == whole.epochs == sum(goes)
+    assert np.array_equal(brain.network.parameters, whole.network.parameters)
+    assert brain.history.events == whole.history.events
+
+
+def test_a_run_converges_when_it_would_have_without_a_break():
+    whole = gatebrain.train("moons:300:0.3")
+    resumed = gatebrain.train(start=gatebrain.train("moons:300:0.3", epochs=25))
+    assert (resumed.ending, resumed.epochs) == ("converged", whole.epochs)
+    assert gatebrain.train(start=whole).ending == "converged"
+
+
+def test_training_on_from_a_rewound_brain_retraces_its_run():
+    run = RecordedRun(GATES, Recipe())
+    whole = run.finish()
+    again = RecordedRun(GATES, Recipe(), run.timeline.brain_at(9, whole), run.timeline).finish()
+    assert np.array_equal(again.network.parameters, whole.network.parameters)
+    assert not again.history.events
+
+
+def edit_a_weight(document):
+    document["layers"][0]["weights"][0][0] += 0.01
+
+
+def make_it_older(document):
+    del document["checkpoint"]
+
+
+@pytest.mark.parametrize("change", [edit_a_weight, make_it_older])
+def test_without_its_state_a_brain_starts_gently_unless_given_a_rate(half_trained, run, change):
+    document = json.loads(half_trained.save("b").read_text())
+    change(document)
+    Path("b.json").write_text(json.dumps(document))
+    start = gatebrain.load("b.json")
+
+    def longest_step(**options):
+        moved = gatebrain.train(start=start, epochs=1, **options).network.parameters
+        return np.abs(moved - start.network.parameters).max()
+
+    assert longest_step() == pytest.approx(0.002, rel=0.01)  # a new Adam's step is its rate
+    assert longest_step(learning_rate=0.3) == pytest.approx(0.3, rel=0.01)
+    shown = run("train", "--from", "b.json").stdout
+    assert "△ gentle start" in shown and "short steps from epoch 8" in shown
+    assert "rescue" not in shown
+    assert "gentl" not in run("train", "--from", "b.json", "--learning-rate", 0.1).stdout
+
+
+def test_a_learned_brain_stays_right_however_long_it_trains():
+    for seed in range(3):
+        assert not any(wrong_rows_by_epoch(gatebrain.train(seed=seed), 1500))

@@ -31,7 +31,7 @@ class Step:
         self.example = examples_of(brain.encoding(table.inputs[[row]]), wanted)
         inputs, targets, share = self.example
         self.trace = network.forward(inputs)
-        self.penalty = brain.recipe.penalty
+        self.penalty = brain.penalty
         self.row_error = float(self.loss.error(self.trace, targets, share))
         self.error = self.row_error + float(self.penalty.of(network))
         delta = self.loss.gradient(self.trace, targets, share)
@@ -39,9 +39,11 @@ class Step:
         self.gradient = Network(network.architecture, gradient)
         self.optimizer: Optimizer = Descent()
         if own_optimizer:
-            if brain.recipe.optimizer == "lm":
-                raise GatebrainError("lm solves for all rows at once, so one row has no such step.")
             self.optimizer = part_for(Optimizer, brain.recipe.optimizer)
+        if not self.optimizer.follows_gradient:
+            raise GatebrainError(
+                f"{self.optimizer} solves for all rows at once, so one row has no such step."
+            )
         usual = usual_rate(self.optimizer, network.architecture, batched=True)
         self.rate = brain.recipe.learning_rate or usual
 

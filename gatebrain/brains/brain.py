@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gatebrain.brains.checkpoint import Checkpoint
 from gatebrain.brains.encoding import Encoding
 from gatebrain.brains.history import Ending, History
 from gatebrain.brains.layers import fed_through
@@ -25,7 +26,7 @@ from gatebrain.brains.score import (
     undecided_rows,
 )
 from gatebrain.errors import GatebrainError, counted
-from gatebrain.nn import Examples, Layer, Loss, Network
+from gatebrain.nn import Examples, Layer, Loss, Network, Penalty
 from gatebrain.notebook import ShownAsHtml
 from gatebrain.recipe import Recipe
 from gatebrain.tables.gates import Gate, is_six_gates, six_gates
@@ -74,6 +75,8 @@ class Brain(ShownAsHtml):
     ending: Ending | None = None  # how the run that made these weights ended, if it did
     # The inputs of rows that it was taught from other tables, before this one.
     taught_before: Array = field(default_factory=lambda: np.empty((0, 0)))
+    preset_l2: float = 0.0  # the penalty that was chosen for it, where its recipe gives none
+    checkpoint: Checkpoint | None = None
 
     def __post_init__(self) -> None:
         parameters = own_copy(self.network.parameters, np.float64)
@@ -104,6 +107,10 @@ class Brain(ShownAsHtml):
     @property
     def loss(self) -> Loss:
         return self.recipe.loss_for(self.network.architecture.activations[-1])
+
+    @property
+    def penalty(self) -> Penalty:
+        return self.recipe.penalty_with(self.preset_l2)
 
     @property
     def learned(self) -> bool:
@@ -290,7 +297,7 @@ class Brain(ShownAsHtml):
         It includes any l1 or l2 penalty, as training does.
         """
         gradient = gradient_of(self.network, self._examples(self.taught), self.loss)
-        gradient.parameters += self.recipe.penalty.gradient(self.network)
+        gradient.parameters += self.penalty.gradient(self.network)
         return gradient.layers
 
     def with_network(self, network: Network) -> "Brain":
@@ -302,9 +309,8 @@ class Brain(ShownAsHtml):
             raise GatebrainError(f"This brain needs a {self.network}, not a {network}.")
         if not (np.abs(network.parameters) <= MAX_WEIGHT).all():
             raise GatebrainError(f"Weights must be finite numbers within ±{MAX_WEIGHT:g}.")
-        return replace(
-            self, network=Network(self.network.architecture, network.parameters), ending=None
-        )
+        network = Network(self.network.architecture, network.parameters)
+        return replace(self, network=network, ending=None, checkpoint=None)
 
     def save(self, where: "PathLike", overwrite: bool = False) -> Path:
         """Save to a path, or under a name in the folder of saved brains. Returns the full path."""

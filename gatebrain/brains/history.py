@@ -15,7 +15,7 @@ THINNED_STRETCHES = 1_000
 MAX_POINTS = EXACT_EPOCHS + 8 * THINNED_STRETCHES
 MAX_EVENTS = 1_000
 
-EventKind = Literal["redrew", "slowed", "widened"]
+EventKind = Literal["redrew", "slowed", "widened", "warmed"]
 
 
 class Ending(StrEnum):
@@ -87,9 +87,13 @@ class Event(NamedTuple):
     kind: EventKind
     detail: str
 
+    @property
+    def is_gentle_start(self) -> bool:
+        return self.kind == "warmed"
+
 
 class History:
-    """The error on the taught and on the held-out rows, and what the rescue did."""
+    """The error on the taught and on the held-out rows, and where training stepped in."""
 
     def __init__(
         self,
@@ -109,6 +113,14 @@ class History:
             if held_out:
                 record["held_out_error"] = held_out.get(epoch)
             yield record
+
+    @property
+    def rescues(self) -> list[Event]:
+        return [event for event in self.events if not event.is_gentle_start]
+
+    @property
+    def gentle_starts(self) -> list[Event]:
+        return [event for event in self.events if event.is_gentle_start]
 
     def note(self, event: Event) -> None:
         self.events.append(event)

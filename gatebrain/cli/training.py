@@ -84,6 +84,7 @@ def train(
     saved = save_path and _save(brain, save_path, force)
     wrote = history_path and files.write(history_path, _history_csv(brain), force)
     if not as_json:
+        say(sentences.preset(run))
         _print_curve(brain)
         say(sentences.ending(run, brain, find_advice(run)))
     elif run.ending == "diverged":
@@ -132,7 +133,7 @@ def _print_curve(brain: "Brain") -> None:
     made = f"{brain.table.name}, {brain.shape_text}, seed {brain.recipe.seed}"
     say(f"{made}: {brain.loss.title} (log scale)")
     plot = Plot(brain_series(brain, TERMINAL), min(out.width, 78), 12)
-    out.print(plot.draw(TERMINAL, [event.epoch for event in brain.history.events]))
+    out.print(plot.draw(TERMINAL, brain.history.events))
 
 
 def _history_csv(brain: "Brain") -> str:
@@ -156,7 +157,10 @@ def _facts(run: "Run", brain: "Brain") -> dict[str, Any]:
         "table": brain.table.name,
         "seed": brain.recipe.seed,
         "error": brain.history.error.last_error if brain.history.error else None,
-        "rescues": [event._asdict() for event in brain.history.events],
+        "rescues": [event._asdict() for event in brain.history.rescues],
+        "gentle_starts": [event.epoch for event in brain.history.gentle_starts],
+        "preset": run.full_recipe.preset.name,
+        "chosen": run.full_recipe.chosen,
     }
 
 
@@ -206,4 +210,4 @@ def sweep(
     tallies = sweeps.tallies(results)
     out.print(sweeps.sweep_plot(tallies, min(out.width, 78), 14, TERMINAL))
     out.print(sweeps.sweep_table(tallies, TERMINAL))
-    say(sweeps.COLUMNS_NOTE)
+    say(sweeps.columns_note(results[0]))

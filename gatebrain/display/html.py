@@ -11,7 +11,7 @@ from gatebrain.analysis.explanation import Explanation, number
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import are_right
 from gatebrain.display import sentences
-from gatebrain.display.sweeps import COLUMNS_NOTE, sweep_cells
+from gatebrain.display.sweeps import columns_note, sweep_cells
 from gatebrain.errors import counted, shortened
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array, Table
@@ -112,7 +112,7 @@ def _(results: Sweep) -> list[str]:
     titles = ["setting", *sweep_cells(results[0])]
     cells = [[shortened(r.label), *sweep_cells(r).values()] for r in results[:MOST_ROWS]]
     heading = _paragraph("", shortened(results[0].table.name, 80))
-    return [heading, _grid(titles, cells, 1), _paragraph(COLUMNS_NOTE)]
+    return [heading, _grid(titles, cells, 1), _paragraph(columns_note(results[0]))]
 
 
 @_parts.register

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.history import Event
 from gatebrain.display.canvas import Box, Canvas
 from gatebrain.display.palette import Palette, ink
 from gatebrain.tables.table import Array
@@ -136,7 +137,7 @@ class Plot:
         return round((column - AXIS_WIDTH) / (self.columns - 1) * self.last)
 
     def draw(
-        self, palette: Palette, rescues: Sequence[int] = (), cursor: int | None = None
+        self, palette: Palette, events: Sequence[Event] = (), cursor: int | None = None
     ) -> Canvas:
         canvas = Canvas(self.width, self.height)
         self._draw_axes(canvas, palette)
@@ -149,13 +150,17 @@ class Plot:
             styles = [ink(one.colour) for one in reversed(self.series)]
             x, y = np.hstack(dots)
             canvas.dots(x + 2 * AXIS_WIDTH, y, owner, styles)
-        for column in set(((self._dot_columns(np.array(rescues)) + 0.5) // 2).tolist()):
-            canvas.write(AXIS_WIDTH + int(column), self.rows, "▲", ink(palette.unsure))
+        marks = {
+            event.epoch: "△ gentle start" if event.is_gentle_start else "▲ rescue"
+            for event in events
+        }
+        columns = (self._dot_columns(np.array(list(marks))) + 0.5) // 2
+        for column, mark in dict(zip(columns.tolist(), marks.values())).items():
+            canvas.write(AXIS_WIDTH + int(column), self.rows, mark[0], ink(palette.unsure))
         legend = [(f"{s.sample} {s.label}", s.colour) for s in self.series if s.label]
         if len(legend) == 1:  # a lone curve needs no name
             legend = []
-        if rescues:
-            legend.append(("▲ rescue", palette.unsure))
+        legend += [(mark, palette.unsure) for mark in sorted(set(marks.values()))]
         left = self.width - 1 - max((len(text) for text, _ in legend), default=0)
         top = 1
         if self.log_epochs:  # there, curves stay high at first and the free corner is lower left

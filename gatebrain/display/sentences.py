@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gatebrain.brains.brain import Answer, Brain
+from gatebrain.brains.history import Event
 from gatebrain.brains.questions import gate_of, row_text
 from gatebrain.brains.score import is_undecided, undecided_rows
 from gatebrain.errors import counted, shortened
@@ -105,8 +106,27 @@ def weakest(brain: Brain) -> str:
     return f"unsure, most of all about {row}"
 
 
-def rescue_note(brain: Brain, since: int = 0) -> str:
-    events = [event for event in brain.history.events if event.epoch >= since]
+def preset(run: "Run") -> str:
+    """Which preset a run took, and what that set."""
+    full = run.full_recipe
+    shown = {"hidden": "hidden", "learning_rate": "learning rate", "l2": "l2"}
+    if full.batch_size < run.split.rows:
+        shown["batch_size"] = "batch size"
+    chosen = [
+        f"{label} {full.chosen[name]}" for name, label in shown.items() if full.chosen.get(name)
+    ]
+    return f"Preset: {full.preset.name}" + (f" ({', '.join(chosen)})." if chosen else ".")
+
+
+def events_note(brain: Brain, since: int = 0) -> str:
+    """Where training stepped in, from the epoch `since`."""
+    notes = [_rescue_note([event for event in brain.history.rescues if event.epoch >= since])]
+    if starts := [event for event in brain.history.gentle_starts if event.epoch >= since]:
+        notes.append(f"It took short steps from epoch {starts[-1].epoch:,}: {starts[-1].detail}.")
+    return " ".join(filter(None, notes))
+
+
+def _rescue_note(events: list[Event]) -> str:
     if not events:
         return ""
     if len(events) == 1:
@@ -155,7 +175,7 @@ def ending(run: "Run", brain: Brain, advice: "Advice | None" = None) -> str:
         text = f"Stuck after {epochs} with {standing}."
     else:
         text = f"Stopped after {epochs} with {standing}: it has used all the epochs allowed."
-    parts = [text, _advice_note(advice), rescue_note(brain, run.first_epoch), held_out_note(brain)]
+    parts = [text, _advice_note(advice), events_note(brain, run.first_epoch), held_out_note(brain)]
     if run.ending in ("learned", "converged") and not (brain.table.is_logic or recipe.hold_out):
         parts.append("To test it on rows that it was not taught, train with hold-out 0.2.")
     return " ".join(filter(None, parts))

@@ -17,9 +17,6 @@ from gatebrain.training.sweeps import SweepResult
 
 ERROR_TITLE = "Mean absolute error, averaged over the seeds (log scales)"
 DETAILS = ("rescued", "95%")
-COLUMNS_NOTE = (
-    "median, 95%: epochs taken by the seeds that learned. error: mean absolute, at the end."
-)
 
 
 class Tally(NamedTuple):
@@ -67,11 +64,24 @@ def sweep_table(
     return grid
 
 
+def success_word(result: SweepResult) -> str:
+    """Measurements are seldom learned exactly, so there it is enough to converge."""
+    return "learned" if result.table.is_logic else "converged"
+
+
+def columns_note(result: SweepResult) -> str:
+    return (
+        f"median, 95%: epochs taken by the seeds that {success_word(result)}. "
+        "error: mean absolute, at the end."
+    )
+
+
 def sweep_cells(result: SweepResult) -> dict[str, str]:
     """One line of the table, by its columns' titles."""
-    share = f" {result.learned * 100 // result.seeds:3}%" if result.seeds else ""
+    successes = result.learned + result.converged
+    share = f" {successes * 100 // result.seeds:3}%" if result.seeds else ""
     cells = {
-        "learned": f"{result.learned:,}/{result.seeds:,}{share}",
+        success_word(result): f"{successes:,}/{result.seeds:,}{share}",
         "rescued": f"{result.rescued:,}",
         "median": _figure(result.median_epochs, ",.0f"),
         "95%": _figure(result.p95_epochs, ",.0f"),

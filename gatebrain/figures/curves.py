@@ -25,9 +25,14 @@ def error_curves(ax: Axes, brain: Brain) -> list[Artist]:
     for (label, (epochs, errors)), colour, dashes in zip(brain.curves.items(), COLOURS, DASHES):
         dot = "o" if len(epochs) == 1 else ""
         key += ax.plot(epochs, errors, label=label, color=colour, ls=dashes, lw=2.4, marker=dot)
-    if rescues := [event.epoch for event in brain.history.events]:
-        heights = np.interp(rescues, brain.history.error.epochs, brain.history.error.errors)
-        key += ax.plot(rescues, heights, "^", color=INK, ms=8, label="rescued after a stall")
+    history = brain.history
+    for events, fill, label in (
+        (history.rescues, INK, "rescued after a stall"),
+        (history.gentle_starts, "white", "gentle start"),
+    ):
+        if marked := [event.epoch for event in events]:
+            heights = np.interp(marked, history.error.epochs, history.error.errors)
+            key += ax.plot(marked, heights, "^", color=INK, mfc=fill, ms=8, label=label)
     ax.set_xlabel("epoch")
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     if not brain.epochs:

@@ -57,9 +57,9 @@ class Goal(Struct, forbid_unknown_fields=True):
         if (clocks := live.clocks if live else 0) < self.clocks:
             yield f"{clocks} of {counted(self.clocks, 'clock')} so far."
         if self.circuit and not (live and live.is_right == (self.circuit == "right")):
-            now = "wrong" if self.circuit == "right" else "right"
+            now = "differs from" if self.circuit == "right" else "agrees with"
             inputs = " for these inputs" if not live or live.inputs else ""
-            yield f"The circuit's answer is {now}{inputs}."
+            yield f"The brain {now} ideal gates{inputs}."
 
     def _faults_in_answers(self, brain: Brain) -> Iterator[str]:
         wrong, rows = brain.score.wrong, np.count_nonzero(brain.taught)

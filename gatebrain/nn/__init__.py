@@ -8,12 +8,15 @@
     initializers  the first weights
     penalties     a price on large weights
 
+levenberg_marquardt is an optimiser of another kind, for later.
+
 Each example is a column, so a layer computes z = W @ a + b on arrays of shape (units, rows).
 Any array may have more axes in front, written `...`. That is how many seeds train at once.
 """
 
 from gatebrain.nn.activations import Activation, Linear, ReLU, Sigmoid, Softmax, Tanh
 from gatebrain.nn.initializers import random_network
+from gatebrain.nn.levenberg_marquardt import LevenbergMarquardt
 from gatebrain.nn.loop import Examples, descend, mini_batches
 from gatebrain.nn.losses import Absolute, CrossEntropy, Loss, Squared
 from gatebrain.nn.network import Architecture, Layer, Network, Trace
@@ -23,7 +26,7 @@ from gatebrain.nn.penalties import Penalty
 
 __all__ = [
     "Absolute", "Activation", "Adam", "Architecture", "CrossEntropy", "Descent",
-    "Examples", "Layer", "Linear", "Loss", "Momentum", "Network", "Optimizer", "Part", "Penalty",
-    "ReLU", "Sigmoid", "Softmax", "Squared", "Tanh", "Trace", "descend", "mini_batches",
-    "random_network",
+    "Examples", "Layer", "LevenbergMarquardt", "Linear", "Loss", "Momentum", "Network", "Optimizer",
+    "Part", "Penalty", "ReLU", "Sigmoid", "Softmax", "Squared", "Tanh", "Trace", "descend",
+    "mini_batches", "random_network",
 ]  # fmt: skip

@@ -6,7 +6,9 @@ and `slope_formula` go into explanations, and `python` and `onnx` into exports.
 
 from copy import copy
 
-from gatebrain.nn.arrays import Array, np
+import numpy as np
+
+from gatebrain.nn.arrays import Array
 from gatebrain.nn.part import Part
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from math import sqrt
 from typing import Any
 
-from gatebrain.nn.arrays import Array, np
+import numpy as np
+
+from gatebrain.nn.arrays import Array
 from gatebrain.nn.network import Architecture, Network
 
 Initializer = Callable[[Any, int, int], Array]

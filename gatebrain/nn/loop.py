@@ -1,12 +1,13 @@
 """The training loop. The app, the commands, the library and sweeps all run this one."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from gatebrain.nn.arrays import Array, np
+import numpy as np
+
+from gatebrain.nn.arrays import Array
 from gatebrain.nn.losses import Loss
 from gatebrain.nn.network import Network, Trace
-from gatebrain.nn.optimizers import Optimizer
 
 
 class Examples(NamedTuple):
@@ -21,8 +22,14 @@ class Examples(NamedTuple):
         return Examples(self.inputs[..., rows], self.targets[..., rows], share)
 
 
+class Steering(Protocol):
+    """All that the loop asks of an optimiser."""
+
+    def direction(self, gradient: Array) -> Array: ...
+
+
 def descend(
-    network: Network, batches: Iterable[Examples], loss: Loss, optimizer: Optimizer, rate: Array
+    network: Network, batches: Iterable[Examples], loss: Loss, optimizer: Steering, rate: Array
 ) -> Iterator[Trace]:
     """Take one step downhill on each batch. Before each, yield the forward pass to be looked at."""
     for inputs, targets, share in batches:

@@ -3,7 +3,9 @@
 The error E is the average loss or, where each target has its `share`, the sum of share · loss.
 """
 
-from gatebrain.nn.arrays import Array, np
+import numpy as np
+
+from gatebrain.nn.arrays import Array
 from gatebrain.nn.network import Trace
 from gatebrain.nn.part import Part
 

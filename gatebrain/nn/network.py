@@ -1,10 +1,13 @@
 """The network: its forward pass and its backward pass."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gatebrain.nn.activations import Activation
-from gatebrain.nn.arrays import Array, np
+from gatebrain.nn.arrays import Array
 
 
 class Architecture(NamedTuple):
@@ -31,6 +34,10 @@ class Layer(NamedTuple):
     weights: Array  # (..., units, inputs)
     biases: Array  # (..., units, 1), or empty in a network without biases
     activation: Activation
+
+    def backward(self, delta: Array) -> Array:
+        """From this layer's error term dE/dz, to dE/da for the values a that it was fed."""
+        return self.weights.mT @ delta
 
 
 class Trace(NamedTuple):
@@ -84,11 +91,7 @@ class Network:
                 gradients.append(delta.sum(axis=-1))
             gradients.append((delta @ trace.values[index].mT).reshape(*delta.shape[:-2], -1))
             if index > 0:
-                weights = self.layers[index].weights
-                if delta.shape[-2] > 1:
-                    upstream = weights.mT @ delta
-                else:  # one unit leaves nothing to add up, and * is three times as quick as @
-                    upstream = weights.mT * delta
+                upstream = self.layers[index].backward(delta)
                 activation, z = self.layers[index - 1].activation, trace.sums[index - 1]
                 if activation.learns:
                     gradients.append(activation.own_gradient(z, upstream))
@@ -103,6 +106,14 @@ class Network:
     def parameters(self, values: Array) -> None:
         if values is not self._parameters:
             self._parameters[...] = values  # in place, since the layers are views of this array
+
+    @cached_property
+    def is_weight(self) -> Array:
+        """For each parameter, whether it is a weight, and not a bias or a slope."""
+        marks = Network(self.architecture, np.zeros(self.architecture.parameter_count, bool))
+        for layer in marks.layers:
+            layer.weights[:] = True
+        return marks.parameters
 
     def copy(self, dtype: Any = float) -> "Network":
         return Network(self.architecture, self.parameters.astype(dtype))

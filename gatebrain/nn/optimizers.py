@@ -1,20 +1,49 @@
 """Which way to step: parameters -= rate · direction(gradient). Both are flat, like parameters."""
 
-from gatebrain.nn.arrays import Array, np
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from typing import Any, Self
+
+import numpy as np
+
+from gatebrain.nn.arrays import Array
+from gatebrain.nn.loop import Examples, descend
+from gatebrain.nn.losses import Loss
+from gatebrain.nn.network import Network, Trace
 from gatebrain.nn.part import Part
 
 
 class Optimizer(Part):
-    """Give `direction`. It may remember what it likes: every run works on a copy of its own."""
+    """A rule for turning gradients into steps. To write one, give `direction`.
+
+    It may remember what it likes, since every run works on a copy of its own.
+    """
 
     built_in = {}
     usual_rate = 0.01  # suits a small network
     patience = 400  # at that rate, the epochs within which the error should fall by a fifth
     remembers = True  # a step depends on the steps before it
+    state_names: tuple[str, ...] = ()  # what it remembers them in
     adapts = False  # steps keep their size as the gradient shrinks
+    follows_gradient = True
 
     def direction(self, gradient: Array) -> Array:
         raise NotImplementedError
+
+    def for_new_run(self, tolerance: float) -> Self:
+        """A copy that has taken no step, for a run that aims to come within `tolerance`."""
+        return type(self)() if self.is_built_in else deepcopy(self)
+
+    def take_steps(
+        self, network: Network, batches: Iterable[Examples], loss: Loss, rate: Array
+    ) -> Iterator[Trace]:
+        return descend(network, batches, loss, self, rate)
+
+    def forget_parameters(self, replaced: Any) -> None:
+        """Drop what it remembers of the parameters at the index `replaced`."""
+        for name in self.state_names:
+            if isinstance(memory := getattr(self, name), np.ndarray):
+                memory[replaced] = 0
 
 
 class Adam(Optimizer):
@@ -23,6 +52,7 @@ class Adam(Optimizer):
     formula = "m̂ / (√v̂ + ε)"
     usual_rate, patience, adapts = 0.2, 40, True
     beta1, beta2, epsilon = 0.8, 0.95, 1e-8  # shorter memories than usual suit runs of 30 steps
+    state_names = ("m", "v", "t")
     m: Array = 0
     v: Array = 0
     t = 0
@@ -51,6 +81,7 @@ class Momentum(Optimizer):
 
     formula = "0.9·velocity + gradient"
     usual_rate, patience = 0.2, 100
+    state_names = ("velocity",)
     velocity: Array = 0
 
     def direction(self, gradient: Array) -> Array:

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from gatebrain.nn.arrays import Array, np
+import numpy as np
+
+from gatebrain.nn.arrays import Array
 from gatebrain.nn.network import Network, Trace
 
 
@@ -25,12 +27,13 @@ class Penalty(NamedTuple):
             for layer in network.layers
         )
 
+    def slope(self, w: Array) -> Array:
+        """dP/dw for a weight w."""
+        return self.l1 * np.sign(w) + 2 * self.l2 * w
+
     def gradient(self, network: Network) -> Array:
         """dP/dp for every parameter p. It is 0 for all but the weights."""
-        gradient = Network(network.architecture, np.zeros_like(network.parameters))
-        for layer, slopes in zip(network.layers, gradient.layers):
-            slopes.weights[:] = self.l1 * np.sign(layer.weights) + 2 * self.l2 * layer.weights
-        return gradient.parameters
+        return network.is_weight * self.slope(network.parameters)
 
     def on(self, network: Network) -> Network:
         """The network to train in its place. The two share their parameters."""

@@ -17,11 +17,12 @@ from gatebrain.brains.layers import blank_network, slopes_of
 from gatebrain.errors import GatebrainError, printable, unknown
 from gatebrain.nn import Activation, Architecture, Network, Part
 from gatebrain.parts import part_for
-from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, MAX_PARAMETERS, OUTPUT_UNITS
+from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, MAX_PARAMETERS, MAX_PENALTY, OUTPUT_UNITS
+from gatebrain.storage.checkpoint_file import StoredCheckpoint, restored, stored
 from gatebrain.storage.own_parts import GivenParts, Listing, NeedsPart, listing_of, with_names
 from gatebrain.tables.table import Array, Table, bit_text, is_bit
 
-FORMAT = 2  # a brain that needs none of its keys is written as format 1, for older copies to open
+FORMAT = 3
 MAX_BYTES = 512 * files.MEGABYTE
 MAX_SCALE = 1e31
 
@@ -82,6 +83,8 @@ class _File(Struct, omit_defaults=True):
     categories: dict[str, list[str]] = {}
     output_scale: list[float] = []
     output_shift: list[float] = []
+    preset_l2: Annotated[float, Meta(ge=0, le=MAX_PENALTY)] = 0.0
+    checkpoint: StoredCheckpoint | None = None
 
 
 def dumps(brain: Brain) -> bytes:
@@ -110,7 +113,7 @@ def dumps(brain: Brain) -> bytes:
         for curve in (history.error, history.held_out)
     )
     document = _File(
-        1,
+        FORMAT,
         "float64",
         list(table.input_names),
         list(table.output_names),
@@ -125,10 +128,9 @@ def dumps(brain: Brain) -> bytes:
         {name: list(words) for name, words in table.categories.items()},
         brain.encoding.output_scale.ravel().tolist(),
         brain.encoding.output_shift.ravel().tolist(),
+        brain.preset_l2,
+        stored(brain),
     )
-    is_newer = document.own_parts or table.categories or table.quantities or table.observed
-    if is_newer or failure or rows.taught_before or brain.recipe.penalty:
-        document.format = FORMAT
     data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
     if len(data) > MAX_BYTES:
         raise GatebrainError(f"This brain is past the limit of {MAX_BYTES // files.MEGABYTE} MB.")
@@ -220,7 +222,19 @@ def _brain(file: _File, parts: Iterable[Part]) -> Brain:
     network = _network(file.layers, inputs, outputs, recipe.bias, given)
     ending = Ending(file.history.failure) if file.history.failure else None
     taught_before = _read_rows(file.table.taught_before, inputs, "table.taught_before")
-    return Brain(network, encoding, table, recipe, history, held_out, ending, taught_before)
+    checkpoint = restored(file.checkpoint, network.parameters.size) if file.checkpoint else None
+    return Brain(
+        network,
+        encoding,
+        table,
+        recipe,
+        history,
+        held_out,
+        ending,
+        taught_before,
+        file.preset_l2,
+        checkpoint,
+    )
 
 
 def _network(

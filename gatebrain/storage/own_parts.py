@@ -32,8 +32,6 @@ def listing_of(recipe: Recipe) -> Listing:
 def with_names(recipe: Recipe) -> dict[str, Any]:
     """The recipe's settings, with a name in place of each of the user's parts."""
     settings = {k: v.name if isinstance(v, Part) else v for k, v in vars(recipe).items()}
-    if not recipe.penalty:  # readers of format 1 would refuse these keys
-        del settings["l1"], settings["l2"]
     return settings | {"activation": list(map(str, recipe.activation))}
 
 

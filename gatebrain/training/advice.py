@@ -54,7 +54,7 @@ def _suspects(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
         yield f"a lower learning rate, {lower:g}", {"learning_rate": lower}
     if rate < usual / 10:
         yield f"a higher learning rate, {usual:g}", {"learning_rate": usual}
-    if recipe.penalty:
+    if full.penalty:
         yield "no penalty on the weights", {"l1": 0, "l2": 0}
     if recipe.init == "zeros":
         yield "random first weights (init he)", {"init": "he"}

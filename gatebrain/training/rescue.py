@@ -11,7 +11,7 @@ from gatebrain.training.trainer import Trainer
 STALLED = 0.8  # the error has kept more than this share over one window
 NEARLY_FLAT = 0.9
 SAMPLE_ROWS = 4096
-MOST_SLOWING = 16
+MOST_HALVINGS = 4
 MOST_WIDTH = 1024
 
 Remedy = tuple[EventKind, str] | None
@@ -23,9 +23,10 @@ class Rescue:
     def __init__(self, trainer: Trainer) -> None:
         self.trainer, self.recipe = trainer, trainer.recipe
         self.stalls = np.zeros(len(trainer.rngs), int)
+        self.halvings = np.zeros(len(trainer.rngs), int)  # of the rate
 
     def keep(self, members: Array) -> None:
-        self.stalls = self.stalls[members]
+        self.stalls, self.halvings = self.stalls[members], self.halvings[members]
 
     def help(self, kept: Array, unlearned: Array) -> list[tuple[int, Event]]:
         """`kept` is the share of its error that each member kept over the last window."""
@@ -51,15 +52,16 @@ class Rescue:
         trainer = self.trainer
         inputs, width, outputs = trainer.network.architecture.sizes
         wider = trainer.network.architecture._replace(sizes=(inputs, 2 * width, outputs))
-        if 2 * width > MOST_WIDTH or too_large(wider, self.recipe.batch_size, self.recipe.given):
+        if 2 * width > MOST_WIDTH or too_large(wider, self.recipe.batch_size, trainer.optimizer):
             return None
         trainer.start_afresh(widened(trainer.network, 2 * width, trainer.rngs[0]))
         return "widened", f"widened the network to {2 * width} hidden units"
 
     def _slow(self, member: int) -> Remedy:
         rate = self.trainer.rates[member]
-        if not self.recipe.may_slow or rate <= 1.01 * self.recipe.rate / MOST_SLOWING:
+        if not self.recipe.may_slow or self.halvings[member] >= MOST_HALVINGS:
             return None
+        self.halvings[member] += 1
         rate /= 2
         return "slowed", f"lowered the rate to {rate[0]:.3g}"
 

@@ -1,4 +1,4 @@
-"""Training a brain further without undoing what it has learned."""
+"""The gentle start, which trains a brain further without undoing what it has learned."""
 
 from gatebrain.brains.score import UNDECIDED
 from gatebrain.training.trainer import Trainer
@@ -8,25 +8,26 @@ GROWTH = 1.3  # reaches the full rate in 18 good epochs
 SAFE_MISS = 0.5 - 2 * UNDECIDED  # a row this close to its target is still right
 
 
-class GentleRestart:
-    """Uses only a share of the learning rate, and takes back epochs that do harm.
+def has_every_row_right(trainer: Trainer) -> bool:
+    """Quantities have no right side, and a penalty is meant to give up some rows."""
+    if trainer.split.encoding.output_scale.size or trainer.penalty:
+        return False
+    return bool(trainer.worst_miss() < SAFE_MISS)
+
+
+class GentleStart:
+    """Training at a `share` of the rate, which rises only while the error falls.
 
     A new Adam takes full-sized steps however small the gradient is, and a few of those wreck a
-    trained network. So the rate starts low, and rises only while the error falls.
+    trained network. With `guards_rows`, an epoch that makes a row wrong is taken back.
     """
 
-    def __init__(self, trainer: Trainer, warms_up: bool) -> None:
-        self.trainer = trainer
-        self.worst_miss = trainer.worst_miss()
-        # Quantities have no right side, and a penalty is meant to give up some rows.
-        guards_rows = not (trainer.split.encoding.output_scale.size or trainer.penalty)
-        self.all_right = guards_rows and self.worst_miss < SAFE_MISS
-        self.share = FIRST_SHARE if warms_up else 1.0
+    def __init__(self, trainer: Trainer, share: float = 1.0, guards_rows: bool = False) -> None:
+        self.trainer, self.share, self.guards_rows = trainer, share, guards_rows
 
     @property
     def is_over(self) -> bool:
-        """A brain that began with every row right is looked after for the whole run."""
-        return self.share == 1 and not self.all_right
+        return self.share == 1 and not self.guards_rows
 
     def advance(self) -> None:
         trainer = self.trainer
@@ -35,14 +36,10 @@ class GentleRestart:
         trainer.advance()
         trainer.rates[:] = full_rates
 
-        worst_miss = trainer.worst_miss()
-        is_worse = trainer.error > error and worst_miss > self.worst_miss
-        if self.all_right and (is_worse or not worst_miss < SAFE_MISS):
+        if self.guards_rows and not has_every_row_right(trainer):
             trainer.take_back()
             self.share /= 4
-            return
-        self.worst_miss = worst_miss
-        if trainer.error <= error:
+        elif trainer.error <= error:
             self.share = min(self.share * GROWTH, 1.0)
-        elif self.share > FIRST_SHARE:
+        elif FIRST_SHARE < self.share < 1:
             self.share /= 2

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.grading import for_further_training
-from gatebrain.brains.history import Ending, History
+from gatebrain.brains.history import Ending, Event, History
 from gatebrain.brains.measuring import measure
 from gatebrain.errors import GatebrainError
-from gatebrain.nn import Network, Optimizer
+from gatebrain.nn import Network
 from gatebrain.recipe import MAX_EPOCHS, SETTINGS, Recipe
 from gatebrain.tables.table import Table
+from gatebrain.training import resuming
 from gatebrain.training.defaults import fill_in
 from gatebrain.training.holding_out import rows_to_hold_out, taught_elsewhere
-from gatebrain.training.restart import GentleRestart
+from gatebrain.training.restart import FIRST_SHARE, GentleStart, has_every_row_right
 from gatebrain.training.split import DataSplit
 from gatebrain.training.supervisor import Supervisor
 from gatebrain.training.trainer import Trainer, first_weights
@@ -28,34 +30,39 @@ quietly = np.errstate(all="ignore")  # overflow is expected, and ends a run as "
 class Run:
     """Call `step` until `ending` is set. `brain()` is the brain as it is now.
 
-    With `start`, training goes on from that brain's weights and history. If that brain has
-    already learned, the run lasts all its epochs.
+    With `start`, training goes on from where that brain's run stopped. If it has already learned,
+    the run lasts all its epochs.
     """
 
     @quietly
     def __init__(self, table: Table, recipe: Recipe, start: Brain | None = None) -> None:
         self.table, self.recipe = table, recipe
         self.history, self.taught_before = History(), np.empty((0, 0))
-        self._rng = np.random.default_rng(recipe.seed)
-        self._gentle: GentleRestart | None = None
+        rng = np.random.default_rng(recipe.seed)
         if start is None:
             self.split = DataSplit.of(table, recipe)
-            self.full_recipe = fill_in(table, recipe, self.split.rows, held_out=self.split.held_out)
-            weights = first_weights(self.full_recipe, self.split, self._rng)
+            self.full_recipe = fill_in(table, recipe, self.split)
+            weights = first_weights(self.full_recipe, self.split, rng)
             network = Network(self.full_recipe.architecture, weights)
-            self.trainer = Trainer(self.full_recipe, self.split, [self._rng], network)
         else:
+            self._take_over(start)
+            network = start.network.copy(np.float32)
+        self.trainer = Trainer(self.full_recipe, self.split, [rng], network)
+        self.supervisor = Supervisor(self.trainer, self.full_recipe.noise)
+        self._gentle = GentleStart(self.trainer)
+        self._lacks_state = False  # of the optimiser that trained `start`
+        if start is not None:
             self._resume(start)
         self.first_epoch = self.epoch
-        self.supervisor = Supervisor(self.trainer)
         self.ending = self.supervisor.endings().get(0)
         if start and self.ending == Ending.LEARNED and self.full_recipe.epochs:
             self.supervisor.stops_early, self.ending = False, None
         if not self.history.error:
             self._record()
 
-    def _resume(self, start: Brain) -> None:
-        recipe, network = self.recipe, start.network
+    def _take_over(self, start: Brain) -> None:
+        """Its columns, held-out rows, history and shape."""
+        recipe = self.recipe
         table = self.table = for_further_training(start, self.table)
         for name in FIXED_ONCE_BUILT:
             value = getattr(recipe, name)
@@ -71,13 +78,26 @@ class Run:
         if start.epochs:  # before any, its weights may have been edited since they were measured
             self.history = start.history.copy()
         self.split = DataSplit.of(table, recipe, start.encoding, held_out)
-        self.full_recipe = fill_in(table, recipe, self.split.rows, network.architecture, held_out)
-        self.trainer = Trainer(self.full_recipe, self.split, [self._rng], network.copy(np.float32))
-        optimizer = self.full_recipe.optimizer
-        if isinstance(optimizer, Optimizer):  # lm takes back its own bad steps
-            gentle = GentleRestart(self.trainer, warms_up=optimizer.remembers)
-            if start.epochs or gentle.all_right:  # otherwise it has nothing to lose
-                self._gentle = gentle
+        self.full_recipe = fill_in(table, recipe, self.split, start)
+
+    def _resume(self, start: Brain) -> None:
+        """Take up its checkpoint or, if it has none that fits, start gently."""
+        trainer, checkpoint, gentle = self.trainer, start.checkpoint, self._gentle
+        # A rate that was given is obeyed, and a solver takes back its own bad steps.
+        may_be_gentle = not self.recipe.learning_rate and trainer.optimizer.follows_gradient
+        all_right = may_be_gentle and has_every_row_right(trainer)
+        if checkpoint and resuming.fits(checkpoint, trainer, self._task):
+            resuming.restore(checkpoint, self.supervisor, gentle)
+            if self.recipe.seed == start.recipe.seed:
+                trainer.rngs[0].bit_generator.state = checkpoint.random
+            gentle.guards_rows |= all_right and bool(trainer.worst_miss() <= trainer.tolerance)
+        elif may_be_gentle and (start.epochs or all_right):  # otherwise it has nothing to lose
+            self._lacks_state = trainer.optimizer.remembers
+            gentle.share, gentle.guards_rows = FIRST_SHARE if self._lacks_state else 1.0, all_right
+
+    @cached_property
+    def _task(self) -> int:
+        return resuming.checksum_of_task(self.trainer)
 
     @property
     def epoch(self) -> int:
@@ -87,7 +107,7 @@ class Run:
     def cost(self) -> int:
         """About how many multiplications an epoch takes. A step's overhead is worth 100,000."""
         rows, architecture = self.split.rows, self.trainer.network.architecture
-        solving = rows * architecture.sizes[-1] if self.recipe.optimizer == "lm" else 1
+        solving = 1 if self.trainer.optimizer.follows_gradient else rows * architecture.sizes[-1]
         steps = rows // self.full_recipe.batch_size
         return rows * solving * architecture.parameter_count + 100_000 * steps
 
@@ -96,13 +116,23 @@ class Run:
         """Train for at least one epoch, and at most `epochs`."""
         for _, event in self.supervisor.rescue():
             self.history.note(event._replace(epoch=self.epoch))
-            self._gentle = None
-        if self._gentle and not self._gentle.is_over:
-            self._gentle.advance()
-        else:
+            self._gentle = GentleStart(self.trainer)
+        if self._gentle.is_over:
             self.trainer.advance(min(epochs, self.supervisor.epochs_unwatched()))
+        else:
+            self._advance_gently()
         self.ending = self.supervisor.endings().get(0)
         self._record()
+
+    def _advance_gently(self) -> None:
+        was_at_full_rate = self._gentle.share == 1
+        self._gentle.advance()
+        if self._lacks_state:
+            detail = "the optimiser had no memory of these weights"
+            self.history.note(Event(self.epoch, "warmed", detail))
+        elif was_at_full_rate and self._gentle.share < 1:
+            self.history.note(Event(self.epoch, "warmed", "a full step made a right row wrong"))
+        self._lacks_state = False
 
     def finish(self, on_epoch: Callable[[Brain], object] | None = None) -> Brain:
         while not self.ending:
@@ -125,6 +155,10 @@ class Run:
             self.history.held_out.extend((first + finite).tolist(), errors[finite].tolist())
 
     def brain(self) -> Brain:
+        checkpoint = None
+        if not self._lacks_state and self.ending != Ending.DIVERGED:
+            checkpoint = resuming.checkpoint_of(self.supervisor, self._gentle, self._task)
+        is_presets = self.full_recipe.penalty != self.recipe.penalty
         return Brain(
             self.trainer.network,
             self.split.encoding,
@@ -134,4 +168,6 @@ class Run:
             self.split.held_out,
             self.ending,
             self.taught_before,
+            self.full_recipe.penalty.l2 if is_presets else 0.0,
+            checkpoint,
         )

@@ -83,6 +83,13 @@ class DataSplit(NamedTuple):
         misses: Array = np.abs(outputs - self.taught.targets) * self.has_target
         return misses
 
+    def explained(self, outputs: Array) -> Array:
+        """R²: 1 for outputs that hit every target, and 0 for always answering the mean."""
+        targets, counts = self.taught.targets, self.has_target.sum(axis=-1, keepdims=True)
+        means = targets.sum(axis=-1, keepdims=True) / np.maximum(counts, 1)
+        missed, variance = ((self.misses(a) ** 2).sum(axis=(-2, -1)) for a in (outputs, means))
+        return np.where(variance > 0, 1 - missed / variance, 1)
+
     def worst_miss(self, outputs: Array) -> Array:
         worst: Array = self.misses(outputs).max(axis=(-2, -1))
         return worst

@@ -38,6 +38,7 @@ class Seeds(NamedTuple):
     recipe: FullRecipe
     split: DataSplit
     places: Array
+    noise: float | Array  # in the rows that each is taught
 
 
 def with_own_rows(table: Table, given: Recipe, group: range) -> Generator[None, None, list[Seeds]]:
@@ -46,16 +47,16 @@ def with_own_rows(table: Table, given: Recipe, group: range) -> Generator[None, 
     for place in group:
         recipe = given.but({"seed": given.seed + place})
         split = DataSplit.of(table, recipe)
-        full = fill_in(table, recipe, split.rows, held_out=split.held_out)
-        choices = (full.architecture.sizes, full.rate, full.batch_size, full.spreads_bends)
+        full = fill_in(table, recipe, split)
+        choices = (full.preset, full.penalty)
         alike.setdefault(choices, []).append((place, full, split))
         yield
     stacks = []
     for members in alike.values():
         places, recipes, splits = zip(*members)
-        noise = np.array([recipe.noise for recipe in recipes], np.float32)
-        shared = recipes[0]._replace(given=given, noise=noise)
-        stacks.append(Seeds(shared, DataSplit.stacked(splits), np.array(places)))
+        noise = np.array([recipe.noise for recipe in recipes])
+        shared = recipes[0]._replace(given=given)
+        stacks.append(Seeds(shared, DataSplit.stacked(splits), np.array(places), noise))
     return stacks
 
 
@@ -70,7 +71,7 @@ class Stack:
 
     def train(self) -> Iterator[None]:
         """It yields often, even while drawing the first weights, so that an app stays lively."""
-        recipe, split, places = self.seeds
+        recipe, split, places, noise = self.seeds
         rngs, drawn = [], []
         for member, place in enumerate(places.tolist()):
             rngs.append(np.random.default_rng(self.recipe.seed + place))
@@ -79,7 +80,7 @@ class Stack:
                 yield
         network = Network(recipe.architecture, np.array(drawn if drawn[1:] else drawn[0]))
         self.trainer = quietly(Trainer)(recipe, split, rngs, network)
-        self.supervisor = Supervisor(self.trainer)
+        self.supervisor = Supervisor(self.trainer, noise)
         while self._advance():
             yield
 

@@ -7,7 +7,7 @@ import numpy as np
 from gatebrain.brains.encoding import Encoding
 from gatebrain.tables.table import Array, Table
 
-FEWEST_ROWS, MOST_ROWS = 40, 1024
+FEWEST_ROWS, MOST_ROWS = 20, 1024
 MOST_GUESSES = 200
 NEAR, WIDE_SHARE = 2, 1 / 8  # a near guess averages 2 rows, and a wide one an eighth of them
 DETAIL = 0.25  # how much better the near guesses must be
@@ -30,15 +30,15 @@ class Survey(NamedTuple):
         return min(self.near_error, self.wide_error)
 
 
-def survey(table: Table, taught: Array) -> Survey | None:
-    """None for a truth table, which has no noise, and for rows too few or too alike to tell."""
-    rows = np.flatnonzero(taught)
-    if table.is_logic or len(rows) < FEWEST_ROWS:
-        return None
-    rows = np.random.default_rng(0).permutation(rows)[:MOST_ROWS]
+def survey_of(table: Table, held_out: Array) -> Survey:
+    """A truth table has no noise, and neither have rows that are too few or too alike to tell."""
+    if table.is_logic:
+        return Survey(0, 0)
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(table.taught(held_out)))[:MOST_ROWS]
+    rows = rows[~np.isnan(table.targets[rows]).any(axis=1)]
     targets = table.targets[rows]
-    if np.isnan(targets).any() or not np.ptp(targets, axis=0).any():
-        return None
+    if len(rows) < FEWEST_ROWS or not np.ptp(targets, axis=0).any():
+        return Survey(0, 0)
     encoding = Encoding.fit(table, rows, "-1/1")
     targets = encoding.targets(targets)
     distances = _squared_distances(encoding(table.inputs[rows]).T)
@@ -48,13 +48,9 @@ def survey(table: Table, taught: Array) -> Survey | None:
     for count in (NEAR, round(WIDE_SHARE * len(rows))):
         is_neighbour = distances <= in_order[:, [count - 1]]
         guesses = is_neighbour @ targets / is_neighbour.sum(axis=1, keepdims=True)
-        errors.append(unexplained(guesses.T - targets[:MOST_GUESSES].T, targets.T).item())
+        misses = guesses - targets[:MOST_GUESSES]
+        errors.append(float((misses**2).mean() / targets.var(axis=0).mean()))
     return Survey(*errors)
-
-
-def unexplained(misses: Array, targets: Array) -> Array:
-    """The mean squared miss, over the targets' variance. Both are (..., outputs, rows)."""
-    return np.asarray((misses**2).mean(axis=(-2, -1)) / targets.var(axis=-1).mean(axis=-1))
 
 
 def _squared_distances(points: Array) -> Array:

@@ -53,7 +53,7 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
             raise GatebrainError(f"The last seed would be past the limit of {MAX_SEED:,}.")
         self.table, self.recipe, self.settings = table, recipe, settings
         self.split = DataSplit.of(table, recipe)
-        self.full_recipe = fill_in(table, recipe, self.split.rows)
+        self.full_recipe = fill_in(table, recipe, self.split)
         self.wanted = seeds
         self.runs = no_runs_yet(seeds)
         spaced = np.geomspace(1, self.full_recipe.epochs + 1, CURVE_POINTS).round().astype(int) - 1
@@ -93,6 +93,10 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
     @property
     def learned(self) -> int:
         return self.count(Ending.LEARNED)
+
+    @property
+    def converged(self) -> int:
+        return self.count(Ending.CONVERGED)
 
     @property
     def diverged(self) -> int:
@@ -149,6 +153,8 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
     def as_json(self) -> dict[str, Any]:
         keys = ["settings", "seeds", "learned", "rescued", "diverged", "median_epochs"]
         keys += ["p95_epochs", "mean_absolute_error", "median_accuracy"]
+        if not self.table.is_logic:
+            keys.insert(keys.index("learned") + 1, "converged")
         if self.table.quantities:
             keys.append("median_typical_error")
         return {key: getattr(self, key) for key in keys}
@@ -191,7 +197,7 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
                 helper.join(0.002)
             yield
             return
-        stacks = [Seeds(self.full_recipe, self.split, np.array(group))]
+        stacks = [Seeds(self.full_recipe, self.split, np.array(group), self.full_recipe.noise)]
         if isinstance(self.recipe.hold_out, float):
             stacks = yield from with_own_rows(self.table, self.recipe, group)
         for seeds in stacks:
@@ -209,15 +215,15 @@ class SweepResult(ShownAsHtml, dict[str, Any]):
         full = self.full_recipe
         parts = (*full.architecture.activations, full.loss, full.optimizer)
         is_small = self.split.rows * full.architecture.parameter_count <= MOST_SHARED_PRODUCT
-        return is_small and all(part.is_built_in for part in parts if isinstance(part, Part))
+        return is_small and all(part.is_built_in for part in parts)
 
     def _stack_size(self) -> int:
         """Seeds can share arrays only while they have the same shape.
 
         A user's optimiser may look at the whole gradient at once, so it must see one seed's only.
         """
-        optimizer = self.recipe.optimizer
-        if self.full_recipe.may_widen or optimizer == "lm" or isinstance(optimizer, Part):
+        optimizer = self.full_recipe.optimizer
+        if self.full_recipe.may_widen or not (optimizer.is_built_in and optimizer.follows_gradient):
             return 1
         architecture = self.full_recipe.architecture
         numbers = self.split.rows * sum(architecture.sizes) + architecture.parameter_count

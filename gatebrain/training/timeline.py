@@ -66,7 +66,7 @@ class Timeline:
         """`brain` as it was at `epoch`, or at the nearest epoch before it that is kept."""
         epoch, architecture, parameters = self.snapshots[max(0, self.index_of(epoch))]
         network, history = Network(architecture, parameters), brain.history.until(epoch)
-        return replace(brain, network=network, history=history, ending=None)
+        return replace(brain, network=network, history=history, ending=None, checkpoint=None)
 
     def path(self, brain: Brain) -> Array:
         """(snapshots, parameters): the way to `brain`, since it last changed shape."""
@@ -88,6 +88,8 @@ class RecordedRun(Run):
     ) -> None:
         self.timeline = Timeline()
         if start is not None:
+            if earlier and earlier.index_of(start.epochs) < len(earlier.snapshots) - 1:
+                start = _with_checkpoint(start)
             self.timeline = (earlier or Timeline()).until(start.epochs - 1)
             self.timeline.add(
                 Snapshot(start.epochs, start.network.architecture, start.network.parameters)
@@ -105,19 +107,34 @@ class RecordedRun(Run):
 
 def replayed(brain: Brain, most_cost: float = MOST_REPLAY_COST) -> Timeline:
     """A loaded brain's timeline, if its recipe gives the same brain again at no more cost."""
+    run = _replay(brain, most_cost)
+    return run.timeline if run else Timeline()
+
+
+def _with_checkpoint(rewound: Brain) -> Brain:
+    """A timeline holds only weights, so the optimiser's state must be worked out again."""
+    run = _replay(rewound, MOST_REPLAY_COST)
+    return replace(rewound, checkpoint=run.brain().checkpoint) if run else rewound
+
+
+def _replay(brain: Brain, most_cost: float) -> RecordedRun | None:
+    """A new run of its recipe, if that comes to its very weights."""
     if brain.network.parameters.size * len(brain.table) * max(1, brain.epochs) > most_cost:
-        return Timeline()
+        return None
     try:
-        run = RecordedRun(brain.table, brain.recipe)
+        run = RecordedRun(brain.table, brain.recipe.but({"epochs": brain.epochs}))
     except GatebrainError:
-        return Timeline()
+        return None
     if run.cost * brain.epochs > most_cost:
-        return Timeline()
+        return None
     errors = dict(zip(brain.history.error.epochs.tolist(), brain.history.error.errors.tolist()))
-    while run.epoch < brain.epochs and not run.ending:
+    while run.epoch < brain.epochs and run.ending != Ending.DIVERGED:
+        if run.ending:  # it was trained further
+            further = run.recipe.but({"epochs": brain.epochs - run.epoch})
+            run = RecordedRun(brain.table, further, run.brain(), run.timeline)
         run.step(brain.epochs - run.epoch)
         error = run.history.error.last_error
         if not isclose(error, errors.get(run.epoch, error), rel_tol=1e-3):
-            return Timeline()  # it has already gone another way
+            return None  # it has already gone another way
     is_same = np.array_equal(run.trainer.network.parameters, brain.network.parameters)
-    return run.timeline if is_same else Timeline()
+    return run if is_same else None

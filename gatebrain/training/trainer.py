@@ -1,7 +1,6 @@
 """Running the training loop for some epochs, for one seed or for a stack of them."""
 
-from collections.abc import Iterator
-from copy import deepcopy
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice, repeat
 from typing import NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 
 from gatebrain.brains.measuring import measure
 from gatebrain.brains.score import allowed_miss
-from gatebrain.nn import Examples, Network, Optimizer, Trace, descend, mini_batches
+from gatebrain.nn import Examples, Layer, Network, Trace, mini_batches
 from gatebrain.nn.initializers import INITIALIZERS, first_parameters
 from gatebrain.tables.table import Array
 from gatebrain.training.defaults import FullRecipe
@@ -28,10 +27,18 @@ class Epochs(NamedTuple):
     outputs: Array
 
 
+class OneUnitLayer(Layer):
+    """A layer of one unit. It has nothing to add up, and then * is four times as quick as @."""
+
+    def backward(self, delta: Array) -> Array:
+        upstream: Array = self.weights.mT * delta
+        return upstream
+
+
 def first_weights(recipe: FullRecipe, split: DataSplit, rng: np.random.Generator) -> Array:
     architecture = recipe.architecture
     parameters: Array = first_parameters(architecture, rng, INITIALIZERS[recipe.given.init])
-    if recipe.spreads_bends:
+    if recipe.preset.spreads_bends and architecture.bias and recipe.given.init != "zeros":
         spread_bends(Network(architecture, parameters), split.exact_inputs, rng)
     return parameters.astype(np.float32)
 
@@ -56,21 +63,22 @@ class Trainer:
         self.rngs = rngs
         self.rates = np.full((len(rngs), 1), recipe.rate, np.float32)
         self.in_batches = recipe.batch_size < split.rows
-        self.penalty = recipe.given.penalty
+        self.penalty = recipe.penalty
         self.tolerance = allowed_miss(recipe.given.tolerance)
         self.start_afresh(start)
 
     def start_afresh(self, network: Network) -> None:
         """Go on with `network`, and an optimiser that remembers nothing."""
         self.network, self.is_stack = network, network.parameters.ndim == 2
-        optimizer = self.recipe.optimizer
-        is_users = isinstance(optimizer, Optimizer) and not optimizer.is_built_in
-        self.optimizer = deepcopy(optimizer) if is_users else type(optimizer)()
+        self.optimizer = self.recipe.optimizer.for_new_run(self.recipe.given.tolerance)
         self.restart_loop()
 
     def restart_loop(self) -> None:
         """Call this after changing the weights, since the loop holds their last forward pass."""
-        self._steps = self._whole_table_steps()
+        self._penalised = self.penalty.on(self.network)
+        if self.network.architecture.sizes[-1] == 1:
+            self._penalised.layers[-1] = OneUnitLayer(*self._penalised.layers[-1])
+        self._steps = self._steps_on(repeat(self.split.taught))
         self._keep(self._measured() if self.in_batches else self._on_whole_table(1))
         self.before = self.latest.parameters[0]
 
@@ -98,11 +106,9 @@ class Trainer:
             self.errors = self.errors + self.penalty.of(networks)
         self.error, self.outputs = self.errors[-1], epochs.outputs[-1]
 
-    def _whole_table_steps(self) -> Iterator[Trace]:
-        network, examples, recipe = self.penalty.on(self.network), self.split.taught, self.recipe
-        if not isinstance(self.optimizer, Optimizer):
-            return self.optimizer.steps(network, examples, recipe.rate, recipe.given.tolerance)
-        return descend(network, repeat(examples), recipe.loss, self.optimizer, self._rate())
+    def _steps_on(self, batches: Iterable[Examples]) -> Iterator[Trace]:
+        rate = self.rates if self.is_stack else self.rates[0]  # a view, which follows any change
+        return self.optimizer.take_steps(self._penalised, batches, self.recipe.loss, rate)
 
     def _on_whole_table(self, epochs: int) -> Epochs:
         """Each step is an epoch. Their errors are worked out afterwards, all at once."""
@@ -126,7 +132,6 @@ class Trainer:
 
     def _in_batches(self) -> Epochs:
         """One epoch: a step on each mini-batch, with the rows in a new order."""
-        assert isinstance(self.optimizer, Optimizer)
         rows, examples = self.split.rows, self.split.taught
         order = np.tile(np.arange(rows), (len(self.rngs), 1))
         for rng, own_order in zip(self.rngs, order):
@@ -135,9 +140,7 @@ class Trainer:
             examples = Examples(*(np.concatenate(array, axis=-1) for array in examples))
             order += rows * np.arange(len(order))[:, np.newaxis]
         order = order if self.is_stack else order[0]
-        batches = mini_batches(examples, self.recipe.batch_size, order)
-        network = self.penalty.on(self.network)
-        for _ in descend(network, batches, self.recipe.loss, self.optimizer, self._rate()):
+        for _ in self._steps_on(mini_batches(examples, self.recipe.batch_size, order)):
             pass
         return self._measured()
 
@@ -146,10 +149,6 @@ class Trainer:
         return Epochs(
             self.network.parameters.copy()[np.newaxis], error[np.newaxis], outputs[np.newaxis]
         )
-
-    def _rate(self) -> Array:
-        """A view of `rates`, so that the loop follows any change to them."""
-        return self.rates if self.is_stack else self.rates[0]
 
     # The seeds, one by one. A member is a seed's place in the stack; a lone seed is member 0.
 
@@ -164,26 +163,18 @@ class Trainer:
         """How far the furthest output is from its target."""
         return self.split.worst_miss(self.outputs)
 
-    def _memories(self) -> dict[str, Array]:
-        """What a built-in optimiser remembers of each parameter. A user's own is left alone."""
-        if not (isinstance(self.optimizer, Optimizer) and self.optimizer.is_built_in):
-            return {}
-        return {k: v for k, v in vars(self.optimizer).items() if isinstance(v, np.ndarray)}
-
-    def forget(self, member: int, parameters: Array) -> None:
-        """Drop what is remembered of some parameters of one member, as they have been replaced."""
-        for memory in self._memories().values():
-            self.of_members(memory, member)[parameters] = 0
+    def forget(self, member: int, replaced: Array) -> None:
+        """Have the optimiser forget some parameters of one member."""
+        self.optimizer.forget_parameters((member, replaced) if self.is_stack else replaced)
 
     def keep(self, members: Array) -> None:
         """Carry on with only some of a stack."""
         self.network = Network(self.network.architecture, self.network.parameters[members])
         self.rates, self.split = self.rates[members], self.split.of_members(members)
-        if isinstance(self.recipe.noise, np.ndarray):
-            self.recipe = self.recipe._replace(noise=self.recipe.noise[members])
         self.rngs = [self.rngs[member] for member in members.tolist()]
-        for name, memory in self._memories().items():
-            setattr(self.optimizer, name, memory[members])
+        for name in self.optimizer.state_names:
+            if isinstance(memory := getattr(self.optimizer, name), np.ndarray):
+                setattr(self.optimizer, name, memory[members])
         self.restart_loop()
 
 

@@ -14,6 +14,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.errors import GatebrainError
 from gatebrain.recipe import SETTINGS, Recipe
 from gatebrain.training.defaults import fill_in
+from gatebrain.training.split import DataSplit
 from gatebrain.tui.dialogs import Dialog, buttons
 from gatebrain.tui.widgets.choice import Choice
 from gatebrain.tui.widgets.field import Field
@@ -132,18 +133,7 @@ its list. "auto" lets gatebrain choose."""
         try:
             recipe = Recipe(**values)
             table = self.brain.table
-            full = fill_in(table, recipe, int(self.brain.taught.sum()))
-            chosen = {
-                "epochs": full.epochs,
-                "learning_rate": full.rate,
-                "hidden": ",".join(map(str, full.architecture.sizes[1:-1])) or "0",
-                "output_activation": full.architecture.activations[-1],
-                "loss": full.loss,
-                "batch_size": full.batch_size,
-            }
-            self.automatic = {
-                name: chosen[name] for name in chosen if getattr(recipe, name) is None
-            }
+            self.automatic = fill_in(table, recipe, DataSplit.of(table, recipe)).chosen
         except GatebrainError as error:
             problems.append(error)
         self.write(".problem", f"✗ {problems[0]}" if problems else "")

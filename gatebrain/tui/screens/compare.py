@@ -50,8 +50,9 @@ class ComparePage(Page):
     vary, such as hidden=2,4,10 or optimizer=adam,sgd (part values with ; if they hold commas:
     hidden=8;8,8), then Enter. An experiment's own settings stay in the list, above the new ones.
 
-    "learned" counts the seeds that learned, and "median" is how many epochs the middle one of them
-    took. "error" is the mean absolute error at the end, which can be compared between losses.
+    "learned" counts the seeds that learned; on measurements, "converged" counts those that found
+    the pattern. "median" is how many epochs the middle one of them took. "error" is the mean
+    absolute error at the end, which can be compared between losses.
     Press i for two more columns: the seeds that were rescued, and the epochs within which 95% of
     the learners were done. Choose a setting with ↑ ↓ and a seed with ← →, and Enter replays that
     very run in Train."""

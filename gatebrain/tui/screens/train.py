@@ -49,8 +49,9 @@ class TrainPage(Page):
     A ? is undecided: within 0.001 of 0.5. A * marks rows that are held out of training.
 
     If the error stops falling, the rescue steps in, most often by redrawing the least useful
-    hidden neuron. A ▲ under the plot shows when. The last run stays as a dotted line, and
-    the mouse reads exact values off both.
+    hidden neuron. A ▲ under the plot shows when. A △ marks a gentle start: after an edit, the
+    steps are short at first. The last run stays as a dotted line, and the mouse reads exact values
+    off both.
 
     ← and →, or a click on the plot, rewind: every screen then shows the brain as it was at that
     epoch. Press > to return to the end, or space to train on from there."""
@@ -175,8 +176,8 @@ class TrainPage(Page):
         return plane_picture(self.brain, Plane.first(self.brain.table), width, height, self.palette)
 
     def _plot(self, width: int, height: int) -> RenderableType:
-        rescues = [event.epoch for event in self.state.latest.history.events]
-        canvas = self._plot_of_size(width, height).draw(self.palette, rescues, self._marked_epoch)
+        marks = self.state.latest.history.events
+        canvas = self._plot_of_size(width, height).draw(self.palette, marks, self._marked_epoch)
         if not (self.state.latest.epochs or self.state.is_training or self.has_class("guided")):
             invite(canvas, "Press space to train", self.palette)
         return canvas
@@ -212,12 +213,16 @@ class TrainPage(Page):
         if not brain.epochs and not state.is_training:
             if self.session.work.edited:
                 return "Its weights were set by hand."
-            return "Untrained: its weights are random, so its answers are guesses."
+            guesses = "Untrained: its weights are random, so its answers are guesses."
+            run = self.session.work.run
+            return (
+                f"{guesses} {sentences.preset(run)}" if run and not brain.knows_gates else guesses
+            )
         parts = ["Paused."] if state.is_paused else []
         parts.append("Learned." if brain.learned else f"Still {sentences.weakest(brain)}.")
         if not state.is_training:
             parts.append("Press space to train further.")
-        parts += [sentences.rescue_note(brain), sentences.held_out_note(brain)]
+        parts += [sentences.events_note(brain), sentences.held_out_note(brain)]
         return " ".join(filter(None, parts))
 
     @flow

@@ -10,29 +10,42 @@ J · step = r. It is not, so a damping λ keeps the step short:
 them much worse is undone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import log
+from typing import Any, Self
 
 import numpy as np
 
-from gatebrain.nn import Examples, Network, Trace
-from gatebrain.tables.table import Array
+from gatebrain.nn.arrays import Array
+from gatebrain.nn.loop import Examples
+from gatebrain.nn.losses import Loss
+from gatebrain.nn.network import Network, Trace
+from gatebrain.nn.optimizers import Optimizer
 
 LOOSEN, TIGHTEN, MUCH_WORSE = 1.5, 3, 3
 LEAST_DAMPING, MOST_DAMPING = 1e-3, 1e6
 OVERSHOOT = 7  # aiming far past the tolerance crosses it in fewer steps than creeping up to it
 
 
-class LevenbergMarquardt:
-    """It follows no gradient, so it is no `nn.Optimizer`, and has steps of its own."""
+class LevenbergMarquardt(Optimizer):
+    """An optimiser that solves for its steps, always on the whole table. λ starts at 1 / rate."""
 
-    usual_rate, patience, adapts = 0.3, 8, True
+    name = "lm"
+    usual_rate, patience, adapts, follows_gradient = 0.3, 8, True, False
+    state_names = ("damping",)
+    damping = 0.0  # until its first step
+    tolerance = 0.1
 
-    def steps(
-        self, network: Network, examples: Examples, rate: float, tolerance: float
+    def for_new_run(self, tolerance: float) -> Self:
+        new = super().for_new_run(tolerance)
+        new.tolerance = tolerance
+        return new
+
+    def take_steps(
+        self, network: Network, batches: Iterable[Examples], loss: Loss, rate: Array
     ) -> Iterator[Trace]:
-        """Like `nn.descend`: yield the forward pass, then try a step. λ starts at 1 / rate."""
-        damping, margin = 1 / rate, OVERSHOOT + log(1 - tolerance) - log(tolerance)
+        examples = next(iter(batches))
+        margin = OVERSHOOT + log(1 - self.tolerance) - log(self.tolerance)
         taught = examples.share > 0
         # An error term of 1 on each taught output in turn: (outputs, rows, outputs, 1).
         each_output = np.eye(len(taught), dtype=np.float32)[:, None, :, None] * taught.T[..., None]
@@ -40,17 +53,21 @@ class LevenbergMarquardt:
         shortfalls = _shortfalls(trace, examples.targets, taught, margin)
         while True:
             yield trace
+            damping = self.damping or np.reciprocal(rate, dtype=float).item()
             damping = min(max(damping, LEAST_DAMPING), MOST_DAMPING)
             before = network.parameters.copy()
             network.parameters += _step(_jacobian(network, trace, each_output), shortfalls, damping)
             new_trace = network.forward(examples.inputs)
             new_shortfalls = _shortfalls(new_trace, examples.targets, taught, margin)
             old, new = shortfalls.dot(shortfalls), new_shortfalls.dot(new_shortfalls)
-            damping *= 1 / LOOSEN if new < old else TIGHTEN
+            self.damping = damping / LOOSEN if new < old else damping * TIGHTEN
             if new < MUCH_WORSE * old:
                 trace, shortfalls = new_trace, new_shortfalls
             else:
                 network.parameters = before
+
+    def forget_parameters(self, replaced: Any) -> None:
+        self.damping = 0.0
 
 
 def _shortfalls(trace: Trace, targets: Array, taught: Array, margin: float) -> Array:
