@@ -10,13 +10,13 @@ from gatebrain import nn
 from gatebrain.errors import GatebrainError
 
 if TYPE_CHECKING:
-    from gatebrain.analysis.gradient_check import check_gradients
-    from gatebrain.analysis.margins import noise_margins, wire_tolerance
     from gatebrain.api import explain, sweep, train
     from gatebrain.brains.brain import Brain
     from gatebrain.circuits.circuit import Circuit
+    from gatebrain.circuits.margins import noise_margins, wire_tolerance
     from gatebrain.circuits.reading import read_circuit
-    from gatebrain.figures import plot
+    from gatebrain.inspect.backprop.gradient_check import check_gradients
+    from gatebrain.inspect.figures import plot
     from gatebrain.recipe import Recipe
     from gatebrain.storage.folder import load, save
     from gatebrain.tables.reading import read_table
@@ -34,17 +34,17 @@ _HOMES = {
     "Circuit": "circuits.circuit",
     "Recipe": "recipe",
     "Table": "tables.table",
-    "check_gradients": "analysis.gradient_check",
+    "check_gradients": "inspect.backprop.gradient_check",
     "explain": "api",
     "load": "storage.folder",
     "save": "storage.folder",
-    "noise_margins": "analysis.margins",
-    "plot": "figures",
+    "noise_margins": "circuits.margins",
+    "plot": "inspect.figures",
     "read_circuit": "circuits.reading",
     "read_table": "tables.reading",
     "sweep": "api",
     "train": "api",
-    "wire_tolerance": "analysis.margins",
+    "wire_tolerance": "circuits.margins",
 }
 
 

@@ -18,7 +18,7 @@ from gatebrain.tables.table import Table
 from gatebrain.training.run import Run
 
 if TYPE_CHECKING:
-    from gatebrain.analysis.explanation import Explanation
+    from gatebrain.inspect.backprop.explanation import Explanation
     from gatebrain.training.sweeps import Sweep
 
 TableLike = Table | ReadableTable | None
@@ -29,7 +29,7 @@ Vary = str | Mapping[str, Sequence[Any]] | None
 
 def find_recipe(recipe: files.PathLike) -> tuple[Recipe, TableSource | None]:
     """A recipe file, else the first recipe of an experiment."""
-    from gatebrain.lessons.experiments import experiments
+    from gatebrain.course.experiments import experiments
     from gatebrain.recipe_file import read_recipe
 
     name = os.fspath(recipe)
@@ -94,8 +94,8 @@ def explain(*question: Any, brain: Brain | None = None, **options: Any) -> "Expl
     Without a brain, one is trained from `options`, as by `train`. With one, they may be `loss`,
     `optimizer` and `learning_rate`. The step is plain descent, unless an optimizer is given.
     """
-    from gatebrain.analysis.explanation import Explanation
-    from gatebrain.analysis.step import Step
+    from gatebrain.inspect.backprop.explanation import Explanation
+    from gatebrain.inspect.backprop.step import Step
 
     if brain is None and question and isinstance(question[0], Brain):
         brain, question = question[0], question[1:]

@@ -7,5 +7,5 @@ class ShownAsHtml:
     """Jupyter calls `_repr_html_`. Only then is display/ imported, since it builds on the rest."""
 
     def _repr_html_(self) -> str:
-        html: str = import_module("gatebrain.display.html").html_of(self)
+        html: str = import_module("gatebrain.app.notebook").html_of(self)
         return html

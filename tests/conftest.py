@@ -17,7 +17,7 @@ from hypothesis import HealthCheck, settings
 import gatebrain
 from gatebrain import nn
 from gatebrain.brains.measuring import examples_of
-from gatebrain.circuits.ports import numbers
+from gatebrain.circuits.model.ports import numbers
 from gatebrain.cli import commands
 from gatebrain.recipe import HIDDEN_UNITS, LOSSES, OUTPUT_UNITS
 
@@ -114,7 +114,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("GATEBRAIN_DIR", str(tmp_path / "brains"))
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setattr("textual.constants.COLOR_SYSTEM", "truecolor")  # whatever this terminal has
-    monkeypatch.setattr("gatebrain.tui.background.KEY_SECONDS", 0)  # no eyes are waiting
+    monkeypatch.setattr("gatebrain.ui.background.KEY_SECONDS", 0)  # no eyes are waiting
     return tmp_path / "brains"
 
 

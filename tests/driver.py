@@ -10,8 +10,8 @@ from math import inf
 from textual import events
 from textual.keys import _character_to_key, key_to_character
 
-from gatebrain.tui.app import Gatebrain
-from gatebrain.tui.session import Session
+from gatebrain.app.main import Gatebrain
+from gatebrain.ui.session import Session
 
 PATIENCE = 30  # seconds
 

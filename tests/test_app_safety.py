@@ -9,12 +9,12 @@ from driver import opened
 from textual import events
 
 import gatebrain
+from gatebrain.app.process import keep_unsaved
 from gatebrain.brains.brain import Brain
+from gatebrain.circuits.workbench.choices import parse_choice
 from gatebrain.storage import brain_file
-from gatebrain.tui.process import keep_unsaved
-from gatebrain.tui.screens.circuits.choices import parse_choice
-from gatebrain.tui.session import Session
-from gatebrain.tui.work import Work
+from gatebrain.ui.session import Session
+from gatebrain.ui.work import Work
 
 
 def link(path, target):

@@ -6,13 +6,13 @@ import pytest
 from driver import opened
 
 import gatebrain
-from gatebrain.analysis.explanation import Explanation
-from gatebrain.analysis.pages import pages
-from gatebrain.analysis.step import Step
-from gatebrain.display.answers import RowFormat
-from gatebrain.display.palette import DARK
-from gatebrain.display.step_picture import step_picture
-from gatebrain.tui.screens.inspect.step import change_text
+from gatebrain.inspect.backprop.explanation import Explanation
+from gatebrain.inspect.backprop.pages import pages
+from gatebrain.inspect.backprop.picture import step_picture
+from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.view import change_text
+from gatebrain.ui.answers import RowFormat
+from gatebrain.ui.palette import DARK
 
 SMALL = {"hidden": 2, "activation": "sigmoid", "learning_rate": 0.5}
 

@@ -10,16 +10,16 @@ from hypothesis import strategies as st
 
 import gatebrain
 from gatebrain import Circuit, GatebrainError, read_circuit
-from gatebrain.circuits.browsing import ChipView
 from gatebrain.circuits.builtin import BUILTINS
 from gatebrain.circuits.checking import check
-from gatebrain.circuits.clocking import ClockedGates
-from gatebrain.circuits.digital import DigitalGates
-from gatebrain.circuits.levels import LevelGates
+from gatebrain.circuits.engines.clocking import ClockedGates
+from gatebrain.circuits.engines.digital import DigitalGates
+from gatebrain.circuits.engines.levels import LevelGates
+from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.live import LiveCircuit
-from gatebrain.circuits.simulator import Mode
-from gatebrain.display.layout import Layout
-from gatebrain.display.routing import DOWN, LEFT, RIGHT, UP
+from gatebrain.circuits.workbench.browsing import ChipView
+from gatebrain.circuits.workbench.layout import Layout
+from gatebrain.circuits.workbench.routing import DOWN, LEFT, RIGHT, UP
 
 
 def random_rows(circuit, count=300):

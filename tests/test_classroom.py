@@ -13,10 +13,10 @@ import pytest
 from conftest import as_csv, as_json
 
 import gatebrain
-from gatebrain.classroom import roster
-from gatebrain.classroom.copies import Copies
-from gatebrain.classroom.lesson_goal import LessonGoal
-from gatebrain.lessons.lesson import find_lesson
+from gatebrain.course.lesson import find_lesson
+from gatebrain.course.marking import roster
+from gatebrain.course.marking.copies import Copies
+from gatebrain.course.marking.lesson_goal import LessonGoal
 
 ROSTER = 'brain,table\nada.json,xor\nbo.json,"y = a | b"\ncy.json,and\n'
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import gatebrain
 from gatebrain import GatebrainError, read_circuit
-from gatebrain.circuits.computer import Computer, LiveComputer
-from gatebrain.circuits.simulator import Mode
+from gatebrain.circuits.computer.machine import Computer, LiveComputer
+from gatebrain.circuits.engines.simulator import Mode
 
 FIBONACCI = [0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233]
 

@@ -9,15 +9,15 @@ import pytest
 from driver import opened
 
 import gatebrain
-from gatebrain.analysis.landscape import Landscape
-from gatebrain.analysis.neurons import Neuron, NeuronActivity
-from gatebrain.analysis.weights import Weight
 from gatebrain.circuits.checking import check as check_circuit
+from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.live import LiveCircuit
-from gatebrain.circuits.simulator import Mode
-from gatebrain.lessons import progress
-from gatebrain.lessons.lesson import course
-from gatebrain.lessons.staging import Stage, check
+from gatebrain.course import progress
+from gatebrain.course.lesson import course
+from gatebrain.course.staging import Stage, check
+from gatebrain.inspect.landscape.values import Landscape
+from gatebrain.inspect.neurons.values import Neuron, NeuronActivity
+from gatebrain.inspect.weights.values import Weight
 
 TRAIN = ("s", "space")
 # For each step with a goal: keys that nearly meet it, and then keys that do, as its solution says.

@@ -9,11 +9,11 @@ from driver import opened
 from pytest import approx
 
 import gatebrain
-from gatebrain.analysis.neurons import NeuronActivity, hidden_neurons
-from gatebrain.lessons.experiments import experiments
-from gatebrain.tui.page import Open
-from gatebrain.tui.screens.comparison import Comparison
-from gatebrain.tui.work import Work
+from gatebrain.app.compare.comparison import Comparison
+from gatebrain.course.experiments import experiments
+from gatebrain.inspect.neurons.values import NeuronActivity, hidden_neurons
+from gatebrain.ui.page import Open
+from gatebrain.ui.work import Work
 
 
 def swept(name, **changes):

@@ -6,9 +6,9 @@ import pytest
 from conftest import PAIRINGS
 
 import gatebrain
-from gatebrain.analysis.explanation import Explanation
-from gatebrain.analysis.step import Step
-from gatebrain.display.worksheet import worksheet
+from gatebrain.inspect.backprop.explanation import Explanation
+from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.worksheet import worksheet
 
 
 def by_hand(working):

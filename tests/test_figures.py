@@ -12,9 +12,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import gatebrain
-from gatebrain import GatebrainError, figures
-from gatebrain.figures.painting import MARKS
-from gatebrain.figures.slide import LOW_TO_HIGH
+from gatebrain import GatebrainError
+from gatebrain.inspect import figures
+from gatebrain.inspect.surfaces.painting import MARKS
+from gatebrain.ui.slide import LOW_TO_HIGH
 
 STILLS = [kind for kind in figures.KINDS if kind != "training"]
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from driver import opened
 
-from gatebrain.lessons import glossary
+from gatebrain.course import glossary
 from gatebrain.recipe import SETTINGS
 
 NEEDED = """neuron, weight, bias, sum, sigmoid, ReLU, hidden layer, error, gradient, slope,

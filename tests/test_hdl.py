@@ -5,7 +5,7 @@ from conftest import as_json, random_numbers, run_numbers, write
 from driver import opened
 
 from gatebrain import GatebrainError, read_circuit
-from gatebrain.circuits.chips import CHIPS
+from gatebrain.circuits.model.chips import CHIPS
 
 ALL = 2**16 - 1
 

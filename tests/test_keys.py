@@ -6,9 +6,9 @@ from pkgutil import walk_packages
 import pytest
 from driver import opened
 
-import gatebrain.tui
-from gatebrain.tui.background import give_way
-from gatebrain.tui.dialogs import Dialog
+import gatebrain.app
+from gatebrain.ui.background import give_way
+from gatebrain.ui.dialogs import Dialog
 
 # The labels that one key may have. Each set is one meaning, in different places.
 ONE_MEANING = [
@@ -26,7 +26,7 @@ ONE_MEANING = [
 
 def test_a_letter_or_space_means_one_thing_on_every_screen():
     labels = defaultdict(set)
-    for found in walk_packages(gatebrain.tui.__path__, "gatebrain.tui."):
+    for found in walk_packages(gatebrain.app.__path__, "gatebrain.app."):
         for kind in vars(import_module(found.name)).values():
             is_ours = isinstance(kind, type) and kind.__module__ == found.name
             if is_ours and not issubclass(kind, Dialog) and kind.__name__ != "Choice":

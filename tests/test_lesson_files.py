@@ -6,11 +6,11 @@ import pytest
 from conftest import as_json
 from driver import Driver, opened
 
-from gatebrain.lessons import progress
-from gatebrain.lessons.lesson import find_lesson
-from gatebrain.tui.app import Gatebrain
-from gatebrain.tui.process import keep_unsaved
-from gatebrain.tui.session import Session
+from gatebrain.app.main import Gatebrain
+from gatebrain.app.process import keep_unsaved
+from gatebrain.course import progress
+from gatebrain.course.lesson import find_lesson
+from gatebrain.ui.session import Session
 
 KEPT = Path(__file__).parent / "fixtures" / "lesson-format-1"
 START = """title = "T"

@@ -5,8 +5,8 @@ import pytest
 
 import gatebrain
 from gatebrain import GatebrainError
-from gatebrain.analysis.explanation import Explanation
-from gatebrain.analysis.step import Step
+from gatebrain.inspect.backprop.explanation import Explanation
+from gatebrain.inspect.backprop.step import Step
 from gatebrain.recipe import Recipe, TableSource
 from gatebrain.recipe_file import read_recipe, recipe_text
 

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 import gatebrain
-from gatebrain.analysis.hidden_space import HiddenSpace
-from gatebrain.analysis.landscape import Landscape
-from gatebrain.analysis.surfaces import Plane, span
-from gatebrain.display.canvas import Box, Canvas
-from gatebrain.display.hidden_space import hidden_space_picture
-from gatebrain.display.landscape import landscape_picture
-from gatebrain.display.palette import DARK
-from gatebrain.display.plot import Plot, Series
-from gatebrain.display.regions import TAUGHT_MARKS, class_colour, paint_outputs
-from gatebrain.display.surfaces import UNDER_MARKS, plane_picture
+from gatebrain.inspect.hidden_space.picture import hidden_space_picture
+from gatebrain.inspect.hidden_space.values import HiddenSpace
+from gatebrain.inspect.landscape.picture import landscape_picture
+from gatebrain.inspect.landscape.values import Landscape
+from gatebrain.inspect.surfaces.picture import UNDER_MARKS, plane_picture
+from gatebrain.inspect.surfaces.regions import TAUGHT_MARKS, class_colour, paint_outputs
+from gatebrain.inspect.surfaces.values import Plane, span
 from gatebrain.training.timeline import replayed
+from gatebrain.ui.canvas import Box, Canvas
+from gatebrain.ui.palette import DARK
+from gatebrain.ui.plot import Plot, Series
 
 
 def text_of(canvas):

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import gatebrain
-from gatebrain.analysis.neurons import NeuronActivity
-from gatebrain.analysis.surfaces import Plane
 from gatebrain.api import resolve
-from gatebrain.display.diagram import diagram
-from gatebrain.display.palette import DARK
-from gatebrain.display.sentences import weakest
-from gatebrain.display.surfaces import plane_picture
+from gatebrain.inspect.diagram import diagram
+from gatebrain.inspect.neurons.values import NeuronActivity
+from gatebrain.inspect.surfaces.picture import plane_picture
+from gatebrain.inspect.surfaces.values import Plane
 from gatebrain.training.advice import find_advice
 from gatebrain.training.run import Run
+from gatebrain.ui.palette import DARK
+from gatebrain.ui.sentences import weakest
 
 
 def text_of(canvas):

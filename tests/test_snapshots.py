@@ -3,8 +3,8 @@
 import pytest
 from driver import Driver
 
-from gatebrain.tui.app import Gatebrain
-from gatebrain.tui.session import Session
+from gatebrain.app.main import Gatebrain
+from gatebrain.ui.session import Session
 
 # The keys that lead to each screen, and a text that shows once it is complete.
 SCREENS = {

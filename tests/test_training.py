@@ -7,8 +7,8 @@ from conftest import GATES, TRUTH
 import gatebrain
 from gatebrain import Recipe
 from gatebrain.brains.history import EXACT_EPOCHS, MAX_POINTS, Curve
-from gatebrain.display.sentences import ending
 from gatebrain.training.run import Run
+from gatebrain.ui.sentences import ending
 
 
 def test_every_seed_learns_and_some_need_the_rescue():

@@ -7,8 +7,8 @@ import pytest
 from conftest import HAS_YOSYS, random_numbers, run_numbers, write
 
 from gatebrain import GatebrainError, read_circuit
+from gatebrain.circuits.formats.verilog import yosys
 from gatebrain.circuits.reading import open_circuit
-from gatebrain.circuits.verilog import yosys
 
 pytestmark = pytest.mark.skipif(not HAS_YOSYS, reason="needs the verilog extra")
 

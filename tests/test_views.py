@@ -9,18 +9,18 @@ from driver import opened
 from textual import events
 
 import gatebrain
-from gatebrain.analysis.describing import function_name
-from gatebrain.analysis.hidden_space import HiddenSpace
-from gatebrain.analysis.landscape import Landscape
-from gatebrain.analysis.surfaces import Plane, most_telling
-from gatebrain.analysis.weights import Weight
 from gatebrain.api import resolve
 from gatebrain.brains.history import Event, History
-from gatebrain.display.hidden_space import hidden_space_picture
-from gatebrain.display.network import NetworkPicture
-from gatebrain.display.palette import DARK
+from gatebrain.inspect.hidden_space.picture import hidden_space_picture
+from gatebrain.inspect.hidden_space.values import HiddenSpace
+from gatebrain.inspect.landscape.values import Landscape
+from gatebrain.inspect.network.picture import NetworkPicture
+from gatebrain.inspect.neurons.describing import function_name
+from gatebrain.inspect.surfaces.values import Plane, most_telling
+from gatebrain.inspect.weights.values import Weight
 from gatebrain.training import timeline
 from gatebrain.training.timeline import RecordedRun
+from gatebrain.ui.palette import DARK
 
 XOR_ROWS, XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 

@@ -91,7 +91,7 @@ def for_further_training(brain: Brain, table: Table) -> Table:
         raise GatebrainError(f"This brain cannot learn {table.name}. {error}") from None
 
 
-def facing(brain: Brain, table: Table) -> Brain:
+def scored_on(brain: Brain, table: Table) -> Brain:
     """The same weights, to be scored on every row of `table`. Its own pass mark has no say."""
     recipe = brain.recipe.but({"tolerance": None, "train_noise": None})
     matched = in_brains_order(brain, table)
@@ -134,7 +134,7 @@ def score_facts(brain: Brain) -> dict[str, Any]:
 
 def answered(brain: Brain, table: Table) -> Table:
     """The rows of `table`, with the brain's answers where the wanted outputs were."""
-    outputs = facing(brain, table).outputs
+    outputs = scored_on(brain, table).outputs
     answers = to_answers(outputs, brain.table.classes)
     columns = _match(table.output_names, brain.table.output_names, "out")
     if table.quantities:

@@ -8,10 +8,10 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.expected import ANY, Expected
 from gatebrain.circuits.live import Fault, LiveCircuit
-from gatebrain.circuits.ports import numbers
-from gatebrain.circuits.simulator import Mode
+from gatebrain.circuits.model.ports import numbers
 from gatebrain.tables.table import Array
 
 Report = Callable[[int], object]  # is told how many rows are done

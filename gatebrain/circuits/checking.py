@@ -7,8 +7,8 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.ports import numbers
-from gatebrain.circuits.simulator import Mode, Simulator
+from gatebrain.circuits.engines.simulator import Mode, Simulator
+from gatebrain.circuits.model.ports import numbers
 from gatebrain.tables.table import to_bits
 
 EXHAUSTIVE_BITS = 20

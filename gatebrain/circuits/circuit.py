@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gatebrain.brains.brain import Brain, as_rows
-from gatebrain.circuits.bench import parse_netlist
-from gatebrain.circuits.hierarchy import Place, flatten
-from gatebrain.circuits.netlist import Netlist
-from gatebrain.circuits.ports import Groups, group_ports
-from gatebrain.circuits.simulator import Mode, Oscillation, Simulator
-from gatebrain.circuits.wiring import Wiring
+from gatebrain.circuits.engines.simulator import Mode, Oscillation, Simulator
+from gatebrain.circuits.formats.bench import parse_netlist
+from gatebrain.circuits.model.hierarchy import Place, flatten
+from gatebrain.circuits.model.netlist import Netlist
+from gatebrain.circuits.model.ports import Groups, group_ports
+from gatebrain.circuits.model.wiring import Wiring
 from gatebrain.errors import GatebrainError, counted, printable, quoted
 from gatebrain.tables.table import Array, is_bit
 

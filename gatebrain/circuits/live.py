@@ -9,7 +9,7 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.simulator import IDEAL, Mode, Simulator, truths_of
+from gatebrain.circuits.engines.simulator import IDEAL, Mode, Simulator, truths_of
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 

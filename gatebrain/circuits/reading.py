@@ -8,9 +8,9 @@ from pathlib import Path
 from gatebrain import files
 from gatebrain.circuits.builtin import BUILTINS, builtin_circuit
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.computer import Computer
-from gatebrain.circuits.handed_in import refuse_link_out
-from gatebrain.circuits.program import PROGRAMS
+from gatebrain.circuits.computer.machine import Computer
+from gatebrain.circuits.computer.program import PROGRAMS
+from gatebrain.circuits.formats.handed_in import refuse_link_out
 from gatebrain.errors import GatebrainError, error_at, shortened
 from gatebrain.tables.reading import not_found
 from gatebrain.tables.spelling import is_expression
@@ -79,9 +79,9 @@ def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
 
 def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
     if is_hdl:
-        from gatebrain.circuits.hdl import read_hdl as read
+        from gatebrain.circuits.formats.hdl import read_hdl as read
     else:
-        from gatebrain.circuits.verilog import read_with_yosys as read
+        from gatebrain.circuits.formats.verilog import read_with_yosys as read
     chip = read(paths, top)
     if not chip.outputs:
         raise GatebrainError(f"{chip.source}: {chip.name} has no outputs.")

@@ -69,7 +69,7 @@ def app(lesson: str | None, **opening: Any) -> None:
             "The app needs a terminal. Without one, use the commands, such as `gatebrain train` "
             "or `gatebrain query xor 1 0`. `gatebrain --help` lists them."
         )
-    from gatebrain.tui.process import run_app
+    from gatebrain.app.process import run_app
 
     run_app(None if lesson is None else studying.checked_lesson(lesson), **opening)
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @json_option
 def query(question: tuple[str, ...], file: str | None, as_json: bool, **options: Any) -> None:
     """Ask a gate, as in `query xor 1 0`. For other tables, give the inputs."""
-    from gatebrain.display.sentences import answer_line
+    from gatebrain.ui.sentences import answer_line
 
     if question_of(question) and file is not None:
         raise GatebrainError("Give a question or --file, not both.")
@@ -67,7 +67,7 @@ def _query_file(brain: "Brain", file: str, as_json: bool) -> None:
 @json_option
 def list_brains(as_json: bool) -> None:
     """List the saved brains."""
-    from gatebrain.display.listing import entry_line, header_line
+    from gatebrain.app.saved.listing import entry_line, header_line
     from gatebrain.storage.folder import brain_folder, entries
 
     found = list(entries())

@@ -22,8 +22,8 @@ from gatebrain.cli.studying import checked_lesson
 from gatebrain.errors import GatebrainError
 
 if TYPE_CHECKING:
-    from gatebrain.classroom.lesson_goal import LessonGoal
-    from gatebrain.classroom.marking import Report
+    from gatebrain.course.marking.lesson_goal import LessonGoal
+    from gatebrain.course.marking.marker import Report
 
 
 @click.command()
@@ -51,7 +51,7 @@ def check(
 ) -> None:
     """Score saved brains on their own table or another, or by a lesson's goal."""
     from gatebrain.api import resolve
-    from gatebrain.classroom.marking import Entry, Marker
+    from gatebrain.course.marking.marker import Entry, Marker
 
     if bool(brains) == (roster is not None):
         raise GatebrainError("Name the brains to check, or give --roster, but not both.")
@@ -63,7 +63,7 @@ def check(
     common = named if table is not None else goal.table if goal else None
     entries: Iterable[Entry] = [Entry(name, name, common) for name in files.matching(brains)]
     if roster is not None:
-        from gatebrain.classroom.roster import roster_entries
+        from gatebrain.course.marking.roster import roster_entries
 
         entries = roster_entries(files.expand(roster), common, given(reading))
     elif common is None:
@@ -86,7 +86,7 @@ def check(
 
 
 def _lesson_goal(name: str, tolerance: float | None) -> "LessonGoal":
-    from gatebrain.classroom.lesson_goal import LessonGoal
+    from gatebrain.course.marking.lesson_goal import LessonGoal
 
     goal = LessonGoal(checked_lesson(name), tolerance)
     if (verdict := goal.judge(goal.solution, goal.table)).passed is False:
@@ -95,7 +95,7 @@ def _lesson_goal(name: str, tolerance: float | None) -> "LessonGoal":
 
 
 def _passes(report: "Report", has_pass_mark: bool) -> bool:
-    from gatebrain.classroom.marking import far_off
+    from gatebrain.course.marking.marker import far_off
 
     if "passed" in report:
         return bool(report["passed"])
@@ -134,7 +134,7 @@ def _score_text(facts: dict[str, Any]) -> str:
 
 
 def _print_report(report: "Report") -> None:
-    from gatebrain.classroom.marking import far_off
+    from gatebrain.course.marking.marker import far_off
 
     line = f"{report['brain']}: {_score_text(report)} on {report['table']}"
     if report["held_out"]:

@@ -23,8 +23,8 @@ from gatebrain.errors import GatebrainError, error_at, quoted
 if TYPE_CHECKING:
     from gatebrain.brains.brain import Brain
     from gatebrain.circuits.circuit import Circuit
+    from gatebrain.circuits.engines.simulator import Mode
     from gatebrain.circuits.expected import Expected
-    from gatebrain.circuits.simulator import Mode
 
 MOST_CLOCKS = 10**9
 PROGRAM_CLOCKS = 10_000  # for a program that is given no --clocks, and does not halt
@@ -79,9 +79,9 @@ def circuit(
     A FILE is .hdl (nand2tetris), .v or .sv (Verilog), .blif, .bench, or .prog for the computer.
     """
     from gatebrain.circuits.builtin import BUILTINS
-    from gatebrain.circuits.ports import parse_bus
+    from gatebrain.circuits.engines.simulator import Mode
+    from gatebrain.circuits.model.ports import parse_bus
     from gatebrain.circuits.reading import ABOUT, open_circuit
-    from gatebrain.circuits.simulator import Mode
 
     if len(tables) > 1:
         raise GatebrainError("Give --against only once: one command tests with one table.")
@@ -111,8 +111,8 @@ def circuit(
     brain = get_brain(**options | ({"seed": None} if options["brain"] else {}))
     brain.require_gates()
     if mode.analog:
-        from gatebrain.analysis.margins import wire_tolerance
-        from gatebrain.display.neurons import tolerance_sentence
+        from gatebrain.circuits.margins import wire_tolerance
+        from gatebrain.inspect.neurons.picture import tolerance_sentence
 
         note(tolerance_sentence(wire_tolerance(brain)))
     if checking:
@@ -135,7 +135,7 @@ def circuit(
 
 def _check(circuit: "Circuit", brain: "Brain", mode: "Mode", as_json: bool) -> bool:
     from gatebrain.circuits.checking import check
-    from gatebrain.display.circuits import check_lines
+    from gatebrain.circuits.reports import check_lines
 
     with progress(100) as report:
         result = check(circuit, brain, mode, lambda s: report(lambda: (int(100 * s), "Checking")))
@@ -150,7 +150,7 @@ def _against(
     circuit: "Circuit", brain: "Brain", mode: "Mode", expected: "Expected", as_json: bool
 ) -> bool:
     from gatebrain.circuits.against import against
-    from gatebrain.display.circuits import against_lines
+    from gatebrain.circuits.reports import against_lines
 
     with progress(len(expected.inputs)) as report:
         verdict = against(circuit, brain, mode, expected, lambda n: report(lambda: (n, "Checking")))
@@ -172,11 +172,11 @@ def _run(
     clocks: int | None,
     as_json: bool,
 ) -> bool:
-    from gatebrain.circuits.computer import LiveComputer, bring_to_life
-    from gatebrain.circuits.ports import numbers, parse_settings
-    from gatebrain.display.circuits import diagnosis, output_lines, waveform, waveform_rows
-    from gatebrain.display.computer import computer_lines
-    from gatebrain.display.palette import TERMINAL
+    from gatebrain.circuits.computer.machine import LiveComputer, bring_to_life
+    from gatebrain.circuits.computer.picture import computer_lines
+    from gatebrain.circuits.model.ports import numbers, parse_settings
+    from gatebrain.circuits.reports import diagnosis, output_lines, waveform, waveform_rows
+    from gatebrain.ui.palette import TERMINAL
 
     bits = parse_settings(settings, circuit.input_groups)
     for net, line in circuit.netlist.inputs.items():

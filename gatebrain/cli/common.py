@@ -122,7 +122,7 @@ def question_of(words: tuple[str, ...]) -> tuple[str, ...]:
 
 def get_brain(brain: str | None, **options: Any) -> "Brain":
     """The brain named by --brain, or a new one. Says so if it cannot be trusted."""
-    from gatebrain.display.sentences import readiness
+    from gatebrain.ui.sentences import readiness
 
     if brain is None:
         from gatebrain.api import train
@@ -145,8 +145,8 @@ def get_brain(brain: str | None, **options: Any) -> "Brain":
 
 def note_table(table: "Table") -> None:
     """Show how a table was read, unless it is the default."""
-    from gatebrain.display.sentences import table_summary
     from gatebrain.tables.gates import six_gates
+    from gatebrain.ui.sentences import table_summary
 
     if table is not six_gates():
         note("\n".join(table_summary(table)))

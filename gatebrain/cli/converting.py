@@ -42,13 +42,13 @@ def table(
     """Show how TABLE is read, or convert it. With no TABLE, list the built-in ones."""
     from gatebrain import files
     from gatebrain.brains.grading import answered
-    from gatebrain.display.answers import RowFormat
-    from gatebrain.display.palette import TERMINAL
-    from gatebrain.display.sentences import table_summary
     from gatebrain.tables.builtin import BUILTINS
     from gatebrain.tables.logisim import csv_notes
     from gatebrain.tables.reading import read_table
     from gatebrain.tables.writing import ENDINGS, WRITERS
+    from gatebrain.ui.answers import RowFormat
+    from gatebrain.ui.palette import TERMINAL
+    from gatebrain.ui.sentences import table_summary
 
     if output is not None and to is None:
         raise GatebrainError("--output needs --to, to say which format to write.")

@@ -36,9 +36,9 @@ def explain(
 ) -> None:
     """Work one forward and backward pass, as in `explain xor 1 0`."""
     from gatebrain import api, files
-    from gatebrain.display import worksheet as worksheets
-    from gatebrain.display.explanation import section_text
-    from gatebrain.display.palette import TERMINAL
+    from gatebrain.inspect.backprop import worksheet as worksheets
+    from gatebrain.inspect.backprop.text import section_text
+    from gatebrain.ui.palette import TERMINAL
 
     explanation = api.explain(get_brain(**options), *question_of(question))
     if worksheet is not None:
@@ -59,11 +59,11 @@ def explain(
 @json_option
 def inspect(as_json: bool, **options: Any) -> None:
     """Show what each neuron computes, and the noise margins."""
-    from gatebrain.analysis.margins import noise_margins, wire_tolerance
-    from gatebrain.analysis.neurons import NeuronActivity, hidden_neurons, value_names
     from gatebrain.brains.questions import row_text
-    from gatebrain.display import neurons as show
-    from gatebrain.display.palette import TERMINAL
+    from gatebrain.circuits.margins import noise_margins, wire_tolerance
+    from gatebrain.inspect.neurons import picture as show
+    from gatebrain.inspect.neurons.values import NeuronActivity, hidden_neurons, value_names
+    from gatebrain.ui.palette import TERMINAL
 
     brain = get_brain(**options)
     activity, table = NeuronActivity(brain), brain.table

@@ -10,13 +10,13 @@ from gatebrain.cli.common import json_option, say, say_json
 from gatebrain.errors import counted, unknown
 
 if TYPE_CHECKING:
-    from gatebrain.lessons.experiments import Experiment
-    from gatebrain.lessons.lesson import Lesson
+    from gatebrain.course.experiments import Experiment
+    from gatebrain.course.lesson import Lesson
 
 
 def checked_lesson(name: str) -> "Lesson":
-    from gatebrain.lessons.lesson import course, find_lesson
-    from gatebrain.lessons.staging import check
+    from gatebrain.course.lesson import course, find_lesson
+    from gatebrain.course.staging import check
 
     lesson = find_lesson(name)
     if lesson.name not in course():
@@ -29,8 +29,8 @@ def checked_lesson(name: str) -> "Lesson":
 @json_option
 def lessons(name: str | None, as_json: bool) -> None:
     """List the lessons and experiments, read one, or check a lesson file of your own."""
-    from gatebrain.lessons.experiments import Experiment, experiments
-    from gatebrain.lessons.lesson import course
+    from gatebrain.course.experiments import Experiment, experiments
+    from gatebrain.course.lesson import course
 
     known: dict[str, Lesson | Experiment] = {**course(), **experiments()}
     if name is None:
@@ -56,7 +56,7 @@ def lessons(name: str | None, as_json: bool) -> None:
 
 
 def _as_json(entry: "Lesson | Experiment") -> dict[str, Any]:
-    from gatebrain.lessons.experiments import Experiment
+    from gatebrain.course.experiments import Experiment
 
     named = {"name": entry.name, "title": entry.title}
     if not isinstance(entry, Experiment):

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gatebrain import figures, files
+from gatebrain import files
 from gatebrain.cli.common import brain_options, force_option, get_brain, given, note, say
 from gatebrain.errors import counted, shortened
+from gatebrain.inspect import figures
 
 if TYPE_CHECKING:
-    from gatebrain.figures.animation import Animation
-    from gatebrain.figures.slide import Slide
+    from gatebrain.inspect.figures.animation import Animation
+    from gatebrain.ui.slide import Slide
 
 
 def figure_path(typed: str, kind: str, force: bool) -> Path:
@@ -62,8 +63,8 @@ def homework(
     folder: str, students: int | None, roster: str | None, seed: int | None, force: bool
 ) -> None:
     """Write a class's worksheets and keys: one step of learning, to be worked by hand."""
-    from gatebrain.classroom.homework import class_set, new_seed, student_names
-    from gatebrain.display.homework import class_files, files_written_in
+    from gatebrain.course.homework.problems import class_set, new_seed, student_names
+    from gatebrain.course.homework.sheets import class_files, files_written_in
 
     seed = new_seed() if seed is None else seed
     sheets = class_set(student_names(students, roster), seed)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gatebrain import figures
 from gatebrain.cli.common import (
     FAILED,
     console,
@@ -22,6 +21,7 @@ from gatebrain.cli.common import (
 )
 from gatebrain.cli.teaching import figure_path, write_figure
 from gatebrain.errors import GatebrainError, counted
+from gatebrain.inspect import figures
 from gatebrain.interruption import on_interruption
 from gatebrain.recipe import MAX_EPOCHS
 
@@ -56,10 +56,10 @@ def train(
     """
     from gatebrain import files
     from gatebrain.api import resolve
-    from gatebrain.display import sentences
     from gatebrain.storage import folder
     from gatebrain.training.advice import find_advice
     from gatebrain.training.run import Run
+    from gatebrain.ui import sentences
 
     save_path = None if save is None else folder.prepare(save, force)
     history_path = None if history is None else files.destination(history, ".csv")
@@ -126,8 +126,8 @@ def _save(brain: "Brain", path: "Path", force: bool) -> "Path":
 
 
 def _print_curve(brain: "Brain") -> None:
-    from gatebrain.display.palette import TERMINAL
-    from gatebrain.display.plot import Plot, brain_series
+    from gatebrain.ui.palette import TERMINAL
+    from gatebrain.ui.plot import Plot, brain_series
 
     out = console()
     made = f"{brain.table.name}, {brain.shape_text}, seed {brain.recipe.seed}"
@@ -190,8 +190,8 @@ def sweep(
 ) -> None:
     """Show how often and how fast each setting learns."""
     from gatebrain.api import plan_sweep
-    from gatebrain.display import sweeps
-    from gatebrain.display.palette import TERMINAL
+    from gatebrain.app.compare import results as sweeps
+    from gatebrain.ui.palette import TERMINAL
 
     path = None if plot is None else figure_path(plot, "error", force)
     results = plan_sweep(table, seeds, vary, **given(options))

@@ -1,0 +1,1 @@
+"""The Compare screen: one setting varied over many seeds."""

@@ -1,0 +1,1 @@
+"""The Save and Load screens."""

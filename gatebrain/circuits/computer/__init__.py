@@ -1,0 +1,1 @@
+"""The built-in 8-bit computer."""

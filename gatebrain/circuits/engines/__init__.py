@@ -1,0 +1,1 @@
+"""The simulators, which run a circuit on a brain's gates."""

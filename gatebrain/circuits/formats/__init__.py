@@ -1,0 +1,1 @@
+"""The languages that circuits are written in."""

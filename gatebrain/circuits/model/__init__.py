@@ -1,0 +1,1 @@
+"""What a circuit is made of: chips, parts, ports and wires."""

@@ -1,0 +1,222 @@
+"""The built-in chips: those of the nand2tetris course, in any width."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from gatebrain.circuits.model.building import Builder, Bus, bus
+from gatebrain.circuits.model.netlist import Netlist
+
+
+def _named(name: str, width: int) -> Builder:
+    return Builder(name if width == 1 else f"{name}{width}")
+
+
+@cache
+def bitwise(kind: str, width: int = 1) -> Netlist:
+    """One gate for each bit."""
+    b = _named("DFF" if kind == "dff" else kind.title(), width)
+    pins = [b.input(name, width) for name in (["in"] if kind in ("not", "dff") else "ab")]
+    b.output("out", [b.gate(kind, *bits) for bits in zip(*pins)])
+    return b.chip
+
+
+@cache
+def any_of(ways: int) -> Netlist:
+    b = Builder(f"Or{ways}Way")
+    b.output("out", [b.gate("or", *b.input("in", ways))])
+    return b.chip
+
+
+@cache
+def mux(width: int = 1) -> Netlist:
+    """a when sel is 0, and b when it is 1."""
+    b = _named("Mux", width)
+    first, second, (sel,) = b.input("a", width), b.input("b", width), b.input("sel")
+    other = b.gate("not", sel)
+    pairs = [(b.gate("and", other, x), b.gate("and", sel, y)) for x, y in zip(first, second)]
+    b.output("out", [b.gate("or", *pair) for pair in pairs])
+    return b.chip
+
+
+@cache
+def mux_of(ways: int, width: int) -> Netlist:
+    """Each bit of sel halves the candidates."""
+    b = Builder(f"Mux{ways}Way{width}")
+    left = [b.input(name, width) for name in "abcdefgh"[:ways]]
+    for sel in b.input("sel", ways.bit_length() - 1):
+        left = [
+            b.use(mux(width), a=x, b=y, sel=[sel])["out"] for x, y in zip(left[::2], left[1::2])
+        ]
+    b.output("out", left[0])
+    return b.chip
+
+
+@cache
+def dmux(ways: int = 2) -> Netlist:
+    """The input goes to the output that sel picks, and the others are 0."""
+    b = Builder("DMux" if ways == 2 else f"DMux{ways}Way")
+    branches, sel = b.input("in"), b.input("sel", ways.bit_length() - 1)
+    for bit in reversed(sel):
+        sides = b.gate("not", bit), bit
+        branches = tuple(b.gate("and", branch, side) for branch in branches for side in sides)
+    for name, branch in zip("abcdefghijklmnop", branches):
+        b.output(name, [branch])
+    return b.chip
+
+
+def one_hot(b: Builder, enable: str, sel: Bus, name: str = "") -> list[str]:
+    """A net for each value of `sel`. Only the present one is 1, and only while `enable` is."""
+    outputs = b.use(dmux(2 ** len(sel)), name, sel=sel, **{"in": [enable]})
+    return [net for (net,) in outputs.values()]
+
+
+@cache
+def half_adder() -> Netlist:
+    b = Builder("HalfAdder")
+    bits = b.input("a") + b.input("b")
+    b.output("sum", [b.gate("xor", *bits)])
+    b.output("carry", [b.gate("and", *bits)])
+    return b.chip
+
+
+@cache
+def full_adder() -> Netlist:
+    b = Builder("FullAdder")
+    first = b.use(half_adder(), a=b.input("a"), b=b.input("b"))
+    second = b.use(half_adder(), a=first["sum"], b=b.input("c"))
+    b.output("sum", second["sum"])
+    b.output("carry", [b.gate("or", *first["carry"], *second["carry"])])
+    return b.chip
+
+
+@cache
+def adder(width: int, carry: bool = False) -> Netlist:
+    """With `carry`, the input c is added too."""
+    b = _named("Add", width)
+    first, second = b.input("a", width), b.input("b", width)
+    sums: list[str] = []
+    carried = b.input("c") if carry else ()
+    for x, y in zip(first, second):
+        if carried:
+            added = b.use(full_adder(), a=[x], b=[y], c=carried)
+        else:
+            added = b.use(half_adder(), a=[x], b=[y])
+        sums += added["sum"]
+        carried = added["carry"]
+    b.output("out", sums)
+    return b.chip
+
+
+@cache
+def incrementer(width: int) -> Netlist:
+    b = _named("Inc", width)
+    lowest, *rest = b.input("in", width)
+    sums, carry = [b.gate("not", lowest)], lowest
+    for bit in rest:
+        added = b.use(half_adder(), a=[bit], b=[carry])
+        sums += added["sum"]
+        (carry,) = added["carry"]
+    b.output("out", sums)
+    return b.chip
+
+
+@cache
+def alu() -> Netlist:
+    b = Builder("ALU")
+    x, y = b.input("x", 16), b.input("y", 16)
+    zx, nx, zy, ny, f, no = (b.input(name) for name in ("zx", "nx", "zy", "ny", "f", "no"))
+
+    def flipped(value: Bus, flip: Bus) -> Bus:
+        return b.use(bitwise("xor", 16), a=value, b=flip * 16)["out"]
+
+    def zeroed(value: Bus, zero: Bus) -> Bus:
+        return b.use(bitwise("and", 16), a=value, b=[b.gate("not", *zero)] * 16)["out"]
+
+    x, y = flipped(zeroed(x, zx), nx), flipped(zeroed(y, zy), ny)
+    both, total = (b.use(chip, a=x, b=y)["out"] for chip in (bitwise("and", 16), adder(16)))
+    out = flipped(b.use(mux(16), a=both, b=total, sel=f)["out"], no)
+    b.output("out", out)
+    b.output("zr", [b.gate("nor", *out)])
+    b.output("ng", out[-1:])
+    return b.chip
+
+
+@cache
+def one_bit() -> Netlist:
+    """It takes a new value at a clock if load is 1, and otherwise takes its own again."""
+    b = Builder("Bit")
+    chosen = b.use(mux(), a=["out"], b=b.input("in"), sel=b.input("load"))["out"]
+    b.output("out", [b.gate("dff", *chosen)])
+    return b.chip
+
+
+@cache
+def register(width: int) -> Netlist:
+    b = Builder("Register")
+    value, load = b.input("in", width), b.input("load")
+    b.output("out", [b.use(one_bit(), "", load=load, **{"in": [net]})["out"][0] for net in value])
+    return b.chip
+
+
+def stored(b: Builder, value: Bus, load: str, name: str = "") -> Bus:
+    return b.use(register(len(value)), name, load=[load], **{"in": value})["out"]
+
+
+@cache
+def program_counter(width: int) -> Netlist:
+    b = Builder("PC")
+    target, load, inc, reset = (
+        b.input("in", width),
+        b.input("load"),
+        b.input("inc"),
+        b.input("reset"),
+    )
+    value = bus("out", width)
+    onward = b.use(incrementer(width), "", **{"in": value})["out"]
+    for other, sel in ((onward, inc), (target, load), ((b.constant(0),) * width, reset)):
+        value = b.use(mux(width), a=value, b=other, sel=sel)["out"]
+    b.output("out", [b.gate("dff", bit) for bit in value])
+    return b.chip
+
+
+@cache
+def ram(words: int) -> Netlist:
+    """Eight registers, or eight smaller memories."""
+    b = Builder(f"RAM{words}")
+    value, (load,) = b.input("in", 16), b.input("load")
+    address = b.input("address", words.bit_length() - 1)
+    loads = one_hot(b, load, address[-3:])
+    if words == 8:
+        banks = [stored(b, value, bit) for bit in loads]
+    else:
+        pins = {"in": value, "address": address[:-3]}
+        banks = [b.use(ram(words // 8), "", load=[bit], **pins)["out"] for bit in loads]
+    pins = dict(zip("abcdefgh", banks))
+    b.output("out", b.use(mux_of(8, 16), "", sel=address[-3:], **pins)["out"])
+    return b.chip
+
+
+GATES = {"Nand": "nand", "Not": "not", "And": "and", "Or": "or", "Xor": "xor", "DFF": "dff"}
+CHIPS: dict[str, Callable[[], Netlist]] = {
+    **{name: partial(bitwise, kind) for name, kind in GATES.items()},
+    **{f"{name}16": partial(bitwise, GATES[name], 16) for name in ("Not", "And", "Or")},
+    "Mux": mux,
+    "DMux": dmux,
+    "Mux16": partial(mux, 16),
+    "Or8Way": partial(any_of, 8),
+    "Mux4Way16": partial(mux_of, 4, 16),
+    "Mux8Way16": partial(mux_of, 8, 16),
+    "DMux4Way": partial(dmux, 4),
+    "DMux8Way": partial(dmux, 8),
+    "HalfAdder": half_adder,
+    "FullAdder": full_adder,
+    "Add16": partial(adder, 16),
+    "Inc16": partial(incrementer, 16),
+    "ALU": alu,
+    "Bit": one_bit,
+    **{name: partial(register, 16) for name in ("Register", "ARegister", "DRegister")},
+    "PC": partial(program_counter, 16),
+    "RAM8": partial(ram, 8),
+    "RAM64": partial(ram, 64),
+}
+NOT_BUILT_IN = ("RAM512", "RAM4K", "RAM16K", "ROM32K", "Screen", "Keyboard")

@@ -1,0 +1,80 @@
+"""From chips inside chips to one flat netlist, in which every net has a name of its own."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from gatebrain.circuits.model.netlist import Instance, Netlist, Part
+from gatebrain.errors import error_at, quoted
+
+
+class Place(NamedTuple):
+    """One chip, where it lies in the whole design."""
+
+    chip: Netlist
+    path: str  # such as "ALU/Add16/"
+    outside: dict[str, str]  # the flat names of its ports
+
+    @classmethod
+    def top(cls, chip: Netlist) -> "Place":
+        """Users call the nets of a bus a0, a1 and so on, unless that could mean two ports."""
+        ports = chip.inputs | chip.outputs
+        buses = {name: nets for name, nets in chip.buses.items() if nets != (name,)}
+        plain = {
+            net: f"{name}{place}"
+            for name, nets in buses.items()
+            for place, net in enumerate(nets)
+            if net in ports
+        }
+        uses = Counter([*plain.values(), *ports])
+        for nets in buses.values():
+            if any(uses[plain[net]] > 1 for net in nets if net in plain):
+                plain = {net: name for net, name in plain.items() if net not in nets}
+        # A wire inside the chip may also be called a0.
+        return cls(chip, "", {name: f"./{name}" for name in plain.values()} | plain)
+
+    def flat(self, net: str) -> str:
+        return self.outside.get(net) or self.path + net
+
+    def enter(self, instance: Instance) -> "Place":
+        outside = {port: self.flat(net) for port, net in instance.pins.items()}
+        return Place(instance.chip, f"{self.path}{instance.name}/", outside)
+
+
+def flatten(top: Place) -> Netlist:
+    chip = top.chip
+    if not chip.buses and not chip.instances:
+        return chip
+    flat = Netlist(chip.source, chip.name, notes=chip.notes)
+    flat.inputs = {top.flat(net): line for net, line in chip.inputs.items()}
+    flat.outputs = {top.flat(net): line for net, line in chip.outputs.items()}
+    flat.buses = {name: tuple(map(top.flat, nets)) for name, nets in chip.buses.items()}
+    _add_parts(top, flat.parts, "", 0)
+    _refuse_floating(flat)
+    return flat
+
+
+def _add_parts(place: Place, parts: dict[str, Part], file: str, line: int) -> None:
+    """What lies in a built-in chip gets the `file` and the `line` at which that chip is used."""
+    chip, flat = place.chip, place.flat
+    file = chip.source or file
+    for part in chip.parts.values():
+        net, sources = flat(part.net), tuple(map(flat, part.sources))
+        parts[net] = Part(
+            net, part.kind, sources, part.line or line, part.start, part.file or file, place.path
+        )
+    for instance in chip.instances.values():
+        _add_parts(place.enter(instance), parts, file, instance.line or line)
+
+
+def _refuse_floating(flat: Netlist) -> None:
+    """A net that nothing drives does no harm, unless an output depends on it."""
+    if not any(part.kind == "floating" for part in flat.parts.values()):
+        return
+    waiting, seen = list(flat.outputs), set(flat.outputs)
+    while waiting:
+        if part := flat.parts.get(waiting.pop()):
+            if part.kind == "floating":
+                cause = f"nothing drives {quoted(part.net)}, and an output depends on it."
+                raise error_at(part.file, part.line, cause)
+            waiting += [net for net in part.sources if net not in seen]
+            seen.update(part.sources)

@@ -1,0 +1,64 @@
+"""A circuit as it is written down, in whatever language: ports, gates and chips, by name."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gatebrain.circuits.model.ports import Groups
+from gatebrain.errors import GatebrainError
+
+MAX_GATES = 1_000_000
+CONSTANTS = ("gnd", "vdd", "floating")  # nothing drives a floating net, and it reads as 0
+
+
+class Part(NamedTuple):
+    """One gate, flip-flop or constant. A part of kind "wire" only gives a net a second name."""
+
+    net: str  # the net that it drives
+    kind: str
+    sources: tuple[str, ...]  # for a mux: the selector, the net for 0, the net for 1
+    line: int
+    start: int = 0  # what a flip-flop holds at first
+    file: str = ""  # in a design of chips: the file that `line` is in
+    path: str = ""  # and the chips that it lies in, such as "ALU/Add16/"
+
+    @property
+    def gates(self) -> int:
+        """How many two-input gates it takes."""
+        if self.kind in ("wire", "dff", *CONSTANTS):
+            return 0
+        return 4 if self.kind == "mux" else max(1, len(self.sources) - 1)
+
+
+class Instance(NamedTuple):
+    """One use of a chip inside another."""
+
+    name: str
+    chip: "Netlist"
+    pins: dict[str, str]  # from the chip's ports to the nets outside it
+    line: int
+
+
+@dataclass(eq=False)
+class Netlist:
+    """A whole circuit, or one chip of it."""
+
+    source: str  # its file; a built-in chip has none
+    name: str = ""
+    inputs: dict[str, int] = field(default_factory=dict)  # each port's line
+    outputs: dict[str, int] = field(default_factory=dict)
+    parts: dict[str, Part] = field(default_factory=dict)
+    instances: dict[str, Instance] = field(default_factory=dict)
+    buses: Groups = field(default_factory=dict)  # its ports, as its language declares them
+    notes: list[str] = field(default_factory=list)  # choices made while reading it
+    # Kept up by a Builder, and counting all that its chips hold.
+    gates: int = 0
+    connections: int = 0
+    depth: int = 0
+
+    def pins(self, ports: dict[str, int]) -> Groups:
+        """The declared buses among its inputs, or among its outputs."""
+        return {name: nets for name, nets in self.buses.items() if nets[0] in ports}
+
+
+def too_many_gates(source: str) -> GatebrainError:
+    return GatebrainError(f"{source} is past the limit of {MAX_GATES:,} two-input gates.")

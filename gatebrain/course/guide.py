@@ -1,0 +1,150 @@
+"""Leading a student through a lesson: setting each step up, and answering the lesson's keys."""
+
+from asyncio import Lock, to_thread
+from collections.abc import Awaitable, Callable
+from copy import copy
+
+from textual import events
+
+from gatebrain.course import progress
+from gatebrain.course.attempt import Attempt
+from gatebrain.course.lesson import Lesson, course
+from gatebrain.course.staging import Stage
+from gatebrain.course.step_panel import lesson_keys
+from gatebrain.errors import GatebrainError
+from gatebrain.ui.session import Session
+from gatebrain.ui.work import Work, scored
+
+ENTER_IS_USED = ("backprop", "circuits", "query", "weights")  # by the screen itself
+NUMBER_CHARACTERS = set("0123456789.,-+/*")
+
+
+class Guide:
+    """While a lesson is open, the user's own brain is set aside."""
+
+    def __init__(
+        self,
+        session: Session,
+        go: Callable[[str], Awaitable[None]],
+        on_error: Callable[[str], object],
+    ) -> None:
+        self.session, self.go, self.on_error = session, go, on_error
+        self._has_complained = False
+        self._busy = Lock()
+
+    async def open(self, lesson: Lesson) -> None:
+        """At the step where it was left."""
+        try:
+            step = progress.places().get(lesson.name, progress.Place()).step
+        except GatebrainError:  # it is reported when the first step is to be kept
+            step = 0
+        await self._start(lesson, step if 0 <= step < len(lesson.steps) else 0)
+
+    async def take_key(self, event: events.Key, screen: str) -> bool:
+        """Says whether the key was the lesson's."""
+        async with self._busy:  # keys typed ahead are meant for the step that is being set up
+            attempt = self.session.attempt
+        if attempt is None:
+            return False
+        attempt.is_hurried = False
+        is_here = screen == attempt.step.destination
+        actions = {key.key: key.action for key in lesson_keys(attempt, is_here)}
+        if is_here and attempt.wants_number and event.character in NUMBER_CHARACTERS:
+            attempt.type(event.character)
+        elif is_here and attempt.wants_number and event.key == "backspace":
+            attempt.typed = attempt.typed[:-1]
+        elif is_here and event.key in attempt.open_choices:
+            await self.do(event.key)
+        elif event.key in actions:
+            await self.do(actions[event.key])
+        elif is_here and event.key == "enter" and attempt.step.screen not in ENTER_IS_USED:
+            attempt.is_hurried = True
+        else:
+            return False
+        self.session.announce()
+        return True
+
+    async def do(self, action: str) -> None:
+        if (attempt := self.session.attempt) is None:
+            return
+        lesson, index = attempt.lesson, attempt.index
+        match action:
+            case "next" | "skip" if index + 1 == len(lesson.steps):
+                await self._finish(lesson)
+            case "next":
+                await self._start(lesson, index + 1, self._own_stage(attempt))
+            case "skip":
+                await self._start(lesson, index + 1)
+            case "back":
+                await self._start(lesson, max(0, index - 1))
+            case "reset":
+                await self._start(lesson, index)
+            case "check":
+                attempt.submit()
+            case "help":
+                attempt.helps += 1
+            case "return":
+                await self.go(attempt.step.destination)
+            case "leave":
+                self.session.close_lesson()
+                await self.go("lessons")
+            case letter if letter in attempt.open_choices:
+                attempt.chosen = attempt.open_choices[letter]
+        self.session.announce()
+
+    def _own_stage(self, attempt: Attempt) -> Stage | None:
+        """The student's own result, unless they have since changed what the next step relies on."""
+        session, goal, stage = self.session, attempt.step.goal, copy(attempt.stage)
+        if session.brain is stage.brain and not goal:
+            return stage
+        is_same_table = session.brain.table is stage.brain.table
+        if goal and is_same_table and not goal.lacking(session.brain, session.live_circuit):
+            stage.brain, stage.timeline = session.brain, session.work.timeline
+            if stage.circuit and (live := session.live_circuit) and live.circuit is stage.circuit:
+                stage.inputs, stage.clocks = dict(live.inputs), min(live.clocks, 1000)
+            return stage
+        return None
+
+    async def _start(self, lesson: Lesson, index: int, stage: Stage | None = None) -> None:
+        async with self._busy:
+            self.session.set_training(False)
+            try:
+                attempt = await to_thread(_prepared, lesson, index, stage)
+            except GatebrainError as error:
+                self.on_error(str(lesson.error_at(index, error)))
+                return
+            work = Work(attempt.stage.brain, timeline=attempt.stage.timeline, repeatable=False)
+            work.edited = attempt.stage.is_edited
+            self.session.show_step(attempt, work)
+            await self.go(attempt.step.destination)
+        await self._keep(lesson, index)
+
+    async def _finish(self, lesson: Lesson) -> None:
+        await self._keep(lesson, 0, finished=True)
+        names = list(course())
+        if lesson.name in names[:-1]:
+            await self.open(course()[names[names.index(lesson.name) + 1]])
+        else:
+            await self.do("leave")
+
+    async def _keep(self, lesson: Lesson, step: int, finished: bool = False) -> None:
+        try:
+            await to_thread(progress.keep, lesson.name, step, finished)
+        except GatebrainError as error:
+            if not self._has_complained:
+                self.on_error(f"Your place in the lesson cannot be kept. {error}")
+            self._has_complained = True
+
+
+def _prepared(lesson: Lesson, index: int, stage: Stage | None) -> Attempt:
+    step = lesson.steps[index]
+    if stage:
+        try:
+            stage.enter(step)
+            attempt = Attempt.on(stage, index)
+        except GatebrainError:  # the student's own network may lack a neuron that the step names
+            return _prepared(lesson, index, None)
+    else:
+        attempt = Attempt.on(Stage.at(lesson, index), index)
+    scored(attempt.stage.brain)
+    return attempt

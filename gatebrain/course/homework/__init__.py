@@ -1,0 +1,1 @@
+"""Homework sheets and their keys."""

@@ -1,0 +1,165 @@
+"""Setting a step up: the brain and the circuit that it starts with, or that its solution gives."""
+
+from pathlib import Path
+from typing import Any
+
+from gatebrain import files
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.layers import with_biases
+from gatebrain.brains.questions import parse_question
+from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.computer.machine import bring_to_life
+from gatebrain.circuits.engines.simulator import Mode
+from gatebrain.circuits.live import LiveCircuit
+from gatebrain.circuits.model.ports import parse_settings
+from gatebrain.circuits.reading import open_circuit
+from gatebrain.course.goals import neuron_named
+from gatebrain.course.lesson import Change, Lesson, Step
+from gatebrain.errors import GatebrainError
+from gatebrain.inspect.backprop.step import Step as Backprop
+from gatebrain.inspect.neurons.values import switched_off
+from gatebrain.inspect.weights.values import Weight, weight_named, with_weight
+from gatebrain.recipe import TableSource
+from gatebrain.recipe_file import from_document
+from gatebrain.tables.builtin import builtin_table
+from gatebrain.tables.reading import read_table
+from gatebrain.tables.table import Table
+from gatebrain.training.run import Run
+from gatebrain.training.timeline import RecordedRun, Timeline
+
+
+class Stage:
+    """A brain with the way that it came, and a circuit with its inputs."""
+
+    brain: Brain
+    is_edited = False
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson, self.timeline = lesson, Timeline()
+        self.circuit: Circuit | None = None
+        self.inputs: dict[str, int] = {}
+        self.clocks = 0
+        self._settings: dict[str, Any] = {}
+        self._circuit_name = ""
+        self._renew({"table": "gates"})
+
+    @classmethod
+    def at(cls, lesson: Lesson, index: int) -> "Stage":
+        """As a student who did every earlier step as its solution says would find it."""
+        stage = cls(lesson)
+        starts = (n for n in range(index + 1) if "table" in (lesson.steps[n].recipe or ()))
+        for step in lesson.steps[max(starts, default=0) : index]:
+            stage.enter(step)
+            stage.solve(step)
+        stage.enter(lesson.steps[index])
+        return stage
+
+    def enter(self, step: Step) -> None:
+        if step.circuit != self._circuit_name:
+            beside = self.lesson.path.parent / step.circuit
+            self.circuit = open_circuit(beside if files.is_file(beside) else step.circuit)
+            self._circuit_name, self.inputs, self.clocks = step.circuit, {}, 0
+        self._change(step, step)
+
+    def solve(self, step: Step) -> None:
+        if step.solution:
+            self._change(step.solution, step)
+
+    def row_of(self, step: Step) -> int | None:
+        if not step.row:
+            return None
+        return Backprop.asking(self.brain, parse_question(self.brain.table, [step.row])).row
+
+    def weight_of(self, step: Step) -> Weight | None:
+        return weight_named(self.brain, step.weight) if step.weight else None
+
+    def lacking(self, step: Step) -> str:
+        live = self.live(self.brain)  # which also refuses a brain that has no gates
+        return step.goal.lacking(self.brain, live) if step.goal else ""
+
+    def live(self, brain: Brain) -> LiveCircuit | None:
+        if self.circuit is None:
+            return None
+        live = bring_to_life(self.circuit, brain, Mode(), self.inputs)
+        live.run(self.clocks)
+        return live
+
+    def _change(self, change: Change, step: Step) -> None:
+        if change.recipe is not None:
+            self._renew(change.recipe)
+        for name, values in change.weights.items():
+            self._set_weights(name, values)
+        if change.train:
+            self._train(change.train)
+        if change.rewind is not None:
+            if not self.timeline.snapshots:
+                raise GatebrainError("there is no training to rewind.")
+            self.brain = self.timeline.brain_at(change.rewind, self.brain)
+        for name in change.off:
+            neuron = neuron_named(self.brain, name)
+            if neuron.layer == len(self.brain.shape) - 2:
+                raise GatebrainError(f"{name} is an output, and cannot be switched off.")
+            self.brain = switched_off(self.brain, neuron)
+        if change.apply:
+            if (row := self.row_of(step)) is None:
+                raise GatebrainError("apply needs a row.")
+            self.brain = self.brain.with_network(Backprop(self.brain, row).updated)
+        if change.inputs:
+            if self.circuit is None:
+                raise GatebrainError("inputs need a circuit.")
+            self.inputs = self.inputs | parse_settings([change.inputs], self.circuit.input_groups)
+        self.clocks += change.clocks
+
+    def _renew(self, settings: dict[str, Any]) -> None:
+        self._settings = settings if "table" in settings else self._settings | settings
+        recipe, source = from_document(self._settings, self.lesson.path.parent)
+        if source and "table" in settings:
+            table = read_table_in(self.lesson.path.parent, source)
+        else:
+            table = self.brain.table
+        self.brain = Run(table, recipe).brain()
+        self.timeline, self.is_edited = Timeline(), False
+
+    def _set_weights(self, name: str, values: list[float]) -> None:
+        network, self.is_edited = self.brain.network, True
+        layer, row, _ = Weight.first_into(neuron_named(self.brain, name), network)
+        if len(values) != (count := with_biases(network.layers[layer]).shape[1]):
+            order = "its weights, then its bias" if network.architecture.bias else "its weights"
+            raise GatebrainError(f"{name} takes {count} numbers ({order}), not {len(values)}.")
+        for column, value in enumerate(values):
+            self.brain = with_weight(self.brain, Weight(layer, row, column), value)
+
+    def _train(self, epochs: int) -> None:
+        """`epochs` is True for as many as it takes."""
+        run = RecordedRun(self.brain.table, self.brain.recipe, self.brain, self.timeline)
+        last = run.epoch + (run.full_recipe.epochs if epochs is True else epochs)
+        while not run.ending and run.epoch < last:
+            run.step(last - run.epoch)
+        self.brain, self.timeline, self.is_edited = run.brain(), run.timeline, False
+
+
+def read_table_in(folder: Path, source: TableSource) -> Table:
+    """A teacher's table. No file stands in for a built-in one, or for one missing from `folder`."""
+    if not source.choices and (table := builtin_table(source.name)) is not None:
+        return table
+    path = folder / files.expand(source.name)
+    is_file = files.is_file(path) or files.is_file(source.name)
+    return read_table(path if is_file else source.name, *source[1:])
+
+
+def check(lesson: Lesson) -> None:
+    """Set every step up, and see that each goal is unmet at first and met by its solution."""
+    stage = Stage(lesson)
+    for index, step in enumerate(lesson.steps):
+        try:
+            stage.enter(step)
+            stage.row_of(step), stage.weight_of(step)
+            if step.goal and (step.goal.circuit or step.goal.clocks) and not stage.circuit:
+                raise GatebrainError("its goal is about a circuit, and none is named.")
+            if step.goal and not stage.lacking(step):
+                raise GatebrainError("its goal is already met when the step starts.")
+            stage.solve(step)
+            if lacking := stage.lacking(step):
+                raise GatebrainError(f"its solution does not meet its goal. {lacking}")
+        except GatebrainError as error:
+            raise lesson.error_at(index, error) from None

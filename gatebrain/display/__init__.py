@@ -1,1 +1,0 @@
-"""Values to text and pictures, for the app and the commands alike."""

@@ -1,0 +1,1 @@
+"""One step of backpropagation, with every number."""

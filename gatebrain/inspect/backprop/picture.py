@@ -1,0 +1,115 @@
+"""The network, lit where one page of a step speaks of it."""
+
+import numpy as np
+
+from gatebrain.inspect.backprop.explanation import Explanation, Stage
+from gatebrain.inspect.backprop.pages import Page
+from gatebrain.inspect.diagram import MOST_UNITS, Layout, draw_edges
+from gatebrain.inspect.neurons.values import Neuron
+from gatebrain.tables.table import Array
+from gatebrain.ui.canvas import Canvas
+from gatebrain.ui.palette import Palette, ink
+
+COLUMN_WIDTH = 26
+NUMBER_WIDTH = len("δ=-0.0123")
+MOST_LABELS = 5  # of edges
+
+
+def step_picture(
+    explanation: Explanation, page: Page, width: int, height: int, palette: Palette
+) -> Canvas:
+    """The page's own neurons are in brackets, and those that they draw on are lit too."""
+    canvas, brain = Canvas(width, height), explanation.brain
+    if height < 3 or width < 30:
+        return canvas
+    own, other = page.layer + 1, _other_column(page, len(brain.shape))
+    count = min(len(brain.shape), max(2, (width + 8) // COLUMN_WIDTH))
+    first = min(own if other == own + 1 else own - 1, len(brain.shape) - count)
+    numbers = {c: _numbers(explanation, page, c) for c in range(first, first + count)}
+    room = {c: max(NUMBER_WIDTH, *map(len, texts)) for c, texts in numbers.items()}
+    layout = Layout(brain, room, Neuron(page.layer, page.units[0]), width, height)
+    for c in range(first, first + count - 1):
+        _edges(canvas, layout, explanation, page, c, {c, c + 1} == {own, other}, palette)
+    layout.write_titles(canvas, palette)
+    for c, units in layout.shown.items():
+        for unit, label, y in zip(units, layout.labels[c], layout.rows[c]):
+            style, ends = ink(palette.muted, palette.faded(palette.muted, 0.15)), "  "
+            if c == own and unit in page.units:
+                style, ends = ink(palette.background, palette.accent, bold=True), "[]"
+            elif c == other:
+                style = ink(palette.text, palette.faded(palette.accent, 0.35), bold=True)
+            text = f"{ends[0]}{label}  {numbers[c][unit]:{room[c]}}{ends[1]}"
+            canvas.write(layout.lefts[c], y, text, style)
+    return canvas
+
+
+def _other_column(page: Page, columns: int) -> int | None:
+    """The column that the page's neurons take their numbers from."""
+    if page.section.stage is Stage.ERROR:
+        return None
+    if page.section.stage is Stage.DELTAS:
+        return page.layer + 2 if page.layer + 2 < columns else None
+    return page.layer
+
+
+def _numbers(explanation: Explanation, page: Page, column: int) -> list[str]:
+    """Each neuron's value, or its δ once the error has come back to it."""
+    trace, stage = explanation.step.trace, page.section.stage
+    values, name = trace.values[column][:, 0], "a"
+    if stage not in (Stage.FORWARD, Stage.ERROR) and column > page.layer:
+        # Of a maxout's two sums, only the larger has a δ.
+        values, name = trace.deltas[column - 1].reshape(len(values), -1).sum(axis=1), "δ"
+    texts = [f"{name}={explanation.number(value)}" for value in values[:MOST_UNITS].tolist()]
+    if column == page.layer + 1 and stage in (Stage.FORWARD, Stage.DELTAS):
+        return [text if unit < page.units.stop else f"{name}=?" for unit, text in enumerate(texts)]
+    return ["a=?"] * len(texts) if stage is Stage.FORWARD and column > page.layer else texts
+
+
+def _edges(
+    canvas: Canvas,
+    layout: Layout,
+    explanation: Explanation,
+    page: Page,
+    column: int,
+    is_lit: bool,
+    palette: Palette,
+) -> None:
+    """The edges that leave `column`. A lit one is drawn even if its weight is 0."""
+    layer = explanation.layers[column]
+    ends, starts = layout.shown[column + 1], layout.shown[column]
+    weights = layer.weights[:: layer.activation.sums_per_unit][np.ix_(ends, starts)]
+    lit = np.zeros(weights.shape, bool)
+    if is_lit and column == page.layer:
+        lit[np.isin(ends, page.units)] = True
+    elif is_lit:
+        lit[:, np.isin(starts, page.units)] = True
+    x, y, edge, along = geometry = layout.edges(column)
+    if weights.size <= 2 * canvas.height:
+        faint = ~lit.ravel()[edge] & (along % 4 == 0)
+        style = ink(palette.faded(palette.muted, 0.6))
+        canvas.dots(x[faint], y[faint], np.zeros(faint.sum(), int), [style])
+    if lit.sum() > 2 * canvas.height:  # a thicket, so only the largest
+        scaled = weights * lit / (np.abs(weights).max() or 1)
+        draw_edges(canvas, geometry, scaled.ravel(), np.zeros(lit.size, bool), palette)
+    elif lit.any():
+        signs = np.where(weights < 0, -0.5, 0.5) * lit
+        draw_edges(canvas, geometry, signs.ravel(), lit.ravel(), palette)
+    if 0 < lit.sum() <= MOST_LABELS and layer.activation.sums_per_unit == 1:
+        # A label goes nearer the end where the lit edges have spread apart.
+        share = 0.2 if lit.any(axis=0).sum() > 1 else 0.8 if lit.sum() > 1 else 0.5
+        name, values = _edge_numbers(explanation, page, column)
+        for j, i in np.argwhere(lit).tolist():
+            text = f" {name}={explanation.number(values[ends[j], starts[i]])} "
+            dots = np.flatnonzero(edge == j * len(starts) + i)
+            left, right, at = x[dots[0]] // 2, x[dots[-1]] // 2 + 1, dots[int(share * len(dots))]
+            if len(text) <= right - left:
+                start = min(max(left, x[at] // 2 - len(text) // 2), right - len(text))
+                canvas.write(start, y[at] // 4, text, ink(palette.text, bold=True))
+
+
+def _edge_numbers(explanation: Explanation, page: Page, layer: int) -> tuple[str, Array]:
+    if page.section.stage is Stage.GRADIENTS:
+        return "dE/dw", explanation.gradients[layer].weights
+    if page.section.stage is Stage.UPDATE:
+        return "new w", explanation.step.updated.layers[layer].weights
+    return "w", explanation.layers[layer].weights

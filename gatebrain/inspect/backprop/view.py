@@ -1,0 +1,131 @@
+"""One step of learning, page by page."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.message import Message
+
+from gatebrain.brains.brain import MAX_WEIGHT, Brain
+from gatebrain.brains.questions import row_text
+from gatebrain.inspect.backprop.explanation import Explanation, number
+from gatebrain.inspect.backprop.pages import pages
+from gatebrain.inspect.backprop.picture import step_picture
+from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.text import section_text
+from gatebrain.inspect.view import ROW_KEYS, View
+from gatebrain.ui.background import SlowValue
+from gatebrain.ui.palette import ink
+from gatebrain.ui.widgets.picture import Picture
+
+DIGITS = 3
+LEAST_WORKING = 8  # lines, with the border
+
+
+@dataclass
+class WriteWorksheet(Message):
+    """Write this step to a file."""
+
+    explanation: Explanation
+
+
+@dataclass
+class ApplyStep(Message):
+    """Replace the brain with the one that this step makes of it."""
+
+    before: Brain
+    after: Brain
+
+
+class StepView(View):
+    """The network, lit where the page speaks of it, over the page's working."""
+
+    NAME = "Backprop"
+    DEFAULT_CSS = """
+    StepView #step-picture { height: 5; padding: 0 1; }
+    StepView #step-working { padding-left: 1; scrollbar-gutter: stable; }
+    StepView #step-applied { height: auto; padding: 0 1; }
+    """
+    BINDINGS = [
+        Binding("enter", "turn(1)", "Next", tooltip="The next page of the step"),
+        Binding("backspace", "turn(-1)", "Back"),
+        *ROW_KEYS,
+        Binding("y", "apply", "Apply", tooltip="Change the weights as this step says"),
+        Binding("w", "write", "Write", tooltip="A Markdown worksheet, with or without answers"),
+    ]
+    page = 0
+    _applied: tuple[Step, Brain] | None = None
+
+    def compose(self) -> ComposeResult:
+        self.working: SlowValue[Text] = SlowValue(self, self.redraw, rest=0)
+        self.picture = Picture(self._picture, "step-picture")
+        self.text = Picture(
+            lambda w, h: self.working.result or Text(), "step-working", "Backprop", scrolls=True
+        )
+        self.outcome = Picture(self._outcome, "step-applied")
+        self.outcome.display = False
+        yield from (self.picture, self.text, self.outcome)
+
+    def prepare(self) -> None:
+        self.explanation = Explanation(Step(self.brain, self.selection.row), DIGITS)
+        every = pages(self.explanation)
+        self.page %= len(every)
+        self.shown = every[self.page]
+        title = f"{self.page + 1}/{len(every)} {self.shown.section.title}"
+        self.text.caption(title, self.explanation.limits or self.explanation.title)
+        has_room = self.size.height > 2 * LEAST_WORKING
+        text = partial(section_text, self.shown.section, self.palette, DIGITS, has_room)
+        self.working.ask((self.brain, self.selection.row, self.page, self.palette, has_room), text)
+        self.outcome.display = self._applied is not None and self._applied[1] is self.brain
+        wanted = max(max(self.brain.shape) + 1, self.size.height // 2)
+        self.picture.styles.height = max(0, min(wanted, self.size.height - LEAST_WORKING))
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def _picture(self, width: int, height: int) -> RenderableType:
+        return step_picture(self.explanation, self.shown, width, height, self.palette)
+
+    def _outcome(self, width: int, height: int) -> RenderableType:
+        if self._applied is None:
+            return Text()
+        step, after = self._applied
+        old, new = step.error, step.error_of(after.network)
+        row = row_text(after.table, after.table.inputs[step.row])
+        colour = self.palette.good if new < old else self.palette.unsure
+        return Text(f"Applied: the error on {row} {change_text(old, new)}.", ink(colour, bold=True))
+
+    def action_apply(self) -> None:
+        step = Step(self.brain, self.selection.row)
+        with np.errstate(all="ignore"):
+            network = step.updated
+        if not np.abs(network.parameters).max() < MAX_WEIGHT:
+            self.notify(
+                "This step would make the weights too large. Lower the learning rate.",
+                severity="error",
+            )
+            return
+        after = self.brain.with_network(network)
+        self._applied = step, after
+        self.post_message(ApplyStep(self.brain, after))
+
+    def action_turn(self, by: int) -> None:
+        self.page += by
+        self.text.scroll_home(animate=False)
+        self.redraw()
+
+    def action_write(self) -> None:
+        self.post_message(WriteWorksheet(Explanation(self.explanation.step)))
+
+
+def change_text(old: float, new: float) -> str:
+    """With more digits than usual, if it takes more to show the change."""
+    for digits in range(DIGITS, 10):
+        before, after = number(old, digits), number(new, digits)
+        if before != after:
+            return f"{'fell' if new < old else 'rose'} from {before} to {after}"
+    return f"stayed at {number(old, DIGITS)}"

@@ -1,0 +1,1 @@
+"""The rows as the last hidden layer passes them on."""

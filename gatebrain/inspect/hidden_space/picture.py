@@ -1,0 +1,87 @@
+"""The inputs' square beside the space that the hidden layer makes of it."""
+
+import numpy as np
+
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.questions import row_text
+from gatebrain.errors import shortened
+from gatebrain.inspect.hidden_space.values import NAMED_ROWS, HiddenSpace
+from gatebrain.inspect.surfaces.picture import draw_axes, draw_surface
+from gatebrain.inspect.surfaces.regions import (
+    class_colour,
+    key_to_marks,
+    mark_rows,
+    with_own_answers,
+)
+from gatebrain.inspect.surfaces.values import Plane, kinds_of_rows, scores
+from gatebrain.tables.table import Array
+from gatebrain.ui.canvas import Box, Canvas
+from gatebrain.ui.palette import Palette, ink
+
+
+def hidden_space_picture(
+    brain: Brain, plane: Plane, width: int, height: int, palette: Palette
+) -> Canvas:
+    canvas, title = Canvas(width, height), ink(palette.text, bold=True)
+    if width < 60 or height < 8:
+        return canvas
+    side = min(height - 3, width // 7)
+    before = Box(1, 1 + (height - 3 - side) // 2, 2 * side, side)
+    canvas.centre(before.x + side, before.y - 1, "the inputs", title)
+    draw_surface(canvas, brain, plane, before, palette)
+    draw_axes(canvas, brain, plane, before, palette)
+    canvas.write(before.right + 1, before.middle, "→", title)
+
+    after = Box(before.right + 3, 1, min(width - before.right - 4, 3 * height), height - 3)
+    space = HiddenSpace.of(brain, plane)
+    heading = (
+        "as the hidden layer passes them on"
+        if brain.shape[2:]
+        else "no hidden layer: nothing moves them"
+    )
+    canvas.centre(after.x + after.width // 2, 0, heading, title)
+    _draw_space(canvas, after, space, plane.output, palette)
+    axes = f"→ {space.names[0]}" + (f"   ↑ {space.names[1]}" if space.names[1] else "")
+    canvas.centre(
+        after.x + after.width // 2, after.bottom, shortened(axes, after.width), ink(palette.muted)
+    )
+    key = key_to_marks(brain, palette)
+    key.append(f"  ⠒⠒ {space.border_name}  ", ink(palette.text))
+    if space.grid.size:
+        key.append("⠒⠒ the inputs' grid", ink(palette.accent))
+    canvas.write_text(1, height - 1, key)
+    return canvas
+
+
+def _draw_space(
+    canvas: Canvas, box: Box, space: HiddenSpace, output: int, palette: Palette
+) -> None:
+    brain, shares = space.brain, space.shares(space.points)
+    outputs = space.outputs(2 * box.width, 4 * box.height)  # one for each braille dot
+    cells = with_own_answers(outputs[:, 2::4, ::2], box, brain, space.rows, shares, output)
+    tints = [palette.faded(class_colour(n, palette), 0.16) for n in range(6)]
+    choices = scores(brain, cells, output).argmax(axis=0)
+    canvas.fill(box, choices % 6, [(" ", ink(tint, tint)) for tint in tints])
+
+    for line in space.grid.transpose(1, 0, 2):
+        canvas.line(box, space.shares(line), palette.faded(palette.accent, 0.65))
+    canvas.borders(box, scores(brain, outputs, output).argmax(axis=0), palette.text)
+    mark_rows(canvas, box, brain, space.rows, shares, output, palette)
+    if len(brain.table) <= NAMED_ROWS:
+        _name_rows(canvas, box, space, shares, output, palette)
+
+
+def _name_rows(
+    canvas: Canvas, box: Box, space: HiddenSpace, shares: Array, output: int, palette: Palette
+) -> None:
+    """Rows that land close together get lines of their own."""
+    table, taken = space.brain.table, list[tuple[int, int]]()
+    kinds = kinds_of_rows(space.brain, space.rows, output)
+    for row, kind, x, y in sorted(zip(space.rows, kinds, *box.cells_at(shares))):
+        text = f" {shortened(row_text(table, table.inputs[row]), 12)} "
+        x = x + 1 if x + len(text) < box.right else x - len(text)
+        crowded = {line for column, line in taken if abs(column - x) < len(text)}
+        free = [line for line in range(box.y, box.bottom) if line not in crowded] or [y]
+        y = free[np.abs(np.array(free) - y).argmin()]
+        taken.append((x, y))
+        canvas.write_over(x, y, text, class_colour(kind, palette))

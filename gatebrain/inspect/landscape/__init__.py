@@ -1,0 +1,1 @@
+"""The error as a map over the weights."""

@@ -1,0 +1,1 @@
+"""Every neuron's picture, joined by the weights."""

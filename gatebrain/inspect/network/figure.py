@@ -1,0 +1,182 @@
+"""The network, with each neuron drawn as its own picture and each weight as a line."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Normalize
+
+from gatebrain.brains.brain import Brain
+from gatebrain.inspect.figures.subject import Subject
+from gatebrain.inspect.neurons.values import Neuron, value_names
+from gatebrain.inspect.surfaces.figure import remarks_on, titled
+from gatebrain.inspect.surfaces.painting import (
+    Frame,
+    key_to_marks,
+    paint_curve,
+    paint_output,
+    paint_values,
+)
+from gatebrain.inspect.surfaces.values import Plane, neuron_sides
+from gatebrain.tables.table import Array
+from gatebrain.ui.slide import BLUE, GREY, INK, ORANGE, Caption, plain, sample
+
+WIDTH, HEIGHT = 24, 10  # of the drawing, in its own units
+MOST_UNITS = 16  # drawn of each layer
+NARROW = 4  # a network with wider layers is drawn from the top down, where they have more room
+FEW_EDGES = 10  # between two layers, each of which can then carry its number
+POINTS = 48
+ON_WHITE: Any = {"boxstyle": "round,pad=0.12", "fc": "white", "ec": "none", "alpha": 0.9}
+
+
+def draw_network(ax: Axes, subject: Subject) -> Caption:
+    brain, plane = subject.brain, subject.plane
+    _Drawing(ax, subject).draw()
+    key = [
+        sample("positive weight", color=ORANGE, lw=2.5),
+        sample("negative", color=BLUE, lw=2.5, ls="--"),
+        *key_to_marks(brain)[:4],
+    ]
+    return Caption(
+        titled("Inside the network", brain, plane), key, _remarks(brain, plane), _left_out(brain)
+    )
+
+
+def _remarks(brain: Brain, plane: Plane) -> list[str]:
+    across, up = (brain.table.input_names[column] for column in (plane.across, plane.up))
+    remarks = [f"Each picture has {across} across and {up} up; light is high."]
+    if plane.across == plane.up:
+        remarks = [f"Each picture is a curve over {across}."]
+    remarks += remarks_on(brain, [plane])
+    remarks.append("Thicker lines are larger weights.")
+    if brain.table.classes:
+        remarks.append(f"The last weights are those of {brain.table.output_names[plane.output]}.")
+    if brain.network.layers[0].activation.sums_per_unit > 1:
+        remarks.append("Of a neuron's two sets of weights, the first is drawn.")
+    return remarks
+
+
+def _left_out(brain: Brain) -> str:
+    is_cut = max(brain.shape[:-1]) > MOST_UNITS
+    return f"The first {MOST_UNITS} of each layer are drawn." if is_cut else ""
+
+
+class _Drawing:
+    """`frames` has a list for the inputs, for each hidden layer and for the one output."""
+
+    def __init__(self, ax: Axes, subject: Subject) -> None:
+        self.ax, self.brain, self.plane = ax, subject.brain, subject.plane
+        self.counts = [min(size, MOST_UNITS) for size in self.brain.shape[:-1]] + [1]
+        self.is_downward = max(self.counts) > NARROW and len(self.counts) <= 5
+        self.scale = min(1, ax.bbox.width / ax.figure.dpi / 7.5)  # the axes may be a small one
+        self.frames = self._lay_out()
+
+    def _lay_out(self) -> list[list[Frame]]:
+        length, breadth = (HEIGHT, WIDTH) if self.is_downward else (WIDTH, HEIGHT)
+        hidden = self.counts[1:-1]
+        last = (3.4 if len(hidden) < 2 else 2.6) if self.is_downward else 5.5
+        room = (length - last - 1) / (len(hidden) + 1)
+        filled = 0.8 if self.is_downward else 0.66  # across the page, names need lines of their own
+        sides = [0.6, *(min(filled * breadth / count, 0.55 * room, 3.2) for count in hidden), last]
+        gap = (length - sum(sides) - 0.9) / (len(sides) - 1)
+        frames, start = [], 0.5
+        for count, side in zip(self.counts, sides):
+            along, start = start + side / 2, start + side + gap
+            places = (np.arange(count) + 0.5) * breadth / count
+            if self.is_downward:
+                frames.append([Frame.around(x, HEIGHT - along, side) for x in places])
+            else:
+                frames.append([Frame.around(along + 1, HEIGHT - y, side) for y in places])
+        return frames
+
+    def draw(self) -> None:
+        self.ax.set(xlim=(-0.6, WIDTH + 1.2), ylim=(0, HEIGHT), aspect=1)
+        self.ax.set_autoscale_on(False)
+        self.ax.set_axis_off()
+        for name, frame in zip(self.brain.table.input_names, self.frames[0]):
+            self._draw_input(name, frame)
+        for layer, values in enumerate(self.plane.hidden_values(self.brain, POINTS, POINTS)):
+            for unit, frame in enumerate(self.frames[layer + 1]):
+                self._draw_neuron(Neuron(layer, unit), values[unit], frame)
+        self._draw_output(self.frames[-1][0])
+        for layer in range(len(self.frames) - 1):
+            self._draw_edges(layer)
+
+    def _write(self, place: tuple[float, float], text: str, size: float, **look: Any) -> None:
+        look = {"ha": "center", "va": "center", "color": INK, "bbox": ON_WHITE} | look
+        self.ax.text(*place, text, size=size * self.scale, zorder=7, **look)
+
+    def _draw_input(self, name: str, frame: Frame) -> None:
+        letters = 80 // self.counts[0] if self.is_downward else 12
+        size = 14 if len(name) < letters / 2 else 10
+        self._write(frame.at(0.5, 0.5), plain(name, max(letters, 7)), size, weight="bold")
+
+    def _draw_neuron(self, neuron: Neuron, values: Array, frame: Frame) -> None:
+        sides = neuron_sides(self.brain, neuron, values)
+        if self.plane.across == self.plane.up:
+            paint_curve(self.ax, frame, sides[0])
+        else:
+            activation = self.brain.network.layers[neuron.layer].activation
+            lowest = 0 if "relu" in activation.name else -1  # these give next to nothing below 0
+            paint_values(self.ax, frame, sides, Normalize(lowest, 1), 0)
+        frame.outline(self.ax)
+        name, side = value_names(self.brain, neuron.layer)[neuron.unit], frame.right - frame.left
+        meaning = self.plane.meaning(self.brain.table, sides) if side > 1.5 else ""
+        if not self.is_downward and side > 0.7:
+            name += f": {plain(meaning, 24)}" if meaning else ""
+            self._write(frame.at(0.5, 1 + 0.1 / side), name, 12 if side > 1.5 else 9, va="bottom")
+        elif self._label_room(neuron.layer):
+            name += f"\n{plain(meaning, 12)}" if meaning else ""
+            self._write(frame.at(0.5, 1 + 0.08 / side), name, 10, va="bottom", bbox=None)
+        self._write_bias(neuron, frame)
+
+    def _label_room(self, layer: int) -> float:
+        """From the top down, a lone hidden layer has its names above it, where the edges end."""
+        if not self.is_downward or len(self.counts) != 3 or layer:
+            return 0
+        return 0.9 if self.brain.table.is_logic and self.counts[1] < 13 else 0.5
+
+    def _draw_output(self, frame: Frame) -> None:
+        paint_output(self.ax, frame, self.brain, self.plane, 0.6 * self.scale)
+        frame.outline(self.ax)
+        table = self.brain.table
+        name = "class" if table.classes else plain(table.output_names[self.plane.output], 20)
+        if self.is_downward:
+            self._write(frame.at(1.15, 0.5), name, 14, ha="left", weight="bold")
+        else:
+            self._write(frame.at(0.5, 1.07), name, 14, va="bottom", weight="bold")
+        if not table.classes:
+            self._write_bias(Neuron(len(self.counts) - 2, self.plane.output), frame)
+
+    def _write_bias(self, neuron: Neuron, frame: Frame) -> None:
+        layer, side = self.brain.network.layers[neuron.layer], frame.right - frame.left
+        has_room = side > 2 and not self.is_downward
+        if has_room and layer.biases.size and layer.activation.sums_per_unit == 1:
+            text = f"bias {layer.biases[neuron.unit, 0]:+.2f}"
+            self._write(frame.at(0.5, -0.06), text, 10, va="top", color=GREY)
+
+    def _draw_edges(self, index: int) -> None:
+        layer, sources, targets = self.brain.network.layers[index], *self.frames[index : index + 2]
+        weights = layer.weights[:: layer.activation.sums_per_unit]  # a maxout's first sum
+        if index == len(self.frames) - 2:
+            weights = weights[[self.plane.output]]
+        weights = weights[: len(targets), : len(sources)]
+        leave, enter = ((0.5, 0), (0.5, 1)) if self.is_downward else ((1, 0.5), (0, 0.5))
+        ends = np.array([[(a.at(*leave), b.at(*enter)) for a in sources] for b in targets])
+        ends, weights = ends.reshape(-1, 2, 2), weights.ravel()
+        ends[:, 1, 1] += self._label_room(index)
+        shares = np.abs(weights) / max(np.abs(weights).max(), 1e-9)
+        thickest = self.scale * np.interp(len(weights), [FEW_EDGES, 50, 200], [4, 2, 0.4])
+        for chosen, colour, dashes in ((weights > 0, ORANGE, "-"), (weights < 0, BLUE, "--")):
+            widths = thickest * (0.12 + 0.88 * shares[chosen])
+            lines = LineCollection(
+                list(ends[chosen]), colors=colour, lw=widths, ls=dashes, zorder=1
+            )
+            self.ax.add_collection(lines)
+        if len(weights) <= FEW_EDGES:
+            for (start, end), weight in zip(ends, weights):
+                along = 0.5 if len(targets) == 1 else 0.24
+                if self.is_downward and len(targets) == 1:  # just below its neuron
+                    start, along = start - (0, 0.3), 0
+                self._write(start + along * (end - start), f"{weight:+.2f}", 11)

@@ -1,0 +1,298 @@
+"""The live view: each hidden neuron's own picture, the output's, and the error."""
+
+from typing import NamedTuple
+
+import numpy as np
+from rich.style import Style
+from rich.text import Text
+
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.layers import with_biases
+from gatebrain.errors import shortened
+from gatebrain.inspect.diagram import window
+from gatebrain.inspect.neurons.values import Neuron, sum_names, value_names
+from gatebrain.inspect.surfaces.picture import draw_axes, draw_curve, draw_surface
+from gatebrain.inspect.surfaces.regions import key_to_marks, paint_sides
+from gatebrain.inspect.surfaces.values import Plane, neuron_sides
+from gatebrain.inspect.weights.values import Weight
+from gatebrain.tables.table import Array
+from gatebrain.ui.canvas import Box, Canvas, abbreviated
+from gatebrain.ui.palette import Palette, ink, pickable
+from gatebrain.ui.plot import draw_error
+
+LABEL = 8  # the width of a weight's label, such as [+12.25]
+LEAST_ERROR_WIDTH, LEAST_ERROR_HEIGHT = 19, 6
+MOST_LAYERS = 3
+
+
+class Tiling(NamedTuple):
+    """A grid of tiles, each `side` lines high, with a name above it and a weight below."""
+
+    across: int
+    down: int
+    side: int
+
+    @classmethod
+    def best(cls, count: int, width: int, height: int) -> "Tiling":
+        """The largest tiles with which all fit. Failing that, as many small ones as do."""
+        for side in range(max(3, height - 2), 2, -1):
+            across, down = max(1, width // (2 * side + 2)), max(1, height // (side + 2))
+            if across * down >= count and 2 * side <= width:
+                down = -(-count // across)
+                return cls(-(-count // down), down, side)
+        return cls(across, max(1, (height - 1) // 5), 3)
+
+
+class NetworkPicture:
+    """Small networks are drawn with their edges. In larger ones those would be a thicket."""
+
+    def __init__(
+        self, brain: Brain, latest: Brain, plane: Plane, chosen: Weight, palette: Palette
+    ) -> None:
+        """`latest` is the brain at the end of its run, which is not `brain` when wound back."""
+        self.brain, self.latest, self.plane, self.palette = brain, latest, plane, palette
+        self.chosen, self.neuron = chosen, chosen.neuron(brain.network)
+        self.layers, self.hidden = brain.network.layers, brain.shape[1:-1]
+        self.muted = ink(palette.muted)
+
+    def draw(self, width: int, height: int) -> Canvas:
+        canvas = self.canvas = Canvas(width, height)
+        if width < 60 or height < 9:
+            return canvas
+        has_marks = not self.brain.table.is_logic or self.brain.table.classes
+        area = Box(1, 0, width - 2, height - 1 - has_marks)
+        is_wired = self.is_wired = self._can_be_wired(area.height)
+        left = self._wired_width(area) if is_wired else self._tiled_width(area)
+        neurons, rest = (
+            area._replace(width=left),
+            Box(area.x + left, 0, area.width - left, area.height),
+        )
+        output, error = _output_and_error(rest)
+        if is_wired:
+            self._draw_wired(neurons, output)
+        else:
+            used = max((t.down * (t.side + 2) for t in self._tilings(area)), default=area.height)
+            if area.height - used >= LEAST_ERROR_HEIGHT:  # it fits below the tiles
+                neurons = neurons._replace(height=used)
+                output, error = _square_in(rest), Box(area.x, used, left - 2, area.height - used)
+            self._draw_tiled(neurons._replace(width=left - 1))
+            canvas.write(rest.x - 2, neurons.middle - 2, "→", ink(self.palette.text, bold=True))
+        self._draw_output(output)
+        draw_error(canvas, error, self.brain, self.latest, self.palette)
+        canvas.write_text(1, height - 1, self._equation(width - 2))
+        if has_marks:
+            key = key_to_marks(self.brain, self.palette)
+            canvas.write_text(max(1, min(output.x, width - key.cell_len)), height - 2, key)
+        return canvas
+
+    # Small networks
+
+    def _can_be_wired(self, height: int) -> bool:
+        if len(self.hidden) > 1 or self.layers[0].activation.sums_per_unit > 1:
+            return False
+        lines = self.brain.shape[0] + 2  # a label for each input, and the bias with its name
+        if not self.hidden:
+            return lines <= height - 2
+        return lines + 1 <= height // self.hidden[0]
+
+    def _tile_side(self, area: Box) -> int:
+        return min(area.height // self.hidden[0] - 1, max(5, self.canvas.width // 13))
+
+    def _wired_width(self, area: Box) -> int:
+        if not self.hidden:
+            return max(24, area.width // 4)
+        return 2 * self._tile_side(area) + 2 * LABEL + max(10, area.width // 7)
+
+    def _draw_wired(self, area: Box, output: Box) -> None:
+        names = [shortened(name, 6) for name in self.brain.table.input_names]
+        pitch = max(1, min(area.height // (len(names) + 1), 8))
+        first = (output if not self.hidden else area).middle - pitch * (len(names) - 1) // 2
+        start = area.x + max(map(len, names)) + 1
+        sources = [(start, first + n * pitch) for n in range(len(names))]
+        if not self.hidden:  # each input is level with its weight
+            sources = [(start, y) for y in self._label_lines(len(names), output)[: len(names)]]
+            self._draw_edges_into(0, self.plane.output, sources, output)
+        else:
+            side, pitch = self._tile_side(area), area.height // self.hidden[0]
+            x = area.right - 2 * side - LABEL - max(2, area.width // 12)
+            values = self.plane.hidden_values(self.brain, 2 * side, 2 * side)[0]
+            for unit in range(self.hidden[0]):
+                tile = Box(x, area.y + unit * pitch + (pitch - side + 1) // 2, 2 * side, side)
+                self._draw_edges_into(0, unit, sources, tile)
+                self._draw_tile(Neuron(0, unit), values[unit], tile)
+                onward = Weight(1, self.plane.output, unit)
+                self._draw_edge(
+                    onward, (tile.right + LABEL - 1, tile.middle), (output.x - 1, output.middle)
+                )
+                self._draw_label(onward, tile.right, tile.middle)
+            if self.brain.network.architecture.bias:
+                self._draw_label(
+                    Weight(1, self.plane.output, self.hidden[0]), tile.right, tile.middle + 1
+                )
+                self.canvas.write(tile.right + 2, tile.middle + 2, "↑ bias", self.muted)
+        for name, (_, y) in zip(names, sources):
+            self.canvas.write(area.x, y, name, ink(self.palette.text, bold=True))
+
+    def _draw_edges_into(
+        self, layer: int, row: int, sources: list[tuple[int, int]], tile: Box
+    ) -> None:
+        lines, x = self._label_lines(len(sources), tile), tile.x - LABEL
+        for column, source in enumerate(sources):
+            self._draw_edge(Weight(layer, row, column), source, (x, lines[column]))
+        for column, y in enumerate(lines):
+            self._draw_label(Weight(layer, row, column), x, y, LABEL - 1)
+        if len(lines) > len(sources):
+            self.canvas.write(x + 1, lines[-1] + 1, "↑ bias", self.muted)
+
+    def _label_lines(self, inputs: int, tile: Box) -> range:
+        """A line for each weight into a tile, and one for any bias."""
+        count = inputs + self.brain.network.architecture.bias
+        pitch = max(1, min(tile.height // count, 4))
+        top = tile.middle - (pitch * (count - 1) + 2) // 2
+        return range(top, top + count * pitch, pitch)
+
+    def _draw_edge(self, weight: Weight, start: tuple[int, int], end: tuple[int, int]) -> None:
+        """Solid is positive and dashed is negative. Larger is brighter."""
+        value = weight.value(self.brain.network)
+        share = abs(value) / max(np.abs(self.layers[weight.layer].weights).max(), 1e-9)
+        colour = self.palette.signed(np.copysign(0.45 + 0.55 * share, value))
+        self.canvas.curve(
+            start, end, colour, dashed=value < 0, thick=share > 0.6 and self.canvas.height > 25
+        )
+
+    def _label_style(self, weight: Weight) -> tuple[str, Style]:
+        value, palette = weight.value(self.brain.network), self.palette
+        number = f"{value:+.2f}" if abs(value) < 99.9 else f"{value:+.0e}"
+        if weight == self.chosen:
+            return f"[{number}]", pickable(
+                ink(palette.background, palette.accent, bold=True), "weight", *weight
+            )
+        return f" {number} ", pickable(
+            ink(palette.high if value >= 0 else palette.low), "weight", *weight
+        )
+
+    def _draw_label(self, weight: Weight, x: int, y: int, width: int = LABEL) -> None:
+        text, style = self._label_style(weight)
+        self.canvas.write(x + (width - len(text) + 1) // 2, y, text, style)
+
+    # Larger ones
+
+    def _shown_layers(self) -> range:
+        return window(len(self.hidden), MOST_LAYERS, self.neuron.layer)
+
+    def _tilings(self, area: Box) -> list[Tiling]:
+        layers = self._shown_layers()
+        share = 0.54 if self.brain.table.is_logic or area.width > 100 else 0.36  # points need room
+        most = int(area.width * share) // max(len(layers), 1) - self._layer_gap
+        return [Tiling.best(self.hidden[layer], most, area.height) for layer in layers]
+
+    @property
+    def _layer_gap(self) -> int:
+        return 3 if len(self.hidden) > 1 else 0
+
+    def _tiled_width(self, area: Box) -> int:
+        widths = [t.across * (2 * t.side + 2) + self._layer_gap for t in self._tilings(area)]
+        return len(widths) * max(widths, default=0) + 2
+
+    def _draw_tiled(self, area: Box) -> None:
+        layers = self._shown_layers()
+        for place, layer in enumerate(layers):
+            width, count = area.width // len(layers), self.hidden[layer]
+            across, down, side = Tiling.best(count, width - self._layer_gap, area.height)
+            around = self.neuron.unit if self.neuron.layer == layer else 0
+            if self.chosen.layer == layer + 1:
+                around = min(self.chosen.column, count - 1)
+            units = window(count, across * down, around)
+            values = self.plane.hidden_values(self.brain, 2 * side, 2 * side)[layer]
+            top = area.y + (area.height - down * (side + 2)) // 2
+            if len(units) < count and top + down * (side + 2) < area.bottom:
+                note = f"{len(units)} of {count}"
+                self.canvas.write(area.x + place * width, area.bottom - 1, note, self.muted)
+            for index, unit in enumerate(units):
+                row, column = divmod(index, across)
+                tile = Box(
+                    area.x + place * width + column * (2 * side + 2),
+                    top + 1 + row * (side + 2),
+                    2 * side,
+                    side,
+                )
+                self._draw_tile(Neuron(layer, unit), values[unit], tile)
+                if layer == len(self.hidden) - 1:
+                    self._draw_label(
+                        Weight(layer + 1, self.plane.output, unit), tile.x, tile.bottom, tile.width
+                    )
+
+    # The pictures themselves
+
+    def _draw_tile(self, neuron: Neuron, values: Array, box: Box) -> None:
+        """Filled where the neuron gives more than a sum of 0 would."""
+        sides = neuron_sides(self.brain, neuron, values)
+        is_off = not self.layers[neuron.layer + 1].weights[:, neuron.unit].any()
+        if self.plane.across == self.plane.up:
+            draw_curve(self.canvas, box, sides[0], self.palette)
+        else:
+            paint_sides(self.canvas, box, sides, self.palette, 0.3 if is_off else 1)
+        title = value_names(self.brain, neuron.layer)[neuron.unit]
+        if is_off:
+            title += " off"
+        elif box.width >= 8:
+            meaning = self.plane.meaning(self.brain.table, sides)
+            if meaning and len(title + meaning) < box.width + (12 if self.is_wired else 0):
+                title += f": {meaning}"
+        style = (
+            ink(self.palette.accent, bold=True) if neuron == self.neuron else ink(self.palette.text)
+        )
+        self.canvas.centre(
+            box.x + box.width // 2, box.y - 1, title, pickable(style, "neuron", *neuron)
+        )
+
+    def _draw_output(self, box: Box) -> None:
+        plane = self.plane
+        self.canvas.centre(
+            box.x + box.width // 2,
+            box.y - 1,
+            shortened(plane.title(self.brain), box.width + 6),
+            ink(self.palette.text, bold=True),
+        )
+        draw_surface(self.canvas, self.brain, plane, box, self.palette)
+        draw_axes(self.canvas, self.brain, plane, box, self.palette)
+
+    def _equation(self, width: int) -> Text:
+        """The chosen neuron's sum, which holds the chosen weight."""
+        layer, row, column = self.chosen
+        sources = [*value_names(self.brain, layer - 1), ""]
+        count = with_biases(self.layers[layer]).shape[1]
+        text = Text.assemble(
+            (
+                f"{sum_names(self.brain, layer)[row]} = {self.layers[layer].activation}(",
+                ink(self.palette.text),
+            )
+        )
+        names = [abbreviated(name, 8).strip() for name in sources[:count]]
+        term = 8 + sum(map(len, names)) // count
+        shown = window(count, max(1, (width - text.cell_len - 3) // (term + 1)), column)
+        if shown.start:
+            text.append("…", self.muted)
+        for place in shown:
+            number, style = self._label_style(Weight(layer, row, place))
+            text.append(" " * number.startswith("["), self.muted)
+            text.append(number.rstrip(), style)
+            text.append(f"·{names[place]}" if names[place] else "", ink(self.palette.text))
+        return text.append(")" if shown.stop == count else " …)", ink(self.palette.text))
+
+
+def _output_and_error(area: Box) -> tuple[Box, Box]:
+    """One above the other, unless that makes the output's picture much smaller."""
+    beside = min(area.height - 2, (area.width - LEAST_ERROR_WIDTH - 1) // 2)
+    above = min(area.height - 2 - max(LEAST_ERROR_HEIGHT, area.height // 4), area.width // 2)
+    if above >= beside - beside // 8:
+        output = Box(area.x + (area.width - 2 * above) // 2, area.y + 1, 2 * above, above)
+        return output, Box(area.x, output.bottom + 1, area.width, area.height - above - 2)
+    output = _square_in(area._replace(width=2 * max(2, beside)))
+    return output, Box(output.right + 1, area.y, area.right - output.right - 1, area.height)
+
+
+def _square_in(area: Box) -> Box:
+    """The largest that leaves a line above it and a line below."""
+    side = max(2, min(area.height - 2, area.width // 2))
+    return Box(area.x + area.width // 2 - side, area.y + (area.height - side) // 2, 2 * side, side)

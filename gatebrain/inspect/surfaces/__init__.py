@@ -1,0 +1,1 @@
+"""A brain's answers over a square of two inputs."""

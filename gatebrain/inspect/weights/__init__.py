@@ -1,0 +1,1 @@
+"""The weights, one by one."""

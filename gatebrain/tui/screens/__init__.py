@@ -1,1 +1,0 @@
-"""One module for each screen. Each is imported when it is first opened."""

@@ -1,0 +1,218 @@
+"""Small questions, asked over the current screen."""
+
+from asyncio import to_thread
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Button, Static
+
+from gatebrain.course import glossary
+from gatebrain.errors import GatebrainError
+from gatebrain.ui.themes import SCREEN_STYLES
+from gatebrain.ui.widgets.field import Field
+from gatebrain.ui.widgets.rows import Rows
+
+Answer = TypeVar("Answer")
+
+
+def buttons(**labels: str) -> Horizontal:
+    return Horizontal(
+        *(Button(label, id=id, compact=True) for id, label in labels.items()), classes="buttons"
+    )
+
+
+def visible_text(screen: Screen[Any]) -> str:
+    """What the screen's widgets show now, with the titles on their borders."""
+    return "\n".join(
+        line.text
+        for widget in screen.query("*")
+        if widget.region.area
+        for line in widget.render_lines(widget.region.reset_offset)
+    )
+
+
+class Dialog(ModalScreen[Answer | None]):
+    """Each button runs the action that its id names."""
+
+    ABOUT = "Tab moves between the parts of this box, Enter chooses, and Esc closes it."
+    CSS_PATH = SCREEN_STYLES
+    BINDINGS = [Binding("escape", "cancel", "Cancel"), Binding("f1", "help", "Help")]
+
+    def help_text(self) -> Text:
+        return Text(self.ABOUT)
+
+    def action_help(self) -> None:
+        self.app.push_screen(Help(type(self).__name__, self.help_text(), visible_text(self)))
+
+    def answer(self, result: Answer | None) -> None:
+        if self.app.screen is self:  # a key and a click may both arrive before it closes
+            self.dismiss(result)
+
+    def action_cancel(self) -> None:
+        self.answer(None)
+
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
+        event.stop()
+        await self.run_action(str(event.button.id))
+
+    def write(self, selector: str, text: object) -> None:
+        for line in self.query(selector).results(Static):  # none, if it has closed meanwhile
+            line.update(Text(str(text)))
+
+
+class Confirm(Dialog[bool]):
+    """A yes or a no."""
+
+    ABOUT = "Press y to go ahead. Press n or Esc, and nothing changes."
+    AUTO_FOCUS = "#cancel"
+    BINDINGS = [
+        Binding("y", "yes", "Yes"),
+        Binding("n", "cancel", "No"),
+        Binding("left,right", "app.focus_next", "Choose"),
+    ]
+
+    def __init__(self, question: str, verb: str) -> None:
+        super().__init__()
+        self.question, self.verb = question, verb
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(Text(self.question))
+            yield buttons(yes=f"y {self.verb}", cancel="n Cancel")
+
+    def action_yes(self) -> None:
+        self.answer(True)
+
+
+class Ask(Dialog[Any]):
+    """Asks for a line of text, or one of `choices`. It stays until `accept` takes the answer."""
+
+    ABOUT = """Type an answer, or choose one with ↑ and ↓, and press Enter. Where a path is \
+wanted, → completes it. Press Esc, and nothing changes."""
+    BINDINGS = [Binding("enter", "accept", "OK"), Binding("down,up", "app.focus_next", "Choose")]
+    _trying = ""
+
+    def __init__(
+        self,
+        question: str,
+        accept: Callable[[str], Any] = str,
+        value: str = "",
+        placeholder: str | None = "",
+        choices: Mapping[str, str] | None = None,
+        paths: bool = False,
+    ) -> None:
+        super().__init__()
+        self.question, self.accept, self.choices = question, accept, list((choices or {}).items())
+        self.field = None if placeholder is None else Field(placeholder, "answer", value, paths)
+        self.rows = Rows(lambda index: _choice_line(self.choices, index), "choices")
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(Text(self.question))
+            if self.choices:
+                self.rows.styles.height = min(len(self.choices), 12)
+                self.rows.show(len(self.choices))
+                yield self.rows
+            if self.field is not None:
+                yield self.field
+            yield Static(classes="problem")
+            yield buttons(accept="Enter OK", cancel="Esc Cancel")
+
+    def before_typing(self) -> None:
+        """Typing goes to the box, even while the list has the cursor."""
+        if self.field is not None and self.focused is self.rows:
+            self.set_focus(self.field)
+
+    @on(Field.Submitted)
+    @on(Rows.Clicked)
+    def action_accept(self) -> None:
+        typed = self.field.text if self.field is not None else ""
+        if self.choices and (self.rows.has_focus or not typed):
+            typed = self.choices[self.rows.cursor][0]
+        if typed and typed != self._trying:
+            self._trying = typed
+            self.run_worker(partial(self._try, typed), exclusive=True)  # type: ignore[arg-type]
+
+    async def _try(self, typed: str) -> None:
+        waiting = self.set_timer(0.3, lambda: self.write(".problem", "Working…"))
+        try:
+            self.answer(await to_thread(self.accept, typed))
+        except GatebrainError as error:
+            self._trying = ""
+            self.write(".problem", error)
+        finally:
+            waiting.stop()
+
+
+class Commands(Dialog[str]):
+    """The command palette: type to narrow the list. It answers with a command or a term."""
+
+    ABOUT = """Type part of a command's name, choose with ↑ and ↓, and press Enter to run it. \
+Type a technical word to look it up."""
+    AUTO_FOCUS = "#search"
+    BINDINGS = [Binding("up", "move(-1)", "Up"), Binding("down", "move(1)", "Down")]
+
+    def __init__(self, commands: Mapping[str, str]) -> None:
+        super().__init__()
+        self.commands = self.matches = list(commands.items())
+        self.rows = Rows(lambda index: _choice_line(self.matches, index), "commands")
+
+    def compose(self) -> ComposeResult:
+        self.rows.show(len(self.matches))
+        with Vertical(classes="dialog") as box:
+            box.border_title = "Commands"
+            yield Field("Type to search", "search")
+            yield self.rows
+
+    @on(Field.Changed)
+    def _narrow(self, event: Field.Changed) -> None:
+        typed = event.value.strip().lower()
+        found = [item for item in self.commands if typed in " ".join(item).lower()]
+        if typed:
+            found += [(e.term, f"{'':6}Look it up in the glossary") for e in glossary.named(typed)]
+        self.matches = sorted(found, key=lambda item: not item[0].lower().startswith(typed))
+        self.rows.show(len(self.matches), empty="Nothing matches.")
+        self.rows.move_to(0)
+
+    def action_move(self, by: int) -> None:
+        self.rows.action_move(by)
+
+    @on(Field.Submitted)
+    @on(Rows.Clicked)
+    def _choose(self) -> None:
+        if self.matches:
+            self.answer(self.matches[self.rows.cursor][0])
+
+
+def _choice_line(choices: list[tuple[str, str]], index: int) -> Text:
+    name, meaning = choices[index]
+    return Text.assemble((name.ljust(max(len(name) for name, _ in choices) + 2), "bold"), meaning)
+
+
+class Help(Dialog[None]):
+    """A page of text that scrolls. It ends by explaining its words, and those in `seen`."""
+
+    BINDINGS = [Binding("question_mark,q,f1", "cancel", "Close")]
+
+    def __init__(self, title: str, text: Text, seen: str = "") -> None:
+        super().__init__()
+        self.heading, self.text = title, text.copy()
+        if entries := glossary.used_in(f"{text.plain}\n{seen}"):
+            self.text.append("\n\nWords used here", "bold underline")
+        for entry in entries:
+            self.text.append(f"\n\n{entry.term}: ", "bold")
+            self.text.append(entry.meaning)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog tall") as box:
+            box.border_title = f"Help: {self.heading}"
+            box.border_subtitle = "↑↓ PgUp PgDn Scroll"
+            yield VerticalScroll(Static(self.text))
+            yield buttons(cancel="Esc Close")
