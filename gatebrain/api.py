@@ -95,7 +95,7 @@ def explain(*question: Any, brain: Brain | None = None, **options: Any) -> "Expl
     `optimizer` and `learning_rate`. The step is plain descent, unless an optimizer is given.
     """
     from gatebrain.inspect.backprop.explanation import Explanation
-    from gatebrain.inspect.backprop.step import Step
+    from gatebrain.inspect.backprop.step import BackpropStep
 
     if brain is None and question and isinstance(question[0], Brain):
         brain, question = question[0], question[1:]
@@ -106,7 +106,7 @@ def explain(*question: Any, brain: Brain | None = None, **options: Any) -> "Expl
     else:
         brain = replace(brain, recipe=brain.recipe.but(options))
     row = parse_question(brain.table, question)
-    return Explanation(Step.asking(brain, row, own_optimizer="optimizer" in options))
+    return Explanation(BackpropStep.asking(brain, row, own_optimizer="optimizer" in options))
 
 
 def plan_sweep(table: TableLike, seeds: int, vary: Vary, **options: Any) -> "Sweep":

@@ -9,7 +9,7 @@ import gatebrain
 from gatebrain.inspect.backprop.explanation import Explanation
 from gatebrain.inspect.backprop.pages import pages
 from gatebrain.inspect.backprop.picture import step_picture
-from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.backprop.view import change_text
 from gatebrain.ui.answers import RowFormat
 from gatebrain.ui.palette import DARK
@@ -60,7 +60,7 @@ def test_a_change_of_error_is_told_as_it_is():
     "options", [{"hidden": 0}, {"hidden": 2, "activation": "maxout"}, {"hidden": "20,3,3,3"}]
 )
 def test_the_pages_hold_all_the_working_and_light_their_neurons(options):
-    explanation = Explanation(Step(gatebrain.train("xor", epochs=1, **options), 2), 3)
+    explanation = Explanation(BackpropStep(gatebrain.train("xor", epochs=1, **options), 2), 3)
     every = pages(explanation)
     whole = [line for section in explanation.sections()[1:] for line in section.lines()]
     assert [line for page in every for line in page.section.lines()] == whole

@@ -15,9 +15,9 @@ from gatebrain.circuits.live import LiveCircuit
 from gatebrain.course import progress
 from gatebrain.course.lesson import course
 from gatebrain.course.staging import Stage, check
-from gatebrain.inspect.landscape.values import Landscape
-from gatebrain.inspect.neurons.values import Neuron, NeuronActivity
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.landscape.error_map import Landscape
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
+from gatebrain.inspect.weights.weight import Weight
 
 TRAIN = ("s", "space")
 # For each step with a goal: keys that nearly meet it, and then keys that do, as its solution says.

@@ -7,7 +7,7 @@ from conftest import PAIRINGS
 
 import gatebrain
 from gatebrain.inspect.backprop.explanation import Explanation
-from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.backprop.worksheet import worksheet
 
 
@@ -26,7 +26,9 @@ def test_every_line_of_an_explanation_can_be_redone_by_hand(unit, output, loss):
     brain = gatebrain.train(
         "iris", hidden="3,2", activation=unit, output_activation=output, loss=loss, epochs=2
     )
-    lines = [line for page in Explanation(Step(brain, 60)).sections() for line in page.lines()]
+    lines = [
+        line for page in Explanation(BackpropStep(brain, 60)).sections() for line in page.lines()
+    ]
     assert len(lines) > 2 * brain.network.parameters.size
     for name, working, value, remark, _ in lines:
         if working and not working.startswith(("prelu", "softmax")):
@@ -36,7 +38,7 @@ def test_every_line_of_an_explanation_can_be_redone_by_hand(unit, output, loss):
 
 
 def test_a_worksheet_hides_its_answers(half_trained):
-    explanation = Explanation(Step(half_trained, 18))
+    explanation = Explanation(BackpropStep(half_trained, 18))
     answer = f"{half_trained.query('xor', 1, 0).value:.6g}"
     assert answer in worksheet(explanation, answers=True)
     blank = worksheet(explanation, answers=False)

@@ -14,7 +14,7 @@ from PIL import Image
 import gatebrain
 from gatebrain import GatebrainError
 from gatebrain.inspect import figures
-from gatebrain.inspect.surfaces.painting import MARKS
+from gatebrain.inspect.surfaces.figure_parts import MARKS
 from gatebrain.ui.slide import LOW_TO_HIGH
 
 STILLS = [kind for kind in figures.KINDS if kind != "training"]

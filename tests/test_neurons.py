@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gatebrain
-from gatebrain.inspect.neurons.minimising import sum_of_products
-from gatebrain.inspect.neurons.values import Neuron, NeuronActivity, hidden_neurons
-from gatebrain.inspect.weights.values import Weight, with_weight
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity, hidden_neurons
+from gatebrain.inspect.neurons.sum_of_products import sum_of_products
+from gatebrain.inspect.weights.weight import Weight, with_weight
 
 
 def test_a_neurons_expression_is_true_exactly_where_it_fires(brain):

@@ -6,7 +6,7 @@ import pytest
 import gatebrain
 from gatebrain import GatebrainError
 from gatebrain.inspect.backprop.explanation import Explanation
-from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.recipe import Recipe, TableSource
 from gatebrain.recipe_file import read_recipe, recipe_text
 
@@ -61,7 +61,7 @@ def test_a_straight_line_with_l2_is_ridge_regression(batch_size):
 
 
 def test_the_explained_sums_add_up(small):
-    step = Step(small, 0)
+    step = BackpropStep(small, 0)
     lines = [line for section in Explanation(step).sections() for line in section.lines()]
     values = {line.name: line.value for line in lines}
     assert values["the penalty"] == pytest.approx(price(small))

@@ -5,12 +5,12 @@ import pytest
 
 import gatebrain
 from gatebrain.inspect.hidden_space.picture import hidden_space_picture
-from gatebrain.inspect.hidden_space.values import HiddenSpace
+from gatebrain.inspect.hidden_space.projection import HiddenSpace
+from gatebrain.inspect.landscape.error_map import Landscape
 from gatebrain.inspect.landscape.picture import landscape_picture
-from gatebrain.inspect.landscape.values import Landscape
 from gatebrain.inspect.surfaces.picture import UNDER_MARKS, plane_picture
-from gatebrain.inspect.surfaces.regions import TAUGHT_MARKS, class_colour, paint_outputs
-from gatebrain.inspect.surfaces.values import Plane, span
+from gatebrain.inspect.surfaces.picture_parts import TAUGHT_MARKS, class_colour, paint_outputs
+from gatebrain.inspect.surfaces.plane import Plane, span
 from gatebrain.training.timeline import replayed
 from gatebrain.ui.canvas import Box, Canvas
 from gatebrain.ui.palette import DARK

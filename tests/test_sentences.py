@@ -8,9 +8,9 @@ import pytest
 import gatebrain
 from gatebrain.api import resolve
 from gatebrain.inspect.diagram import diagram
-from gatebrain.inspect.neurons.values import NeuronActivity
+from gatebrain.inspect.neurons.activity import NeuronActivity
 from gatebrain.inspect.surfaces.picture import plane_picture
-from gatebrain.inspect.surfaces.values import Plane
+from gatebrain.inspect.surfaces.plane import Plane
 from gatebrain.training.advice import find_advice
 from gatebrain.training.run import Run
 from gatebrain.ui.palette import DARK

@@ -12,12 +12,12 @@ import gatebrain
 from gatebrain.api import resolve
 from gatebrain.brains.history import Event, History
 from gatebrain.inspect.hidden_space.picture import hidden_space_picture
-from gatebrain.inspect.hidden_space.values import HiddenSpace
-from gatebrain.inspect.landscape.values import Landscape
+from gatebrain.inspect.hidden_space.projection import HiddenSpace
+from gatebrain.inspect.landscape.error_map import Landscape
 from gatebrain.inspect.network.picture import NetworkPicture
-from gatebrain.inspect.neurons.describing import function_name
-from gatebrain.inspect.surfaces.values import Plane, most_telling
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.neurons.description import function_name
+from gatebrain.inspect.surfaces.plane import Plane, most_telling
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.training import timeline
 from gatebrain.training.timeline import RecordedRun
 from gatebrain.ui.palette import DARK

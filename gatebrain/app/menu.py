@@ -88,7 +88,7 @@ class MenuPage(Page):
 
     def _network(self, width: int, height: int) -> RenderableType:
         from gatebrain.inspect.diagram import diagram
-        from gatebrain.inspect.neurons.values import NeuronActivity
+        from gatebrain.inspect.neurons.activity import NeuronActivity
 
         row = self.brain.table.inputs[len(self.brain.table) * 3 // 4]
         return diagram(NeuronActivity(self.brain), row, None, width, height, self.palette)

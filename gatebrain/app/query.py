@@ -14,7 +14,7 @@ from textual.containers import Horizontal, Vertical
 from gatebrain.brains.questions import parse_question, row_text
 from gatebrain.errors import GatebrainError, shortened
 from gatebrain.inspect.surfaces.picture import plane_picture
-from gatebrain.inspect.surfaces.values import Plane, span
+from gatebrain.inspect.surfaces.plane import Plane, span
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Table, to_bits
 from gatebrain.ui import question as show

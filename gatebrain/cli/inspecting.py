@@ -62,7 +62,7 @@ def inspect(as_json: bool, **options: Any) -> None:
     from gatebrain.brains.questions import row_text
     from gatebrain.circuits.margins import noise_margins, wire_tolerance
     from gatebrain.inspect.neurons import picture as show
-    from gatebrain.inspect.neurons.values import NeuronActivity, hidden_neurons, value_names
+    from gatebrain.inspect.neurons.activity import NeuronActivity, hidden_neurons, value_names
     from gatebrain.ui.palette import TERMINAL
 
     brain = get_brain(**options)

@@ -8,7 +8,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.course.lesson import Choice, Lesson, Step
 from gatebrain.course.staging import Stage
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.weights.weight import Weight
 
 MOST_TYPED = 16
 

@@ -10,7 +10,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.errors import counted, shortened, unknown
-from gatebrain.inspect.neurons.values import Neuron, NeuronActivity, hidden_neurons, value_names
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity, hidden_neurons, value_names
 
 
 def neuron_named(brain: Brain, name: str) -> Neuron:

@@ -16,9 +16,9 @@ from gatebrain.circuits.reading import open_circuit
 from gatebrain.course.goals import neuron_named
 from gatebrain.course.lesson import Change, Lesson, Step
 from gatebrain.errors import GatebrainError
-from gatebrain.inspect.backprop.step import Step as Backprop
-from gatebrain.inspect.neurons.values import switched_off
-from gatebrain.inspect.weights.values import Weight, weight_named, with_weight
+from gatebrain.inspect.backprop.step import BackpropStep
+from gatebrain.inspect.neurons.activity import switched_off
+from gatebrain.inspect.weights.weight import Weight, weight_named, with_weight
 from gatebrain.recipe import TableSource
 from gatebrain.recipe_file import from_document
 from gatebrain.tables.builtin import builtin_table
@@ -68,7 +68,7 @@ class Stage:
     def row_of(self, step: Step) -> int | None:
         if not step.row:
             return None
-        return Backprop.asking(self.brain, parse_question(self.brain.table, [step.row])).row
+        return BackpropStep.asking(self.brain, parse_question(self.brain.table, [step.row])).row
 
     def weight_of(self, step: Step) -> Weight | None:
         return weight_named(self.brain, step.weight) if step.weight else None
@@ -103,7 +103,7 @@ class Stage:
         if change.apply:
             if (row := self.row_of(step)) is None:
                 raise GatebrainError("apply needs a row.")
-            self.brain = self.brain.with_network(Backprop(self.brain, row).updated)
+            self.brain = self.brain.with_network(BackpropStep(self.brain, row).updated)
         if change.inputs:
             if self.circuit is None:
                 raise GatebrainError("inputs need a circuit.")

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.neurons.values import Neuron, NeuronActivity, value_names
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity, value_names
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Canvas, abbreviated
 from gatebrain.ui.palette import Palette, ink, pickable
@@ -26,7 +26,7 @@ def window(size: int, most: int, around: int) -> range:
     return range(start, min(size, start + most))
 
 
-class Layout:
+class DiagramLayout:
     """Where the neurons stand. Column 0 is the inputs.
 
     `room` gives the columns to show, each with the cells that its numbers need.
@@ -85,7 +85,7 @@ def diagram(
     values = [a[:, 0] for a in brain.network.forward(brain.encoding(row[None])).values]
     focus = chosen.layer + 1 if chosen else 0
     columns = window(len(values), max(2, (width + 8) // COLUMN_WIDTH), focus)
-    layout = Layout(brain, dict.fromkeys(columns, 5), chosen, width, height)
+    layout = DiagramLayout(brain, dict.fromkeys(columns, 5), chosen, width, height)
     shown, labels, rows, lefts = layout.shown, layout.labels, layout.rows, layout.lefts
     for c in columns[:-1]:
         layer = brain.network.layers[c]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.neurons.values import Neuron, with_outgoing
+from gatebrain.inspect.neurons.activity import Neuron, with_outgoing
 from gatebrain.tables.table import Array
 from gatebrain.ui.work import Work
 

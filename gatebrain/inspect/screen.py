@@ -14,18 +14,18 @@ from textual.widgets import ContentSwitcher, Tab, Tabs
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import parse_question
 from gatebrain.inspect.backprop.explanation import Explanation
-from gatebrain.inspect.backprop.step import Step
-from gatebrain.inspect.backprop.view import ApplyStep, StepView, WriteWorksheet
+from gatebrain.inspect.backprop.step import BackpropStep
+from gatebrain.inspect.backprop.view import ApplyStep, BackpropView, WriteWorksheet
 from gatebrain.inspect.backprop.worksheet import worksheet
 from gatebrain.inspect.edits import Edit, moved, switched
 from gatebrain.inspect.landscape.view import LandscapeView
 from gatebrain.inspect.network.view import HiddenSpaceView, NetworkView
-from gatebrain.inspect.neurons.values import Neuron, NeuronActivity
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
 from gatebrain.inspect.neurons.view import NeuronsView, NumbersView
-from gatebrain.inspect.surfaces.values import most_telling
+from gatebrain.inspect.surfaces.plane import most_telling
 from gatebrain.inspect.view import Choose, Move, Selection, View
-from gatebrain.inspect.weights.values import Weight, with_weight
 from gatebrain.inspect.weights.view import WeightsView
+from gatebrain.inspect.weights.weight import Weight, with_weight
 from gatebrain.ui.flows import ask, flow, tell, write_file
 from gatebrain.ui.keys import (
     RESTART_KEY,
@@ -43,7 +43,7 @@ from gatebrain.ui.work import Work, scored
 if TYPE_CHECKING:
     from gatebrain.course.attempt import Attempt
 
-VIEWS = (NetworkView, HiddenSpaceView, LandscapeView, NeuronsView, WeightsView, StepView)
+VIEWS = (NetworkView, HiddenSpaceView, LandscapeView, NeuronsView, WeightsView, BackpropView)
 
 
 class InspectPage(Page):
@@ -68,6 +68,14 @@ class InspectPage(Page):
 
     In the first three views, w writes the picture as a figure for a slide. Edits can be undone,
     and reach a file only when you save."""
+    CSS = """
+    Tabs { height: 1; padding-left: 1; }
+    Tabs Underline { display: none; }
+    Tab { margin-right: 1; }
+    Tab.-active { color: $primary; text-style: bold reverse; }
+    #grid { display: none; }
+    InspectPage.gates.-wide #grid { display: block; width: 36; }
+    """ + "".join(view.STYLES for view in (*VIEWS, NumbersView))
     AUTO_FOCUS = "NetworkView"
     BINDINGS = [
         Binding("tab", "view(1)", "View", tooltip="The next view", priority=True),
@@ -115,7 +123,7 @@ class InspectPage(Page):
             self.selection = self.selection._replace(weight=attempt.weight)
         if isinstance(self._spare, NetworkView):
             self.views[0], self._spare = self._spare, self.views[0]
-        self.query_one(StepView).page = max(0, attempt.step.page - 1)
+        self.query_one(BackpropView).page = max(0, attempt.step.page - 1)
         names = [view.NAME.lower().replace(" ", "-") for view in self.views]
         self._turn_to(names.index(attempt.step.screen))
 
@@ -298,4 +306,4 @@ def _first_selection(state: State) -> Selection:
 
 
 def _row_asked(brain: Brain, typed: str) -> int:
-    return Step.asking(brain, parse_question(brain.table, [typed])).row
+    return BackpropStep.asking(brain, parse_question(brain.table, [typed])).row

@@ -10,9 +10,9 @@ from textual.message import Message
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
-from gatebrain.inspect.neurons.values import Neuron, NeuronActivity
-from gatebrain.inspect.surfaces.values import Plane
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
+from gatebrain.inspect.surfaces.plane import Plane
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
 from gatebrain.training.timeline import Timeline
 from gatebrain.ui.answers import gate_grid
@@ -94,6 +94,7 @@ class View(Vertical, can_focus=True):
     """It draws the `selection` that it is given. To change anything else, it posts a message."""
 
     NAME: ClassVar[str]
+    STYLES: ClassVar[str] = ""
 
     def __init__(self, selection: Selection) -> None:
         super().__init__(id=type(self).__name__)

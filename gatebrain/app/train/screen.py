@@ -14,7 +14,7 @@ from textual.containers import Horizontal, Vertical
 
 from gatebrain.course.experiment_text import READ_ON_KEY, ExperimentText
 from gatebrain.inspect.surfaces.picture import gate_surfaces, plane_picture
-from gatebrain.inspect.surfaces.values import Plane
+from gatebrain.inspect.surfaces.plane import Plane
 from gatebrain.recipe import Recipe
 from gatebrain.ui import sentences
 from gatebrain.ui.answers import RowFormat, gate_grid

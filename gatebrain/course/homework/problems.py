@@ -13,8 +13,8 @@ from gatebrain import files
 from gatebrain.brains.brain import Brain
 from gatebrain.course.marking.roster import MAX_STUDENTS, NAME_COLUMNS, read_roster
 from gatebrain.errors import GatebrainError, printable, quoted
-from gatebrain.inspect.backprop.explanation import Explanation, Line, number
-from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.explanation import Equation, Explanation, number
+from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.recipe import Recipe
 from gatebrain.tables.reading import read_table
 from gatebrain.tables.table import fold
@@ -29,11 +29,11 @@ class Sheet(NamedTuple):
     """One student's network and row. `parts` holds the blanks of each stage, with their answers."""
 
     student: str
-    step: Step
-    parts: list[list[Line]]
+    step: BackpropStep
+    parts: list[list[Equation]]
 
     @property
-    def blanks(self) -> list[Line]:
+    def blanks(self) -> list[Equation]:
         return [line for part in self.parts for line in part]
 
 
@@ -78,7 +78,9 @@ def _sheet(student: str, rng: random.Random) -> Sheet:
     network = _blank_brain().network.copy()
     while True:
         network.parameters[:] = [_pick(rng, TENTHS) / 10 for _ in network.parameters]
-        step = Step(_blank_brain().with_network(network), _pick(rng, [1, 2, 3]))  # any row but 0 0
+        step = BackpropStep(
+            _blank_brain().with_network(network), _pick(rng, [1, 2, 3])
+        )  # any row but 0 0
         sums = step.trace.sums[0].ravel()
         miss = abs(step.trace.values[-1] - step.example.targets).item()
         if min(sums.max(), -sums.min()) > SMALLEST_SUM and miss > SMALLEST_MISS:
@@ -90,7 +92,7 @@ def _pick(rng: random.Random, choices: list[int]) -> int:
     return choices[int(rng.random() * len(choices))]
 
 
-def _blanks(step: Step, firing: str) -> list[list[Line]]:
+def _blanks(step: BackpropStep, firing: str) -> list[list[Equation]]:
     sections = Explanation(step).sections()
     lines = {line.name: line for section in sections for line in section.lines()}
     answer, target = number(lines["z(out)"].value), number(step.example.targets.item())
@@ -107,6 +109,6 @@ def _blanks(step: Step, firing: str) -> list[list[Line]]:
     return [[_exact(lines[name]) for name in part] for part in parts]
 
 
-def _exact(line: Line) -> Line:
+def _exact(line: Equation) -> Equation:
     """Without the specks that binary fractions leave, or the check by finite differences."""
     return line._replace(value=round(float(line.value), 9) + 0.0, remark="")

@@ -11,8 +11,8 @@ import numpy as np
 from gatebrain.brains.layers import slopes_of
 from gatebrain.brains.questions import row_text
 from gatebrain.inspect.backprop.gradient_check import NUDGE
-from gatebrain.inspect.backprop.step import Step
-from gatebrain.inspect.neurons.values import Neuron, sum_names, value_names
+from gatebrain.inspect.backprop.step import BackpropStep
+from gatebrain.inspect.neurons.activity import Neuron, sum_names, value_names
 from gatebrain.nn import Activation, Layer
 from gatebrain.notebook import ShownAsHtml
 from gatebrain.tables.table import Array
@@ -21,7 +21,7 @@ DIGITS = 6
 SHOWN = 16  # units of a layer, and terms of a sum
 
 
-class Line(NamedTuple):
+class Equation(NamedTuple):
     """One number, and how to get it."""
 
     name: str
@@ -35,7 +35,7 @@ class Line(NamedTuple):
         return f"{' = '.join(sides)}   {self.remark}".rstrip()
 
 
-class Stage(Enum):
+class Phase(Enum):
     """What a section works out."""
 
     INPUTS = auto()
@@ -47,12 +47,12 @@ class Stage(Enum):
 
 
 class Section(NamedTuple):
-    """One stage of the step: a rule, and the numbers that follow from it."""
+    """One phase of the step: a rule, and the numbers that follow from it."""
 
     title: str
     rule: str
-    lines: Callable[[], Iterator[Line]]  # worked out only for the sections that are shown
-    stage: Stage
+    lines: Callable[[], Iterator[Equation]]  # worked out only for the sections that are shown
+    phase: Phase
     layer: int | None = None  # None if it is not about one layer
 
 
@@ -76,7 +76,7 @@ def number(value: float, digits: int = DIGITS) -> str:
 class Explanation(ShownAsHtml):
     """Print it to read it all. `error` and `gradients` hold its main numbers."""
 
-    def __init__(self, step: Step, digits: int = DIGITS) -> None:
+    def __init__(self, step: BackpropStep, digits: int = DIGITS) -> None:
         self.step, self.brain, self.digits = step, step.brain, digits
         self.layers = step.brain.network.layers
         self.row = step.brain.table.inputs[step.row]
@@ -114,28 +114,28 @@ class Explanation(ShownAsHtml):
     def sections(self) -> list[Section]:
         last = len(self.layers) - 1
         rule = "Each input x is fed in as a = x·scale + shift."
-        sections = [Section("The inputs", rule, self._inputs, Stage.INPUTS)]
+        sections = [Section("The inputs", rule, self._inputs, Phase.INPUTS)]
         for index, layer in enumerate(self.layers):
             title, lines = f"Forward through {self.place(index)}", partial(self._forward, index)
             rule = f"z = Σ weight·input + bias. Then a = {_formula(layer.activation)}."
-            sections.append(Section(title, rule, lines, Stage.FORWARD, index))
+            sections.append(Section(title, rule, lines, Phase.FORWARD, index))
         rule = self._loss_rule() + self._penalty_rule()
-        sections.append(Section("The error", rule, self._error, Stage.ERROR, last))
+        sections.append(Section("The error", rule, self._error, Phase.ERROR, last))
         title, rule = "The output's error term", self._delta_rule()
-        sections.append(Section(title, rule, self._output_deltas, Stage.DELTAS, last))
+        sections.append(Section(title, rule, self._output_deltas, Phase.DELTAS, last))
         for index in reversed(range(last)):
             title, lines = f"Error terms of {self.place(index)}", partial(self._deltas, index)
             slope = _slope_formula(self.layers[index].activation)
             rule = f"δ = (Σ onward weight·onward δ)·f'(z), where f'(z) is {slope}."
-            sections.append(Section(title, rule, lines, Stage.DELTAS, index))
+            sections.append(Section(title, rule, lines, Phase.DELTAS, index))
         for index in reversed(range(last + 1)):
             title, lines = f"Gradients of {self.place(index)}", partial(self._gradients, index)
             rule = (
                 f"dE/dw = δ·input{self._pull('w')}, and dE/dbias = δ. The check nudges the weight "
                 f"by h = {NUDGE:g} each way: (E₊ - E₋) / 2h."
             )
-            sections.append(Section(title, rule, lines, Stage.GRADIENTS, index))
-        sections.append(Section("The update", self._update_rule(), self._update, Stage.UPDATE))
+            sections.append(Section(title, rule, lines, Phase.GRADIENTS, index))
+        sections.append(Section("The update", self._update_rule(), self._update, Phase.UPDATE))
         return sections
 
     def number(self, value: float) -> str:
@@ -161,15 +161,15 @@ class Explanation(ShownAsHtml):
             return "the output layer"
         return "the hidden layer" if len(self.layers) == 2 else f"hidden layer {index + 1}"
 
-    def _inputs(self) -> Iterator[Line]:
+    def _inputs(self) -> Iterator[Equation]:
         scale, shift = (array[:, 0] for array in self.brain.encoding[:2])
         for i, name in enumerate(self.brain.table.input_names[:SHOWN]):
             working = (
                 f"{self._factor(self.row[i])}·{self.number(scale[i])} + {self._factor(shift[i])}"
             )
-            yield Line(f"a({name})", working, self.step.trace.values[0][i, 0])
+            yield Equation(f"a({name})", working, self.step.trace.values[0][i, 0])
 
-    def _forward(self, index: int) -> Iterator[Line]:
+    def _forward(self, index: int) -> Iterator[Equation]:
         layer, trace = self.layers[index], self.step.trace
         each, units = layer.activation.sums_per_unit, value_names(self.brain, index)
         z = trace.sums[index][:, 0]
@@ -177,11 +177,11 @@ class Explanation(ShownAsHtml):
             working = self._products(layer.weights[j], trace.values[index][:, 0])
             working += "".join(f" + {self._factor(b[0])}" for b in layer.biases[j : j + 1])
             neuron = self._owner(index, j)
-            yield Line(f"z({name})", working, z[j], neuron=neuron)
+            yield Equation(f"z({name})", working, z[j], neuron=neuron)
             if j % each == each - 1:
                 sums = ", ".join(map(self.number, z[j + 1 - each : j + 1]))
                 call, a = f"{layer.activation.name}({sums})", trace.values[index + 1][j // each, 0]
-                yield Line(f"a({units[j // each]})", call, a, neuron=neuron)
+                yield Equation(f"a({units[j // each]})", call, a, neuron=neuron)
 
     def _taught(self) -> list[tuple[int, float, float]]:
         """Each taught output's self.number, value and target."""
@@ -208,7 +208,7 @@ class Explanation(ShownAsHtml):
             rule += " A quantity is scaled first: t = (wanted - its mean) / its standard deviation."
         return rule
 
-    def _error(self) -> Iterator[Line]:
+    def _error(self) -> Iterator[Equation]:
         loss, terms = self.step.loss, []
         for _, y, t in self._taught():
             if loss.name != "cross-entropy":
@@ -224,23 +224,23 @@ class Explanation(ShownAsHtml):
         if len(terms) > 1:
             working = f"({working}) / {len(terms)}"
         if self.step.penalty:
-            yield Line("the row's error", working, self.step.row_error)
+            yield Equation("the row's error", working, self.step.row_error)
             penalty = self._penalty()
             yield penalty
             working = f"{self.number(self.step.row_error)} + {self.number(penalty.value)}"
-        yield Line("E", working, self.step.error)
+        yield Equation("E", working, self.step.error)
 
     def _penalty_rule(self) -> str:
         if not self.step.penalty:
             return ""
         return " The penalty l1·Σ|w| + l2·Σw², over all the weights, is then added to E."
 
-    def _penalty(self) -> Line:
+    def _penalty(self) -> Equation:
         penalty = self.step.penalty
         sizes = sum(np.abs(layer.weights).sum() for layer in self.layers)
         squares = sum((layer.weights**2).sum() for layer in self.layers)
         working = f"{penalty.l1:g}·{self.number(sizes)} + {penalty.l2:g}·{self.number(squares)}"
-        return Line("the penalty", working, float(penalty.of(self.brain.network)))
+        return Equation("the penalty", working, float(penalty.of(self.brain.network)))
 
     def _pull(self, weight: str) -> str:
         """The terms that a penalty adds to this weight's gradient."""
@@ -260,7 +260,7 @@ class Explanation(ShownAsHtml):
         bend = _slope_formula(unit)
         return f"δ = dE/dz = g·f'(z), where g = dE/da is {slope}{mean}, and f'(z) is {bend}."
 
-    def _output_deltas(self) -> Iterator[Line]:
+    def _output_deltas(self) -> Iterator[Equation]:
         step, unit, taught = self.step, self.layers[-1].activation, self._taught()
         z, a = step.trace.sums[-1], step.trace.values[-1]
         g = (step.example.share * step.loss.derivative(a, step.example.targets))[:, 0]
@@ -274,9 +274,9 @@ class Explanation(ShownAsHtml):
             else:
                 working = f"{self._factor(g[k])}·{self._factor(_derivative(unit, z)[k])}"
             name, neuron = self.brain.table.output_names[k], Neuron(len(self.layers) - 1, k)
-            yield Line(f"δ({name})", working, step.trace.deltas[-1][k, 0], neuron=neuron)
+            yield Equation(f"δ({name})", working, step.trace.deltas[-1][k, 0], neuron=neuron)
 
-    def _deltas(self, index: int) -> Iterator[Line]:
+    def _deltas(self, index: int) -> Iterator[Equation]:
         step, unit = self.step, self.layers[index].activation
         slope = _derivative(unit, step.trace.sums[index])
         for j, name in enumerate(sum_names(self.brain, index)[:SHOWN]):
@@ -284,7 +284,7 @@ class Explanation(ShownAsHtml):
             upstream = self._products(onward, step.trace.deltas[index + 1][:, 0])
             working = f"({upstream})·{self._factor(float(slope[j]))}"
             delta = step.trace.deltas[index][j, 0]
-            yield Line(f"δ({name})", working, delta, neuron=self._owner(index, j))
+            yield Equation(f"δ({name})", working, delta, neuron=self._owner(index, j))
 
     def parameters(self, index: int) -> Iterator[tuple[str, int, str, Neuron]]:
         """Each shown parameter's name, place in the flat array, gradient's working and neuron."""
@@ -311,10 +311,12 @@ class Explanation(ShownAsHtml):
                 working = f"({onward})·min({self.number(step.trace.sums[index][j, 0])}, 0)"
                 yield f"slope({name})", slopes_of(places)[j, 0], working, neuron
 
-    def _gradients(self, index: int) -> Iterator[Line]:
+    def _gradients(self, index: int) -> Iterator[Equation]:
         for name, place, working, neuron in self.parameters(index):
             check = f"numerical: {self.number(round(self.step.numerical_gradient(place), 9))}"
-            yield Line(f"dE/d{name}", working, self.step.gradient.parameters[place], check, neuron)
+            yield Equation(
+                f"dE/d{name}", working, self.step.gradient.parameters[place], check, neuron
+            )
 
     def _update_rule(self) -> str:
         optimizer, rate = self.step.optimizer, self.number(self.step.rate)
@@ -327,7 +329,7 @@ class Explanation(ShownAsHtml):
             f"the direction is {direction}."
         )
 
-    def _update(self) -> Iterator[Line]:
+    def _update(self) -> Iterator[Equation]:
         step = self.step
         old, new = self.brain.network.parameters, step.updated.parameters
         directions = deepcopy(step.optimizer).direction(step.gradient.parameters.copy())
@@ -335,9 +337,9 @@ class Explanation(ShownAsHtml):
             for name, place, _, neuron in self.parameters(index):
                 change = f"{self.number(step.rate)}·{self._factor(directions[place])}"
                 working = f"{self.number(old[place])} - {change}"
-                yield Line(f"new {name}", working, new[place], neuron=neuron)
+                yield Equation(f"new {name}", working, new[place], neuron=neuron)
         remark = f"it was {self.number(step.error)}"
-        yield Line("E with the new weights", "", step.error_of(step.updated), remark)
+        yield Equation("E with the new weights", "", step.error_of(step.updated), remark)
 
     def _optimizer_note(self) -> str:
         recipe = self.brain.recipe

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gatebrain.inspect.backprop.explanation import Explanation, Stage
-from gatebrain.inspect.backprop.pages import Page
-from gatebrain.inspect.diagram import MOST_UNITS, Layout, draw_edges
-from gatebrain.inspect.neurons.values import Neuron
+from gatebrain.inspect.backprop.explanation import Explanation, Phase
+from gatebrain.inspect.backprop.pages import BackpropPage
+from gatebrain.inspect.diagram import MOST_UNITS, DiagramLayout, draw_edges
+from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Canvas
 from gatebrain.ui.palette import Palette, ink
@@ -16,7 +16,7 @@ MOST_LABELS = 5  # of edges
 
 
 def step_picture(
-    explanation: Explanation, page: Page, width: int, height: int, palette: Palette
+    explanation: Explanation, page: BackpropPage, width: int, height: int, palette: Palette
 ) -> Canvas:
     """The page's own neurons are in brackets, and those that they draw on are lit too."""
     canvas, brain = Canvas(width, height), explanation.brain
@@ -27,7 +27,7 @@ def step_picture(
     first = min(own if other == own + 1 else own - 1, len(brain.shape) - count)
     numbers = {c: _numbers(explanation, page, c) for c in range(first, first + count)}
     room = {c: max(NUMBER_WIDTH, *map(len, texts)) for c, texts in numbers.items()}
-    layout = Layout(brain, room, Neuron(page.layer, page.units[0]), width, height)
+    layout = DiagramLayout(brain, room, Neuron(page.layer, page.units[0]), width, height)
     for c in range(first, first + count - 1):
         _edges(canvas, layout, explanation, page, c, {c, c + 1} == {own, other}, palette)
     layout.write_titles(canvas, palette)
@@ -43,33 +43,33 @@ def step_picture(
     return canvas
 
 
-def _other_column(page: Page, columns: int) -> int | None:
+def _other_column(page: BackpropPage, columns: int) -> int | None:
     """The column that the page's neurons take their numbers from."""
-    if page.section.stage is Stage.ERROR:
+    if page.section.phase is Phase.ERROR:
         return None
-    if page.section.stage is Stage.DELTAS:
+    if page.section.phase is Phase.DELTAS:
         return page.layer + 2 if page.layer + 2 < columns else None
     return page.layer
 
 
-def _numbers(explanation: Explanation, page: Page, column: int) -> list[str]:
+def _numbers(explanation: Explanation, page: BackpropPage, column: int) -> list[str]:
     """Each neuron's value, or its δ once the error has come back to it."""
-    trace, stage = explanation.step.trace, page.section.stage
+    trace, phase = explanation.step.trace, page.section.phase
     values, name = trace.values[column][:, 0], "a"
-    if stage not in (Stage.FORWARD, Stage.ERROR) and column > page.layer:
+    if phase not in (Phase.FORWARD, Phase.ERROR) and column > page.layer:
         # Of a maxout's two sums, only the larger has a δ.
         values, name = trace.deltas[column - 1].reshape(len(values), -1).sum(axis=1), "δ"
     texts = [f"{name}={explanation.number(value)}" for value in values[:MOST_UNITS].tolist()]
-    if column == page.layer + 1 and stage in (Stage.FORWARD, Stage.DELTAS):
+    if column == page.layer + 1 and phase in (Phase.FORWARD, Phase.DELTAS):
         return [text if unit < page.units.stop else f"{name}=?" for unit, text in enumerate(texts)]
-    return ["a=?"] * len(texts) if stage is Stage.FORWARD and column > page.layer else texts
+    return ["a=?"] * len(texts) if phase is Phase.FORWARD and column > page.layer else texts
 
 
 def _edges(
     canvas: Canvas,
-    layout: Layout,
+    layout: DiagramLayout,
     explanation: Explanation,
-    page: Page,
+    page: BackpropPage,
     column: int,
     is_lit: bool,
     palette: Palette,
@@ -107,9 +107,9 @@ def _edges(
                 canvas.write(start, y[at] // 4, text, ink(palette.text, bold=True))
 
 
-def _edge_numbers(explanation: Explanation, page: Page, layer: int) -> tuple[str, Array]:
-    if page.section.stage is Stage.GRADIENTS:
+def _edge_numbers(explanation: Explanation, page: BackpropPage, layer: int) -> tuple[str, Array]:
+    if page.section.phase is Phase.GRADIENTS:
         return "dE/dw", explanation.gradients[layer].weights
-    if page.section.stage is Stage.UPDATE:
+    if page.section.phase is Phase.UPDATE:
         return "new w", explanation.step.updated.layers[layer].weights
     return "w", explanation.layers[layer].weights

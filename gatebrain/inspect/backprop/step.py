@@ -17,7 +17,7 @@ from gatebrain.tables.table import Array
 from gatebrain.training.defaults import usual_rate
 
 
-class Step:
+class BackpropStep:
     """The forward pass, the error, the error terms, the gradient and the update.
 
     The update is plain descent or, with `own_optimizer`, the first step of the brain's optimiser.
@@ -48,7 +48,7 @@ class Step:
         self.rate = brain.recipe.learning_rate or usual
 
     @classmethod
-    def asking(cls, brain: Brain, row: Array, own_optimizer: bool = False) -> "Step":
+    def asking(cls, brain: Brain, row: Array, own_optimizer: bool = False) -> "BackpropStep":
         index = brain.table.find(row)
         if index is None or not brain.table.specified[index]:
             raise GatebrainError(

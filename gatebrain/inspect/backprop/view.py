@@ -15,7 +15,7 @@ from gatebrain.brains.questions import row_text
 from gatebrain.inspect.backprop.explanation import Explanation, number
 from gatebrain.inspect.backprop.pages import pages
 from gatebrain.inspect.backprop.picture import step_picture
-from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.backprop.text import section_text
 from gatebrain.inspect.view import ROW_KEYS, View
 from gatebrain.ui.background import SlowValue
@@ -41,14 +41,14 @@ class ApplyStep(Message):
     after: Brain
 
 
-class StepView(View):
+class BackpropView(View):
     """The network, lit where the page speaks of it, over the page's working."""
 
     NAME = "Backprop"
-    DEFAULT_CSS = """
-    StepView #step-picture { height: 5; padding: 0 1; }
-    StepView #step-working { padding-left: 1; scrollbar-gutter: stable; }
-    StepView #step-applied { height: auto; padding: 0 1; }
+    STYLES = """
+    #step-picture { height: 5; padding: 0 1; }
+    #step-working { padding-left: 1; scrollbar-gutter: stable; }
+    #step-applied { height: auto; padding: 0 1; }
     """
     BINDINGS = [
         Binding("enter", "turn(1)", "Next", tooltip="The next page of the step"),
@@ -58,7 +58,7 @@ class StepView(View):
         Binding("w", "write", "Write", tooltip="A Markdown worksheet, with or without answers"),
     ]
     page = 0
-    _applied: tuple[Step, Brain] | None = None
+    _applied: tuple[BackpropStep, Brain] | None = None
 
     def compose(self) -> ComposeResult:
         self.working: SlowValue[Text] = SlowValue(self, self.redraw, rest=0)
@@ -71,7 +71,7 @@ class StepView(View):
         yield from (self.picture, self.text, self.outcome)
 
     def prepare(self) -> None:
-        self.explanation = Explanation(Step(self.brain, self.selection.row), DIGITS)
+        self.explanation = Explanation(BackpropStep(self.brain, self.selection.row), DIGITS)
         every = pages(self.explanation)
         self.page %= len(every)
         self.shown = every[self.page]
@@ -100,7 +100,7 @@ class StepView(View):
         return Text(f"Applied: the error on {row} {change_text(old, new)}.", ink(colour, bold=True))
 
     def action_apply(self) -> None:
-        step = Step(self.brain, self.selection.row)
+        step = BackpropStep(self.brain, self.selection.row)
         with np.errstate(all="ignore"):
             network = step.updated
         if not np.abs(network.parameters).max() < MAX_WEIGHT:

@@ -20,7 +20,7 @@ from gatebrain.inspect.figures import check_ending
 from gatebrain.inspect.figures.curves import error_curves
 from gatebrain.inspect.figures.subject import NO_EARLIER_WEIGHTS, Subject
 from gatebrain.inspect.surfaces import figure as surfaces
-from gatebrain.inspect.surfaces.painting import Frame, key_to_marks
+from gatebrain.inspect.surfaces.figure_parts import Frame, key_to_marks
 from gatebrain.ui.slide import COLOURS, STYLE, Caption, drawn
 
 MOST_FRAMES, DOTS_PER_INCH = 40, 96

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import parse_question
 from gatebrain.errors import GatebrainError, counted, shortened, unknown
-from gatebrain.inspect.surfaces.values import Plane
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.surfaces.plane import Plane
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.gates import GATES, gate_named
 from gatebrain.tables.table import fold
 from gatebrain.training.timeline import Timeline, replayed

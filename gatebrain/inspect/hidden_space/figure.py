@@ -9,11 +9,11 @@ from matplotlib.collections import LineCollection
 
 from gatebrain.brains.questions import row_text
 from gatebrain.inspect.figures.subject import Subject
-from gatebrain.inspect.hidden_space.values import GRID_LINES, NAMED_ROWS, HiddenSpace
-from gatebrain.inspect.surfaces import painting
+from gatebrain.inspect.hidden_space.projection import GRID_LINES, NAMED_ROWS, HiddenSpace
+from gatebrain.inspect.surfaces import figure_parts as painting
 from gatebrain.inspect.surfaces.figure import lay_out, remarks_on, titled
-from gatebrain.inspect.surfaces.painting import POINTS, Frame
-from gatebrain.inspect.surfaces.values import scores
+from gatebrain.inspect.surfaces.figure_parts import POINTS, Frame
+from gatebrain.inspect.surfaces.plane import scores
 from gatebrain.ui.slide import GREY, INK, Caption, is_own, plain, sample
 
 NEAR = 0.08  # rows that land closer than this share of the picture get one label

@@ -5,15 +5,15 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
 from gatebrain.errors import shortened
-from gatebrain.inspect.hidden_space.values import NAMED_ROWS, HiddenSpace
+from gatebrain.inspect.hidden_space.projection import NAMED_ROWS, HiddenSpace
 from gatebrain.inspect.surfaces.picture import draw_axes, draw_surface
-from gatebrain.inspect.surfaces.regions import (
+from gatebrain.inspect.surfaces.picture_parts import (
     class_colour,
     key_to_marks,
     mark_rows,
     with_own_answers,
 )
-from gatebrain.inspect.surfaces.values import Plane, kinds_of_rows, scores
+from gatebrain.inspect.surfaces.plane import Plane, kinds_of_rows, scores
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Box, Canvas
 from gatebrain.ui.palette import Palette, ink

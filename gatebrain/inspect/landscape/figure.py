@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
 from gatebrain.inspect.figures.subject import NO_EARLIER_WEIGHTS, Subject
-from gatebrain.inspect.landscape.values import (
+from gatebrain.inspect.landscape.error_map import (
     FEW_WEIGHTS,
     Landscape,
     first_weights,

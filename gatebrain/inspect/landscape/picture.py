@@ -5,7 +5,7 @@ from rich.text import Text
 
 from gatebrain.brains.brain import Brain
 from gatebrain.errors import shortened
-from gatebrain.inspect.landscape.values import BANDS, Landscape
+from gatebrain.inspect.landscape.error_map import BANDS, Landscape
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Box, Canvas
 from gatebrain.ui.palette import Palette, ink

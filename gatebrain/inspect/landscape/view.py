@@ -10,10 +10,10 @@ from textual.binding import Binding
 
 from gatebrain.brains.brain import Brain
 from gatebrain.errors import GatebrainError
+from gatebrain.inspect.landscape.error_map import FEW_WEIGHTS, Landscape, has_plane_of_run
 from gatebrain.inspect.landscape.picture import landscape_picture
-from gatebrain.inspect.landscape.values import FEW_WEIGHTS, Landscape, has_plane_of_run
 from gatebrain.inspect.view import NUDGE, Move, View
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.training.timeline import Timeline
 from gatebrain.ui.background import SlowValue
 from gatebrain.ui.keys import FIGURE_KEY

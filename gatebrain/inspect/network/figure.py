@@ -9,16 +9,16 @@ from matplotlib.colors import Normalize
 
 from gatebrain.brains.brain import Brain
 from gatebrain.inspect.figures.subject import Subject
-from gatebrain.inspect.neurons.values import Neuron, value_names
+from gatebrain.inspect.neurons.activity import Neuron, value_names
 from gatebrain.inspect.surfaces.figure import remarks_on, titled
-from gatebrain.inspect.surfaces.painting import (
+from gatebrain.inspect.surfaces.figure_parts import (
     Frame,
     key_to_marks,
     paint_curve,
     paint_output,
     paint_values,
 )
-from gatebrain.inspect.surfaces.values import Plane, neuron_sides
+from gatebrain.inspect.surfaces.plane import Plane, neuron_sides
 from gatebrain.tables.table import Array
 from gatebrain.ui.slide import BLUE, GREY, INK, ORANGE, Caption, plain, sample
 

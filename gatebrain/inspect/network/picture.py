@@ -10,11 +10,11 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
 from gatebrain.errors import shortened
 from gatebrain.inspect.diagram import window
-from gatebrain.inspect.neurons.values import Neuron, sum_names, value_names
+from gatebrain.inspect.neurons.activity import Neuron, sum_names, value_names
 from gatebrain.inspect.surfaces.picture import draw_axes, draw_curve, draw_surface
-from gatebrain.inspect.surfaces.regions import key_to_marks, paint_sides
-from gatebrain.inspect.surfaces.values import Plane, neuron_sides
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.surfaces.picture_parts import key_to_marks, paint_sides
+from gatebrain.inspect.surfaces.plane import Plane, neuron_sides
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Box, Canvas, abbreviated
 from gatebrain.ui.palette import Palette, ink, pickable

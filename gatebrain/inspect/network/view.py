@@ -7,7 +7,7 @@ from textual.binding import Binding
 
 from gatebrain.inspect.hidden_space.picture import hidden_space_picture
 from gatebrain.inspect.network.picture import NetworkPicture
-from gatebrain.inspect.neurons.values import Neuron
+from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.inspect.view import (
     EDIT_KEY,
     NUDGE,
@@ -17,7 +17,7 @@ from gatebrain.inspect.view import (
     Move,
     View,
 )
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.ui.keys import FIGURE_KEY, hidden
 from gatebrain.ui.widgets.picture import Picture
 

@@ -8,16 +8,16 @@ from gatebrain.brains.layers import with_biases
 from gatebrain.brains.questions import row_text
 from gatebrain.circuits.margins import Margin, Tolerance
 from gatebrain.errors import counted, shortened
-from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.diagram import window
-from gatebrain.inspect.neurons.describing import when_it_fires
-from gatebrain.inspect.neurons.values import (
+from gatebrain.inspect.neurons.activity import (
     MAX_ROWS,
     Neuron,
     NeuronActivity,
     sum_names,
     value_names,
 )
+from gatebrain.inspect.neurons.description import when_it_fires
 from gatebrain.ui.answers import bar
 from gatebrain.ui.canvas import Canvas, abbreviated
 from gatebrain.ui.palette import Palette, ink, pickable
@@ -27,7 +27,9 @@ STRIP_ROWS = 32
 TERM_WIDTH = 25
 
 
-def neuron_sum(step: Step, neuron: Neuron, width: int, height: int, palette: Palette) -> Text:
+def neuron_sum(
+    step: BackpropStep, neuron: Neuron, width: int, height: int, palette: Palette
+) -> Text:
     """A neuron's sum on one row, as weight × input, then its activation and its error term."""
     brain, muted = step.brain, ink(palette.muted)
     layer = brain.network.layers[neuron.layer]

@@ -9,10 +9,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from gatebrain.inspect.backprop.step import Step
+from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.diagram import diagram
 from gatebrain.inspect.neurons import picture as show
-from gatebrain.inspect.neurons.values import (
+from gatebrain.inspect.neurons.activity import (
     Neuron,
     NeuronActivity,
     hidden_neurons,
@@ -61,6 +61,14 @@ class NumbersView(NeuronView):
     """The diagram lit by one row, and the chosen neuron's sum."""
 
     NAME = "Numbers"
+    STYLES = """
+    #side { height: 7; }
+    InspectPage.-wide #anatomy { layout: horizontal; }
+    InspectPage.-wide #side { width: 36; height: 1fr; }
+    InspectPage.-wide #sum { padding: 0 1; }
+    InspectPage.-wide #side #grid { height: 10; }
+    InspectPage.gates.-wide.-short #side #grid { display: none; }
+    """
     BINDINGS = [
         Binding("up", "screen.neuron(-1)", "Neuron", key_display="↑↓"),
         Binding("down", "screen.neuron(1)", "Next neuron", show=False),
@@ -89,7 +97,7 @@ class NumbersView(NeuronView):
     def _sum(self, width: int, height: int) -> RenderableType:
         row, neuron = self.selection.row, self.selection.neuron
         room = height - (2 if width > 2 * show.TERM_WIDTH else 8)
-        terms = show.neuron_sum(Step(self.brain, row), neuron, width, room, self.palette)
+        terms = show.neuron_sum(BackpropStep(self.brain, row), neuron, width, room, self.palette)
         return Group(terms, self.role_text())
 
     @on(Picture.Picked)
@@ -107,6 +115,12 @@ class NeuronsView(NeuronView):
     """A line for each hidden neuron: its value on each row, and when it fires."""
 
     NAME = "Neurons"
+    STYLES = """
+    #role { padding: 0 1; }
+    #below { height: 6; }
+    InspectPage.-wide #below { height: 10; }
+    InspectPage.guided.-short #below { height: 4; }
+    """
     BINDINGS = [SWITCH_KEY]
 
     def compose(self) -> ComposeResult:

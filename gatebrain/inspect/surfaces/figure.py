@@ -10,14 +10,14 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import gate_of
 from gatebrain.errors import counted
 from gatebrain.inspect.figures.subject import Subject
-from gatebrain.inspect.surfaces.painting import (
+from gatebrain.inspect.surfaces.figure_parts import (
     POINTS,
     Frame,
     key_to_marks,
     output_range,
     paint_output,
 )
-from gatebrain.inspect.surfaces.values import Plane, scores, span
+from gatebrain.inspect.surfaces.plane import Plane, scores, span
 from gatebrain.ui.slide import INK, LOW_TO_HIGH, Caption, plain, sample
 
 ACROSS_GAP, DOWN_GAP = 0.42, 0.45  # between pictures, whose side is 1

@@ -3,13 +3,13 @@
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.surfaces.regions import (
+from gatebrain.inspect.surfaces.picture_parts import (
     key_to_marks,
     mark_rows,
     paint_outputs,
     with_own_answers,
 )
-from gatebrain.inspect.surfaces.values import Plane, as_sides
+from gatebrain.inspect.surfaces.plane import Plane, as_sides
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 from gatebrain.ui.answers import output_mark

@@ -12,7 +12,7 @@ from textual.containers import Horizontal
 from gatebrain.inspect.diagram import window
 from gatebrain.inspect.neurons import picture as show
 from gatebrain.inspect.view import EDIT_KEY, Choose, View
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.ui.widgets.picture import Picture
 
 
@@ -20,6 +20,7 @@ class WeightsView(View):
     """A heat map of each layer, with a cursor."""
 
     NAME = "Weights"
+    STYLES = "InspectPage.-wide #map { padding: 0 1; }"
     BINDINGS = [
         Binding("up", "screen.cell(-1, 0)", "Choose", key_display="↑↓←→"),
         Binding("down", "screen.cell(1, 0)", "Down", show=False),

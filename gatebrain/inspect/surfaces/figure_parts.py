@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import are_right
-from gatebrain.inspect.surfaces.values import Plane, as_sides, kind_names, kinds_of_rows
+from gatebrain.inspect.surfaces.plane import Plane, as_sides, kind_names, kinds_of_rows
 from gatebrain.tables.table import Array
 from gatebrain.ui.slide import BLUE, GREY, INK, LOW_TO_HIGH, RED, plain, sample
 

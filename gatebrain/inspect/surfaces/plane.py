@@ -8,8 +8,8 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import gate_of
-from gatebrain.inspect.neurons.describing import function_name
-from gatebrain.inspect.neurons.values import Neuron
+from gatebrain.inspect.neurons.activity import Neuron
+from gatebrain.inspect.neurons.description import function_name
 from gatebrain.tables.gates import Gate, is_six_gates
 from gatebrain.tables.table import Array, Table
 

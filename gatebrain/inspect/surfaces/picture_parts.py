@@ -12,7 +12,7 @@ from rich.text import Text
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import UNDECIDED
 from gatebrain.errors import shortened
-from gatebrain.inspect.surfaces.values import as_sides, kind_names, kinds_of_rows
+from gatebrain.inspect.surfaces.plane import as_sides, kind_names, kinds_of_rows
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Box, Canvas
 from gatebrain.ui.palette import Palette, ink

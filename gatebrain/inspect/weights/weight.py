@@ -7,7 +7,7 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
 from gatebrain.errors import GatebrainError, quoted
-from gatebrain.inspect.neurons.values import Neuron, sum_names, value_names
+from gatebrain.inspect.neurons.activity import Neuron, sum_names, value_names
 from gatebrain.nn import Network
 
 MAX_EDIT = 10_000

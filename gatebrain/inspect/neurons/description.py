@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gatebrain.brains.questions import gate_of, row_text
-from gatebrain.inspect.neurons.values import Neuron, NeuronActivity
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
 from gatebrain.tables.table import Array
 
 # By the answers for A B = 00, 01, 10 and 11.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.neurons.values import value_names
-from gatebrain.inspect.surfaces.values import Plane, nearest, shuffled_rows, span
+from gatebrain.inspect.neurons.activity import value_names
+from gatebrain.inspect.surfaces.plane import Plane, nearest, shuffled_rows, span
 from gatebrain.tables.table import Array
 
 GRID_LINES, POINTS_ON_A_LINE = 7, 60

@@ -8,8 +8,8 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import examples_of, gradient_of, measure
 from gatebrain.errors import GatebrainError
-from gatebrain.inspect.surfaces.values import shuffled_rows
-from gatebrain.inspect.weights.values import Weight
+from gatebrain.inspect.surfaces.plane import shuffled_rows
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.nn import Examples, Network
 from gatebrain.tables.table import Array
 from gatebrain.training.timeline import Timeline

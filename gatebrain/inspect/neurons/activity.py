@@ -8,7 +8,7 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import outputs_of
 from gatebrain.brains.score import are_right
-from gatebrain.inspect.neurons.minimising import sum_of_products
+from gatebrain.inspect.neurons.sum_of_products import sum_of_products
 from gatebrain.nn import Architecture, Trace
 from gatebrain.tables.table import Array, to_numbers
 
