@@ -79,7 +79,7 @@ async def test_a_lesson_is_played_to_its_end(name):
         await user.press("down " * list(PLAY).index(name) + "enter")
         for number, step in enumerate(lesson.steps, 1):
             await user.sees(f"step {number} of {len(lesson.steps)}", step.text[:30], step.text[-5:])
-            attempt = user.session.attempt
+            attempt = user.app.guide.attempt
             assert attempt.is_done == (not step.goal and not step.choices and step.answer is None)
             for letter, choice in sorted(zip("abc", step.choices), key=lambda c: c[1].right):
                 if choice.right or not step.goal:

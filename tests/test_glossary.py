@@ -5,8 +5,8 @@ import re
 import pytest
 from driver import opened
 
-from gatebrain.course import glossary
 from gatebrain.recipe import SETTINGS
+from gatebrain.ui import glossary
 
 NEEDED = """neuron, weight, bias, sum, sigmoid, ReLU, hidden layer, error, gradient, slope,
 gradient descent, epoch, learning rate, backpropagation, δ, opcode, capacity, seed, local minimum,

@@ -15,7 +15,7 @@ from gatebrain.ui.background import note_key
 from gatebrain.ui.destinations import DESTINATIONS, MENU
 from gatebrain.ui.flows import complain, confirm, flow, tell
 from gatebrain.ui.keys import is_typing
-from gatebrain.ui.page import Go, Open, Page, Restart, Study
+from gatebrain.ui.page import Go, Open, Page, Restart
 from gatebrain.ui.player import Player
 from gatebrain.ui.session import Session
 from gatebrain.ui.themes import DARK_THEME, LIGHT_THEME
@@ -24,6 +24,7 @@ from gatebrain.ui.work import Work
 if TYPE_CHECKING:
     from gatebrain.course.guide import Guide
     from gatebrain.course.lesson import Lesson
+    from gatebrain.course.screen import Study
 
 
 class Gatebrain(App[None]):
@@ -64,7 +65,7 @@ class Gatebrain(App[None]):
     def on_mount(self) -> None:
         self.run_worker(self.player.drive(), group="training")
         if self._first_lesson:
-            self.call_after_refresh(self.post_message, Study(self._first_lesson))
+            self.call_after_refresh(self.call_later, self.guide.open, self._first_lesson)
 
     async def on_event(self, event: events.Event) -> None:
         """Run a key's action at once. Textual would first pass it round the widgets, and keys
@@ -80,7 +81,7 @@ class Gatebrain(App[None]):
         if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
             page = self.screen
             if isinstance(page, Page) and not is_typing(page):
-                if self.session.attempt and await self.guide.take_key(event, self.current_mode):
+                if self.session.scene and await self.guide.take_key(event, self.current_mode):
                     return
                 bound = page.active_bindings.get(event.key)
                 if bound and await self.run_action(bound.binding.action, bound.node):
@@ -193,8 +194,7 @@ class Gatebrain(App[None]):
 
         return Guide(self.session, self.action_go, partial(complain, self))
 
-    @on(Study)
-    async def _asked_to_study(self, request: Study) -> None:
+    async def on_study(self, request: "Study") -> None:
         await self.guide.open(request.lesson)
 
     async def action_lesson(self, action: str) -> None:

@@ -70,7 +70,7 @@ class MenuPage(Page):
 
     def _invitation(self, width: int, height: int) -> Text:
         invitation = "New to neural networks? Press 8, then Enter."
-        is_wanted = self.is_new.result and not self.session.attempt
+        is_wanted = self.is_new.result and not self.session.scene
         return Text(invitation if is_wanted else "", ink(self.palette.accent, bold=True))
 
     def _logo(self, width: int, height: int) -> Text:

@@ -1,28 +1,22 @@
 """One student at one step: what they have chosen, typed and asked for, and what is said to them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
-from typing import Literal, NamedTuple
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.course.lesson import Choice, Lesson, Step
 from gatebrain.course.staging import Stage
 from gatebrain.inspect.weights.weight import Weight
+from gatebrain.ui.scene import LessonKey, Prompt, Remark, Scene
 
 MOST_TYPED = 16
 
 
-class Remark(NamedTuple):
-    """A sentence below the step's text."""
-
-    tone: Literal["right", "wrong", "surprise", "waiting", "help"]
-    text: str
-
-
 @dataclass(eq=False)
 class Attempt:
-    """A goal that has once been met stays met, so the student may play on."""
+    """A student's try at one step. A goal once met stays met, so the student may play on."""
 
     lesson: Lesson
     index: int
@@ -45,6 +39,47 @@ class Attempt:
     @property
     def step(self) -> Step:
         return self.lesson.steps[self.index]
+
+    def scene(self) -> Scene:
+        step, stage = self.step, self.stage
+        return Scene(
+            step.destination,
+            step.screen,
+            speed=step.speed,
+            option=step.option,
+            page=max(0, step.page - 1),
+            row=self.row,
+            weight=self.weight,
+            circuit=stage.live if stage.circuit else None,
+        )
+
+    def prompt(self) -> Prompt:
+        return Prompt(
+            self.lesson.title,
+            self.index + 1,
+            len(self.lesson.steps),
+            self.step.then if self.chosen and self.step.then else self.step.text,
+            is_reading=self.step.kind == "read",
+            choices={letter: choice.text for letter, choice in self.open_choices.items()},
+            typed=self.typed if self.wants_number else None,
+            remarks=self.remarks,
+            keys=list(self.keys()),
+        )
+
+    def keys(self) -> Iterator[LessonKey]:
+        if self.is_done:
+            is_last = self.index + 1 == len(self.lesson.steps)
+            yield LessonKey("enter", "next", "Finish" if is_last else "Next")
+        elif self.wants_number:
+            yield LessonKey("enter", "check", "Check")
+        if self.next_help:
+            yield LessonKey("h", "help", self.next_help)
+        if self.index:
+            yield LessonKey("z", "back", "Back")
+        if not self.is_done:
+            yield LessonKey("j", "skip", "Skip")
+        yield LessonKey("r", "reset", "Reset step")
+        yield LessonKey("L", "leave", "Leave")
 
     @property
     def wants_choice(self) -> bool:
@@ -104,10 +139,6 @@ class Attempt:
         """ "Hint" or "Solution", while there is one to come."""
         left = [] if self.is_done else self._helps[self.helps :]
         return left[0].text.partition(":")[0] if left else None
-
-    @property
-    def text(self) -> str:
-        return self.step.then if self.chosen and self.step.then else self.step.text
 
     @property
     def remarks(self) -> list[Remark]:

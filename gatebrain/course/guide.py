@@ -6,12 +6,13 @@ from copy import copy
 
 from textual import events
 
+from gatebrain.circuits.live import LiveCircuit
 from gatebrain.course import progress
 from gatebrain.course.attempt import Attempt
 from gatebrain.course.lesson import Lesson, course
 from gatebrain.course.staging import Stage
-from gatebrain.course.step_panel import lesson_keys
 from gatebrain.errors import GatebrainError
+from gatebrain.ui.scene import AWAY_KEYS
 from gatebrain.ui.session import Session
 from gatebrain.ui.work import Work, scored
 
@@ -20,7 +21,7 @@ NUMBER_CHARACTERS = set("0123456789.,-+/*")
 
 
 class Guide:
-    """While a lesson is open, the user's own brain is set aside."""
+    """The leader of a lesson. While one is open, the user's own brain is set aside."""
 
     def __init__(
         self,
@@ -31,6 +32,23 @@ class Guide:
         self.session, self.go, self.on_error = session, go, on_error
         self._has_complained = False
         self._busy = Lock()
+        self._attempt: Attempt | None = None
+        session.on_change = self._check_goal
+
+    @property
+    def attempt(self) -> Attempt | None:
+        return self._attempt if self.session.scene else None
+
+    @property
+    def _live(self) -> LiveCircuit | None:
+        return self.session.workbench.live if self.session.workbench else None
+
+    def _check_goal(self) -> None:
+        """Not until the step is on stage, since the last step's circuit might meet the goal."""
+        if attempt := self.attempt:
+            if self.session.staged is self.session.scene:
+                attempt.observe(self.session.brain, self._live)
+            self.session.prompt = attempt.prompt()
 
     async def open(self, lesson: Lesson) -> None:
         """At the step where it was left."""
@@ -43,12 +61,12 @@ class Guide:
     async def take_key(self, event: events.Key, screen: str) -> bool:
         """Says whether the key was the lesson's."""
         async with self._busy:  # keys typed ahead are meant for the step that is being set up
-            attempt = self.session.attempt
+            attempt = self.attempt
         if attempt is None:
             return False
         attempt.is_hurried = False
         is_here = screen == attempt.step.destination
-        actions = {key.key: key.action for key in lesson_keys(attempt, is_here)}
+        actions = {key.key: key.action for key in (attempt.keys() if is_here else AWAY_KEYS)}
         if is_here and attempt.wants_number and event.character in NUMBER_CHARACTERS:
             attempt.type(event.character)
         elif is_here and attempt.wants_number and event.key == "backspace":
@@ -65,7 +83,7 @@ class Guide:
         return True
 
     async def do(self, action: str) -> None:
-        if (attempt := self.session.attempt) is None:
+        if (attempt := self.attempt) is None:
             return
         lesson, index = attempt.lesson, attempt.index
         match action:
@@ -98,9 +116,9 @@ class Guide:
         if session.brain is stage.brain and not goal:
             return stage
         is_same_table = session.brain.table is stage.brain.table
-        if goal and is_same_table and not goal.lacking(session.brain, session.live_circuit):
+        if goal and is_same_table and not goal.lacking(session.brain, self._live):
             stage.brain, stage.timeline = session.brain, session.work.timeline
-            if stage.circuit and (live := session.live_circuit) and live.circuit is stage.circuit:
+            if stage.circuit and (live := self._live) and live.circuit is stage.circuit:
                 stage.inputs, stage.clocks = dict(live.inputs), min(live.clocks, 1000)
             return stage
         return None
@@ -115,7 +133,8 @@ class Guide:
                 return
             work = Work(attempt.stage.brain, timeline=attempt.stage.timeline, repeatable=False)
             work.edited = attempt.stage.is_edited
-            self.session.show_step(attempt, work)
+            self._attempt = attempt
+            self.session.show_step(attempt.scene(), work)
             await self.go(attempt.step.destination)
         await self._keep(lesson, index)
 

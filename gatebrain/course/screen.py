@@ -1,12 +1,14 @@
 """Lessons: the course, and the experiments that follow it."""
 
 from asyncio import to_thread
+from dataclasses import dataclass
 
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
+from textual.message import Message
 
 from gatebrain.course import progress
 from gatebrain.course.experiments import Experiment, experiments
@@ -14,11 +16,18 @@ from gatebrain.course.lesson import Lesson, course
 from gatebrain.errors import GatebrainError
 from gatebrain.tables.reading import read_table
 from gatebrain.ui.flows import complain, flow
-from gatebrain.ui.page import Go, Open, Page, Study
+from gatebrain.ui.page import Go, Open, Page
 from gatebrain.ui.palette import ink
 from gatebrain.ui.widgets.picture import Picture
 from gatebrain.ui.widgets.rows import Rows
 from gatebrain.ui.work import Work
+
+
+@dataclass
+class Study(Message):
+    """A request to open a lesson where it was left."""
+
+    lesson: Lesson
 
 
 class LessonsPage(Page):

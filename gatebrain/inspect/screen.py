@@ -3,7 +3,7 @@
 from asyncio import Lock, to_thread
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from textual import on
@@ -37,11 +37,9 @@ from gatebrain.ui.keys import (
     hidden,
 )
 from gatebrain.ui.page import Page
+from gatebrain.ui.scene import Scene
 from gatebrain.ui.session import Session, State
 from gatebrain.ui.work import Work, scored
-
-if TYPE_CHECKING:
-    from gatebrain.course.attempt import Attempt
 
 VIEWS = (NetworkView, HiddenSpaceView, LandscapeView, NeuronsView, WeightsView, BackpropView)
 
@@ -115,17 +113,17 @@ class InspectPage(Page):
         if self.view.is_mounted:
             self.view.prepare()
 
-    def stage(self, attempt: "Attempt") -> None:
+    def stage(self, scene: Scene) -> None:
         self.prepare()
-        if attempt.row is not None:
-            self.selection = self.selection._replace(row=attempt.row)
-        if attempt.weight:
-            self.selection = self.selection._replace(weight=attempt.weight)
+        if scene.row is not None:
+            self.selection = self.selection._replace(row=scene.row)
+        if scene.weight:
+            self.selection = self.selection._replace(weight=scene.weight)
         if isinstance(self._spare, NetworkView):
             self.views[0], self._spare = self._spare, self.views[0]
-        self.query_one(BackpropView).page = max(0, attempt.step.page - 1)
+        self.query_one(BackpropView).page = scene.page
         names = [view.NAME.lower().replace(" ", "-") for view in self.views]
-        self._turn_to(names.index(attempt.step.screen))
+        self._turn_to(names.index(scene.view))
 
     def action_numbers(self) -> None:
         self.views[0], self._spare = self._spare, self.views[0]

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Hashable
+from inspect import isawaitable
+from math import inf
 from time import perf_counter
 from typing import Generic, TypeVar
 
@@ -12,6 +14,7 @@ Result = TypeVar("Result")
 
 TURNS = 20  # of the event loop; a message takes one for each widget that it passes
 KEY_SECONDS = 0.04  # about as long as a key takes to be answered and painted
+FRAME, SLICE = 1 / 25, 0.004  # seconds between redraws, and of work between keys
 _last_key = 0.0
 
 
@@ -30,6 +33,47 @@ async def give_way(seconds: float = 0) -> None:
         await asyncio.sleep(0)
     if (left := _last_key + KEY_SECONDS - perf_counter()) > 0:
         await asyncio.sleep(left)
+
+
+async def pace(
+    work: Callable[[float], int],
+    is_wanted: Callable[[], bool],
+    redraw: Callable[[], object],
+    speed: Callable[[], float] = lambda: inf,
+    frame: float = FRAME,
+    on_thread: bool = False,
+) -> None:
+    """Do a long job in slices between keys, and redraw once a frame and at the end.
+
+    `work(most)` does a little of the job, but no more than `most` units (epochs, clocks, files),
+    and says how many it did. `speed()` is in units a second. `redraw` may be async.
+    """
+
+    def work_a_moment(most: float) -> int:
+        done, deadline = 0, perf_counter() + SLICE
+        while most - done >= 1 and is_wanted() and perf_counter() < deadline:
+            done += work(most - done)
+        return done
+
+    async def show() -> None:
+        if isawaitable(showing := redraw()):
+            await showing
+
+    due, then, next_frame, unseen = 1.0, perf_counter(), 0.0, 0
+    while is_wanted():
+        now, rate = perf_counter(), speed()
+        # A job that falls behind makes up a quarter of a second at most.
+        due = inf if rate == inf else min(due + (now - then) * rate, rate / 4 + 1)
+        done = await asyncio.to_thread(work_a_moment, due) if on_thread else work_a_moment(due)
+        due, then, unseen = due - done, now, unseen + done
+        if not is_wanted():
+            break
+        if unseen and perf_counter() >= next_frame:
+            await show()
+            next_frame, unseen = perf_counter() + frame, 0
+        await give_way(0 if due >= 1 else 0.01)
+    await show()
+    await give_way()
 
 
 class SlowValue(Generic[Result]):

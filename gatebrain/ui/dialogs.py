@@ -13,8 +13,8 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Static
 
-from gatebrain.course import glossary
 from gatebrain.errors import GatebrainError
+from gatebrain.ui import glossary
 from gatebrain.ui.themes import SCREEN_STYLES
 from gatebrain.ui.widgets.field import Field
 from gatebrain.ui.widgets.rows import Rows

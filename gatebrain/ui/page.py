@@ -1,7 +1,7 @@
 """A screen that follows the session: its state comes down, and requests go up as messages."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -9,20 +9,17 @@ from textual.message import Message
 from textual.screen import Screen
 
 from gatebrain.brains.brain import Brain
-from gatebrain.course.step_panel import LessonKeys, StepPanel
 from gatebrain.errors import shortened
 from gatebrain.ui.flows import tell
 from gatebrain.ui.keys import EVERYWHERE
 from gatebrain.ui.palette import Palette, ink
+from gatebrain.ui.scene import Scene
 from gatebrain.ui.session import Session
+from gatebrain.ui.step_panel import LessonKeys, StepPanel
 from gatebrain.ui.themes import SCREEN_STYLES, palette_of
 from gatebrain.ui.widgets.bars import Footer, Header, Standing
 from gatebrain.ui.widgets.picture import Drawn
 from gatebrain.ui.work import Work
-
-if TYPE_CHECKING:
-    from gatebrain.course.attempt import Attempt
-    from gatebrain.course.lesson import Lesson
 
 GUIDED = """A lesson is open, and the keys on its bottom line come first. Esc goes to the menu,
 where the lesson waits for you. This step's words are explained at the end of this page."""
@@ -45,13 +42,6 @@ class Open(Message):
 
 
 @dataclass
-class Study(Message):
-    """Open a lesson where it was left."""
-
-    lesson: "Lesson"
-
-
-@dataclass
 class Restart(Message):
     """Try the same table again, with other weights."""
 
@@ -59,7 +49,7 @@ class Restart(Message):
 
 
 class Page(Screen[None]):
-    """A subclass lays out its `body`, works out what to show in `prepare`, and then only draws."""
+    """One of the app's screens. It lays out its `body`, `prepare`s what to show, and draws it."""
 
     HEADING: ClassVar[str] = ""
     ABOUT: ClassVar[str] = ""
@@ -71,7 +61,6 @@ class Page(Screen[None]):
         self.session = session
         # Changes only together with `prepare`, so a repaint never mixes up two brains.
         self.state = session.state
-        self._staged: Attempt | None = None
 
     @property
     def brain(self) -> Brain:
@@ -84,23 +73,31 @@ class Page(Screen[None]):
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
-    def prepare(self) -> None:
-        """Bring the screen's own values into line with `state`, and ask for any slow ones."""
+    def follow(self) -> None:
+        """Change the screen's own state, since the session has changed or the screen is back."""
 
-    def stage(self, attempt: "Attempt") -> None:
+    def prepare(self) -> None:
+        """Work out what to draw, and ask for any slow values. It changes no state."""
+
+    def stage(self, scene: Scene) -> None:
         """Show what a lesson's new step is about."""
 
-    def _follow_lesson(self, attempt: "Attempt | None", is_here: bool) -> None:
+    @property
+    def scene(self) -> Scene | None:
+        """The lesson's step, if this is its screen."""
+        scene = self.session.scene
+        return scene if scene and scene.destination == self.HEADING.lower() else None
+
+    def _prepare_lesson(self) -> None:
+        prompt, is_here = self.session.prompt, self.scene is not None
         self.set_class(is_here, "guided")
-        self.set_class(attempt is not None, "studying")
+        self.set_class(prompt is not None, "studying")
         panel = self.query_one(StepPanel)
         for widget in (panel, self.query_one(LessonKeys)):
-            widget.attempt, widget.is_here = attempt, is_here
-        if attempt and is_here:
-            attempt.observe(self.brain, self.session.live_circuit)
-            lesson = attempt.lesson
-            panel.set_class(attempt.step.kind == "read", "reading")
-            panel.caption(f"{lesson.title} · step {attempt.index + 1} of {len(lesson.steps)}")
+            widget.prompt, widget.is_here = prompt, is_here
+        if prompt and is_here:
+            panel.set_class(prompt.is_reading, "reading")
+            panel.caption(f"{prompt.title} · step {prompt.step} of {prompt.steps}")
 
     def standing(self) -> Standing:
         brain, state = self.brain, self.state
@@ -119,24 +116,34 @@ class Page(Screen[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self.watch(self.session, "state", self.redraw, init=False)
+        self.watch(self.session, "state", self._catch_up, init=False)
         self.watch(self.app, "theme", self.redraw, init=False)
 
+    @property
+    def _is_showing(self) -> bool:
+        return self.is_mounted and bool(self.children) and self in self.app.screen_stack
+
+    def _catch_up(self) -> None:
+        if not self._is_showing:
+            return
+        session, self.state = self.session, self.session.state
+        if self.scene and self.scene is not session.staged:
+            self.stage(self.scene)
+            session.staged = self.scene
+            session.on_change()
+        self.follow()
+        self.redraw()
+
     def redraw(self) -> None:
-        if self.is_mounted and self.children and self in self.app.screen_stack:
+        if self._is_showing:
             self.state = self.session.state
-            attempt = self.session.attempt
-            is_here = attempt is not None and attempt.step.destination == self.HEADING.lower()
-            if attempt and is_here and attempt is not self._staged:
-                self._staged = attempt
-                self.stage(attempt)
             self.prepare()
-            self._follow_lesson(attempt, is_here)
+            self._prepare_lesson()
             for widget in self.query(Drawn):
                 widget.redraw()
 
     def on_screen_resume(self) -> None:
-        self.redraw()
+        self._catch_up()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)

@@ -6,22 +6,21 @@ from functools import partial
 from math import inf
 from time import perf_counter
 
-from gatebrain.brains.brain import Brain
 from gatebrain.errors import GatebrainError
 from gatebrain.training.advice import find_advice
 from gatebrain.training.run import Run
 from gatebrain.training.timeline import RecordedRun
-from gatebrain.ui.background import give_way
+from gatebrain.ui.background import FRAME, pace
 from gatebrain.ui.session import Session
-from gatebrain.ui.work import Work, scored
+from gatebrain.ui.work import LIGHT_COST, Work, scored
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000, inf)  # epochs a second
-FRAME, SLICE, BACKGROUND_SLICE = 1 / 25, 0.004, 0.15  # seconds
+HEAVY_FRAME = 0.15  # seconds between redraws of a brain that is slow to score
 EPOCHS_AT_ONCE = 32
 
 
 class Player:
-    """Short epochs run in slices between keys, and long ones on a thread."""
+    """The session's trainer. Short epochs run in slices between keys, long ones on a thread."""
 
     def __init__(self, session: Session, on_error: Callable[[str], object]) -> None:
         self.session, self.on_error = session, on_error
@@ -104,48 +103,36 @@ class Player:
             work.run = await asyncio.to_thread(resume)
             work.timeline, work.advice, work.repeatable = work.run.timeline, None, False
         run, work.switched_off = work.run, {}
-        owed, then, next_frame = 1.0, perf_counter(), 0.0  # `owed` is how many epochs are due
-        while session.work is work and self._is_wanted:
-            now, speed = perf_counter(), session.speed
-            owed = inf if speed == inf else min(owed + (now - then) * speed, speed / 4 + 1)
-            then = now
-            if not session.is_training:
-                owed, self._steps = 1, self._steps - 1
-            if owed >= 1 and not work.is_light:
-                done, work.brain = await asyncio.to_thread(_advance_and_score, run, owed)
-            else:
-                done = _advance(run, owed, SLICE)
-            owed -= done
-            work.seconds += perf_counter() - now
+        last_epoch = inf
+        if self._steps and not session.is_training:
+            last_epoch, self._steps = run.epoch + 1, self._steps - 1
+        at_once = max(1, min(EPOCHS_AT_ONCE, LIGHT_COST // run.cost))
+
+        def is_wanted() -> bool:
+            is_asked = session.is_training if last_epoch == inf else run.epoch < last_epoch
+            return is_asked and session.work is work and not run.ending
+
+        def train(most: float) -> int:
+            first, started = run.epoch, perf_counter()
+            run.step(int(min(most, at_once, last_epoch - first)))
+            work.seconds += perf_counter() - started
+            return run.epoch - first
+
+        async def show() -> None:
+            if not work.is_light:
+                work.brain = await asyncio.to_thread(lambda: scored(run.brain()))
             if run.ending and session.work is work:
                 self.pause()
-            if perf_counter() >= next_frame or not session.is_training:
-                next_frame = perf_counter() + FRAME
-                work.catch_up()
-                session.publish()
-            await give_way(0 if owed >= 1 else 0.01)
-            if run.ending:
-                self._advising = asyncio.create_task(self._advise(work, run))
-                break
+            work.catch_up()
+            session.publish()
+
+        frame = FRAME if work.is_light else HEAVY_FRAME
+        await pace(train, is_wanted, show, lambda: session.speed, frame, not work.is_light)
+        if run.ending:
+            self._advising = asyncio.create_task(self._advise(work, run))
 
     async def _advise(self, work: Work, run: Run) -> None:
         advice = await asyncio.to_thread(find_advice, run)
         if work.run is run:
             work.advice = advice
             self.session.publish()
-
-
-def _advance(run: Run, epochs: float, seconds: float) -> int:
-    """Train for up to `epochs`, or about `seconds`. Returns how many epochs that was."""
-    first, deadline = run.trainer.epoch, perf_counter() + seconds
-    at_once = max(1, min(EPOCHS_AT_ONCE, 10**7 // run.cost))
-    while not run.ending and perf_counter() < deadline:
-        left = epochs - (run.trainer.epoch - first)
-        if left < 1:
-            break
-        run.step(int(min(left, at_once)))
-    return run.trainer.epoch - first
-
-
-def _advance_and_score(run: Run, epochs: float) -> tuple[int, Brain]:
-    return _advance(run, epochs, BACKGROUND_SLICE), scored(run.brain())

@@ -6,7 +6,7 @@ Screens watch `Session.state`. Whatever changes the session ends by publishing a
 from collections.abc import Callable, Hashable
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -18,11 +18,8 @@ from gatebrain.brains.brain import Brain
 from gatebrain.tables.table import Array
 from gatebrain.training.timeline import Timeline
 from gatebrain.ui import sentences
+from gatebrain.ui.scene import Prompt, Scene
 from gatebrain.ui.work import Work
-
-if TYPE_CHECKING:
-    from gatebrain.circuits.live import LiveCircuit
-    from gatebrain.course.attempt import Attempt
 
 UNDO_STEPS = 50
 REWINDABLE_STEPS = 8  # brains further back in undo give up their timelines
@@ -77,8 +74,11 @@ class Session(DOMNode):
         self.is_training = False
         self.chosen_speed: float | None = None
         self.drafts: dict[str, Draft] = {}  # by the name of the file that each would go in
-        self.attempt: Attempt | None = None  # the step of a lesson that is open
-        self.live_circuit: LiveCircuit | None = None  # what Circuits shows, for a lesson to check
+        self.workbench: Any = None  # Circuits keeps its state here; goals check its `.live`
+        self.scene: Scene | None = None  # of the lesson's step, while a lesson is open
+        self.staged: Scene | None = None  # the last one that its page has set up
+        self.prompt: Prompt | None = None
+        self.on_change: Callable[[], object] = lambda: None  # where a lesson checks its goal
         self._aside: Aside | None = None
         self._earlier: list[Work] = []
         self._later: list[Work] = []
@@ -99,6 +99,7 @@ class Session(DOMNode):
             ending = sentences.ending(work.run, brain, work.advice)
         elif work.edited and work.run is None and not brain.learned:
             summary = f"edited {brain.score}"
+        self.on_change()
         self.state = State(
             brain,
             work.brain,
@@ -117,7 +118,8 @@ class Session(DOMNode):
         )
 
     def announce(self) -> None:
-        """Have the screens drawn again, although the state is as it was."""
+        """Check the goal and redraw, after a change to something other than the brain."""
+        self.on_change()
         self.mutate_reactive(Session.state)
 
     @classmethod
@@ -251,13 +253,13 @@ class Session(DOMNode):
 
     # Lessons
 
-    def show_step(self, attempt: "Attempt", work: Work) -> None:
+    def show_step(self, scene: Scene, work: Work) -> None:
         """Undo does not reach back past the start of a step."""
         if self._aside is None:
             self._aside = Aside(self.work, self._earlier, self._later, self.chosen_speed)
         else:
             self._keep_long_training(self._aside)
-        self.attempt, self.chosen_speed = attempt, attempt.step.speed
+        self.scene, self.chosen_speed = scene, scene.speed
         self._earlier, self._later = [], []
         self._switch_to(self.work if work.brain is self.work.brain else work)
         self.announce()
@@ -265,7 +267,7 @@ class Session(DOMNode):
     def close_lesson(self) -> None:
         if aside := self._aside:
             self._keep_long_training(aside)
-            self.attempt = self._aside = None
+            self.scene = self.prompt = self._aside = None
             work, self._earlier, self._later, self.chosen_speed = aside
             self._switch_to(work)
 

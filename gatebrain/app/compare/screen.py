@@ -4,7 +4,6 @@ from asyncio import to_thread
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 from rich.console import RenderableType
@@ -24,7 +23,7 @@ from gatebrain.inspect import figures
 from gatebrain.inspect.diagram import window
 from gatebrain.training.sweeps import SweepResult
 from gatebrain.ui.answers import bar
-from gatebrain.ui.background import give_way
+from gatebrain.ui.background import pace
 from gatebrain.ui.flows import flow, tell, write_file
 from gatebrain.ui.keys import (
     TYPE_KEY,
@@ -37,7 +36,6 @@ from gatebrain.ui.widgets.field import CommandField
 from gatebrain.ui.widgets.picture import Picture
 from gatebrain.ui.work import Work
 
-SLICE, FRAME = 0.005, 0.2  # seconds
 SETTINGS_SHOWN = 6
 
 
@@ -103,7 +101,7 @@ class ComparePage(Page):
         yield Picture(self._status, "progress")
         yield self.experiment
 
-    def prepare(self) -> None:
+    def follow(self) -> None:
         """Follow the brain whenever the user gives it another table or recipe.
 
         Trying options on one of an experiment's runs does not end that experiment."""
@@ -112,6 +110,8 @@ class ComparePage(Page):
         if current not in (self._last_brain, self._opened) and not is_same_experiment:
             self.subject = current
         self._last_brain = current
+
+    def prepare(self) -> None:
         self.experiment.follow(self.subject.lesson)
 
     def standing(self) -> tuple[list[str], Text]:
@@ -200,22 +200,24 @@ class ComparePage(Page):
             self.problem = str(error)
             self.redraw()
             return
-        tallies = await to_thread(show.tallies, results)
+        self.tallies = await to_thread(show.tallies, results)
         self.results, self.shown, self.chosen, self.seed, self.problem = results, subject, 0, 0, ""
         self.job = job = chain.from_iterable(result.train() for result in results)
-        while self.results is results:
-            self.tallies = tallies
-            self.redraw()
-            if self.job is not job:
-                break
-            next_frame, is_done = perf_counter() + FRAME, False
-            while self.job is job and not is_done and perf_counter() < next_frame:
-                await give_way()
-                is_done = await to_thread(_advance, job)
-            await give_way()
+        self.redraw()
+        is_done = False
+
+        def train(most: float) -> int:
+            nonlocal is_done
+            is_done = next(job, "done") == "done"
+            return 1
+
+        async def count() -> None:
             tallies = await to_thread(show.tallies, results)
-            if is_done and self.job is job:
-                self.job = None
+            if self.results is results:
+                self.tallies, self.job = tallies, None if is_done else self.job
+                self.redraw()
+
+        await pace(train, lambda: self.job is job and not is_done, count, frame=0.2, on_thread=True)
 
     def action_details(self) -> None:
         self.is_brief = not self.is_brief
@@ -268,9 +270,3 @@ class ComparePage(Page):
 
         question = "Write which file? Numbers: .csv or .json. A figure: .png, .svg or .pdf."
         await write_file(self, question, "sweep.csv", content, ".json", *figures.STILL_ENDINGS)
-
-
-def _advance(job: Iterator[None]) -> bool:
-    """Work for a moment, and say whether the job is finished."""
-    deadline = perf_counter() + SLICE
-    return all(perf_counter() < deadline for _ in job)

@@ -1,22 +1,22 @@
 """The list of saved brains, which Save and Load both show."""
 
 from asyncio import Lock, to_thread
+from functools import partial
+from math import inf
 from pathlib import Path
-from time import perf_counter
 
 from rich.text import Text
 
 from gatebrain.app.saved.listing import OTHER_COLUMNS, entry_line, header_line
 from gatebrain.errors import printable
 from gatebrain.storage import folder
-from gatebrain.ui.background import give_way
+from gatebrain.ui.background import pace
 from gatebrain.ui.flows import flow
 from gatebrain.ui.page import Page
 from gatebrain.ui.palette import ink
 from gatebrain.ui.session import Session
 from gatebrain.ui.widgets.rows import Rows
 
-SLICE, FRAME = 0.005, 0.1  # seconds of reading before any key is answered, and before a redraw
 LARGE_BYTES = 2**20
 
 
@@ -57,16 +57,20 @@ class FolderPage(Page):
         self.entries, self._stamps = entries, stamps
         unread = [index for index, entry in enumerate(entries) if not entry.saved]
         unread.sort(key=lambda index: stamps[entries[index].path], reverse=True)
-        while self.entries is entries:
-            self.redraw()
-            if not unread:
-                break
-            next_frame = perf_counter() + FRAME
-            while unread and perf_counter() < next_frame:
-                await give_way()
-                await to_thread(_read_some, entries, unread, stamps)
-                if _is_large_next(entries, unread, stamps):
-                    break  # show the small files first
+        self.redraw()
+
+        def read_one(most: float) -> int:
+            index = unread.pop()
+            entries[index] = folder.entry(entries[index].path)
+            return 1
+
+        def is_next_within(size: float) -> bool:
+            if self.entries is not entries or not unread:
+                return False
+            return stamps[entries[unread[-1]].path].size <= size
+
+        for size in (LARGE_BYTES, inf):  # small files are shown without waiting for a large one
+            await pace(read_one, partial(is_next_within, size), self.redraw, on_thread=True)
 
     def prepare(self) -> None:
         header = Text(header_line(self._name_width), ink(self.palette.muted))
@@ -89,21 +93,3 @@ class FolderPage(Page):
 
     def on_rows_moved(self) -> None:
         self.redraw()
-
-
-def _is_large_next(
-    entries: list[folder.Entry], unread: list[int], stamps: dict[Path, folder.Stamp]
-) -> bool:
-    return bool(unread) and stamps[entries[unread[-1]].path].size > LARGE_BYTES
-
-
-def _read_some(
-    entries: list[folder.Entry], unread: list[int], stamps: dict[Path, folder.Stamp]
-) -> None:
-    """Read from the end of `unread` for a moment. Small files never wait for a large one."""
-    deadline = perf_counter() + SLICE
-    while unread:
-        index = unread.pop()
-        entries[index] = folder.entry(entries[index].path)
-        if _is_large_next(entries, unread, stamps) or perf_counter() > deadline:
-            return

@@ -119,16 +119,18 @@ class TrainPage(Page):
     def action_read_on(self) -> None:
         self.experiment.read_on()
 
-    def prepare(self) -> None:
-        brain, scale = self.brain, "log" if self.log_scale else "linear"
-        self.set_class(brain.knows_gates, "gates")
+    def follow(self) -> None:
         self.experiment.follow(self.state.lesson)
-        self.set_class(brain.shape[0] <= 2, "plane")
-        self.chart.caption(f"Error: {brain.loss.title} ({scale} scale)")
         has_just_started = self.state.is_training and not self._was_training
         self._was_training = self.state.is_training
         if has_just_started or (self.cursor or 0) > self._last_epoch:
             self.cursor = None
+
+    def prepare(self) -> None:
+        brain, scale = self.brain, "log" if self.log_scale else "linear"
+        self.set_class(brain.knows_gates, "gates")
+        self.set_class(brain.shape[0] <= 2, "plane")
+        self.chart.caption(f"Error: {brain.loss.title} ({scale} scale)")
         if not brain.knows_gates:
             self._prepare_rows()
 
@@ -267,8 +269,8 @@ class TrainPage(Page):
         from gatebrain.app.train.options import Options
 
         self.session.set_training(False)
-        attempt = self.session.attempt if self.has_class("guided") else None
-        first, task = (attempt.step.option, attempt.text) if attempt else ("", "")
+        scene, prompt = self.scene, self.session.prompt
+        first, task = (scene.option, prompt.text) if scene and prompt else ("", "")
         chosen = await self.app.push_screen_wait(Options(self.brain, first, task))
         if chosen is None:
             return

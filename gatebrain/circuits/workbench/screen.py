@@ -4,7 +4,6 @@ from asyncio import to_thread
 from contextlib import suppress
 from functools import partial
 from textwrap import fill
-from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -45,13 +44,11 @@ from gatebrain.ui.keys import (
 )
 from gatebrain.ui.page import Page
 from gatebrain.ui.palette import Palette, ink
+from gatebrain.ui.scene import Scene
 from gatebrain.ui.session import Session
 from gatebrain.ui.widgets.field import CommandField
 from gatebrain.ui.widgets.picture import Picture
 from gatebrain.ui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from gatebrain.course.attempt import Attempt
 
 
 class CircuitsPage(Page):
@@ -202,7 +199,8 @@ class CircuitsPage(Page):
 
     def prepare(self) -> None:
         self._wire_up()
-        self.session.live_circuit = self.drawing.live = self.live
+        self.session.workbench, self.drawing.live = self, self.live
+        self.session.on_change()
         self.drawing.brain = self.brain
         if self.ticker.live is not self.live:
             self.ticker.stop()
@@ -223,11 +221,13 @@ class CircuitsPage(Page):
         self.output_list.show(len(self.outputs))
         self.net_list.show(len(self.nets), empty="No net matches.")
 
-    def stage(self, attempt: "Attempt") -> None:
-        if circuit := attempt.stage.circuit:
+    def stage(self, scene: Scene) -> None:
+        if scene.circuit:
             with suppress(GatebrainError):  # `prepare` says why this brain will not do
-                self._show(DrawnCircuit.out(circuit))
-                self.mode, self.live = Mode(), attempt.stage.live(self.brain)
+                live = scene.circuit(self.brain)
+                self._show(DrawnCircuit.out(live.circuit))
+                self.mode, self.live = Mode(), live
+                self.session.workbench = self
             self.remove_class("editing")
             self.inputs.move_to(0)
             self._focus_inputs()

@@ -1,52 +1,19 @@
 """The present step of a lesson, and the lesson's keys."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
-
 from rich.text import Text
 from textual import on
 
 from gatebrain.errors import shortened
 from gatebrain.ui.palette import ink, pickable
+from gatebrain.ui.scene import AWAY_KEYS, Prompt
 from gatebrain.ui.themes import palette_of
 from gatebrain.ui.widgets.picture import Picture
-
-if TYPE_CHECKING:
-    from gatebrain.course.attempt import Attempt
-
-
-class LessonKey(NamedTuple):
-    """`action` is one that `Guide.do` knows."""
-
-    key: str
-    action: str
-    label: str
-
-
-def lesson_keys(attempt: "Attempt", is_here: bool) -> Iterator[LessonKey]:
-    """`is_here` says that the step's own screen is showing."""
-    if not is_here:
-        yield LessonKey("0", "return", "Return")
-    else:
-        if attempt.is_done:
-            is_last = attempt.index + 1 == len(attempt.lesson.steps)
-            yield LessonKey("enter", "next", "Finish" if is_last else "Next")
-        elif attempt.wants_number:
-            yield LessonKey("enter", "check", "Check")
-        if attempt.next_help:
-            yield LessonKey("h", "help", attempt.next_help)
-        if attempt.index:
-            yield LessonKey("z", "back", "Back")
-        if not attempt.is_done:
-            yield LessonKey("j", "skip", "Skip")
-        yield LessonKey("r", "reset", "Reset step")
-    yield LessonKey("L", "leave", "Leave")
 
 
 class LessonPicture(Picture):
     """A part of the lesson's display. A click on a key or a choice does what it says."""
 
-    attempt: "Attempt | None" = None
+    prompt: Prompt | None = None
     is_here = False
 
     @on(Picture.Picked)
@@ -63,19 +30,19 @@ class StepPanel(LessonPicture):
         super().__init__(self._draw, "step", "Lesson")
 
     def _draw(self, width: int, height: int) -> Text:
-        if (attempt := self.attempt) is None:
+        if (prompt := self.prompt) is None:
             return Text()
         palette = palette_of(self.app)
-        lines, key = [Text(attempt.text, ink(palette.text))], ink(palette.high, bold=True)
-        if attempt.wants_choice:
+        lines, key = [Text(prompt.text, ink(palette.text))], ink(palette.high, bold=True)
+        if prompt.choices:
             choices = []
-            for letter, choice in attempt.open_choices.items():
+            for letter, choice in prompt.choices.items():
                 style = pickable(ink(palette.text, bold=True), "key", f"app.lesson('{letter}')")
-                choices.append(Text.assemble((f"{letter}) ", key), (choice.text, style)))
+                choices.append(Text.assemble((f"{letter}) ", key), (choice, style)))
             in_a_line = Text("    ").join(choices)
             lines += [in_a_line] if in_a_line.cell_len <= width else choices
-        elif attempt.wants_number:
-            lines.append(Text.assemble(("Type a number, then Enter: ", key), f"{attempt.typed}▏"))
+        elif prompt.typed is not None:
+            lines.append(Text.assemble(("Type a number, then Enter: ", key), f"{prompt.typed}▏"))
         tones = {
             "right": ("✓ ", palette.good),
             "wrong": ("✗ ", palette.bad),
@@ -83,7 +50,7 @@ class StepPanel(LessonPicture):
             "waiting": ("… ", palette.unsure),
             "help": ("", palette.accent),
         }
-        for tone, text in attempt.remarks:
+        for tone, text in prompt.remarks:
             sign, colour = tones[tone]
             lines.append(Text(sign + text, ink(colour)))
         return Text("\n").join(lines)
@@ -96,20 +63,20 @@ class LessonKeys(LessonPicture):
         super().__init__(self._draw, "lesson-keys")
 
     def _draw(self, width: int, height: int) -> Text:
-        if (attempt := self.attempt) is None:
+        if (prompt := self.prompt) is None:
             return Text()
         palette, text = palette_of(self.app), Text(no_wrap=True)
         keys = [
-            (k.key, f"app.lesson('{k.action}')", k.label)
-            for k in lesson_keys(attempt, self.is_here)
+            (key, f"app.lesson('{action}')", label)
+            for key, action, label in (prompt.keys if self.is_here else AWAY_KEYS)
         ]
         if not self.is_here:
-            waiting = f" {shortened(attempt.lesson.title, 34)} waits at step {attempt.index + 1}: "
+            waiting = f" {shortened(prompt.title, 34)} waits at step {prompt.step}: "
             text.append(waiting, ink(palette.accent, bold=True))
         else:
             keys.append(("?", "help", "Help"))
-            if attempt.wants_choice:
-                text.append(f" {' '.join(attempt.open_choices)}", ink(palette.high, bold=True))
+            if prompt.choices:
+                text.append(f" {' '.join(prompt.choices)}", ink(palette.high, bold=True))
                 text.append(" Choose ", ink(palette.text))
         for key, action, label in keys:
             name = {"enter": "Enter", "L": "Shift+L"}.get(key, key)

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from gatebrain.course import glossary
+from gatebrain.ui import glossary
 from gatebrain.ui.dialogs import Dialog, buttons
 from gatebrain.ui.widgets.field import Field
 from gatebrain.ui.widgets.rows import Rows
