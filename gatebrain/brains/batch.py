@@ -14,7 +14,7 @@ from gatebrain.tables.reader import opening
 from gatebrain.tables.reader.kinds import Column, columns_in
 from gatebrain.tables.reader.words import GAPS
 from gatebrain.tables.spreadsheet import csv_text
-from gatebrain.tables.table import Array, Field, Table, bit_text, fold, is_bit, to_numbers
+from gatebrain.tables.table import Array, InputField, Table, bit_text, fold, is_bit, to_numbers
 from gatebrain.tables.writing import class_cells, input_cells, number_cells
 
 
@@ -78,7 +78,7 @@ def _by_position(table: Table, columns: list[Column], path: Path) -> list[Source
     return sources
 
 
-def _values(table: Table, field: Field, column: Column, bit: int | None) -> Array:
+def _values(table: Table, field: InputField, column: Column, bit: int | None) -> Array:
     """(rows, 1), or for a category a 0 or 1 for each of its words."""
     if field.words:
         words = list(map(fold, field.words))

@@ -11,7 +11,7 @@ from gatebrain.brains.layers import fed_through
 from gatebrain.brains.score import is_undecided, to_answers
 from gatebrain.errors import GatebrainError, quoted, shortened
 from gatebrain.tables.cubes import with_dont_cares
-from gatebrain.tables.table import Array, Field, Table, fold, frozen, numbered
+from gatebrain.tables.table import Array, InputField, Table, fold, frozen, numbered
 
 
 def in_brains_order(brain: Brain, table: Table) -> Table:
@@ -46,7 +46,7 @@ def in_brains_order(brain: Brain, table: Table) -> Table:
     )
 
 
-def _as_field(table: Table, given: Field, wanted: Field) -> Array:
+def _as_field(table: Table, given: InputField, wanted: InputField) -> Array:
     """One of a table's inputs, with any words in the order that the brain knows them in."""
     values = table.inputs[:, given.columns]
     if not (given.words or wanted.words):

@@ -9,7 +9,7 @@ import numpy as np
 from gatebrain.errors import GatebrainError, counted, quoted, shortened, unknown
 from gatebrain.tables.gates import GATE_NAMES, GATES, Gate, gate_named, is_six_gates
 from gatebrain.tables.reader.words import BIT_WORDS
-from gatebrain.tables.table import MAX_NUMBER, Array, Field, Table, fold, is_bit, numbered
+from gatebrain.tables.table import MAX_NUMBER, Array, InputField, Table, fold, is_bit, numbered
 
 
 def parse_question(table: Table, question: Sequence[Any]) -> Array:
@@ -67,7 +67,7 @@ def _by_name(words: list[str], names: list[str]) -> list[str]:
     return [given[name] for name in names] if len(given) == len(words) == len(names) else []
 
 
-def _one_hot(word: str, field: Field) -> list[float]:
+def _one_hot(word: str, field: InputField) -> list[float]:
     matches = [float(fold(known) == fold(word)) for known in field.words]
     if sum(matches) != 1:
         raise unknown(field.name, word, field.words)

@@ -22,7 +22,7 @@ _FRESH_SEED = 10**9  # a digit longer than any that a table's name may have
 _IRIS = Path(__file__).with_name("iris.csv")
 
 
-class Builtin(NamedTuple):
+class BuiltinTable(NamedTuple):
     """A table that comes with gatebrain."""
 
     make: Callable[..., Table]
@@ -91,25 +91,25 @@ def _iris() -> Table:
     return Table("iris", tuple(header[:-1]), names, np.array(rows, float), targets, classes=True)
 
 
-def _points(pattern: points.Pattern, about: str, count: int, noise: float) -> Builtin:
+def _points(pattern: points.Pattern, about: str, count: int, noise: float) -> BuiltinTable:
     about = f"{about}: {pattern.__name__}:POINTS:NOISE:SEED"
-    return Builtin(partial(points.points_table, pattern), about, (count, noise, 0), False)
+    return BuiltinTable(partial(points.points_table, pattern), about, (count, noise, 0), False)
 
 
 BUILTINS = {
-    "gates": Builtin(six_gates, "the six gates, chosen by a 3-bit opcode"),
-    **{gate.name: Builtin(partial(_gate, gate), f"{gate.label} alone") for gate in GATES},
-    "half-adder": Builtin(partial(_adder, "half-adder", "AB", "SC"), "adds two bits"),
-    "full-adder": Builtin(
+    "gates": BuiltinTable(six_gates, "the six gates, chosen by a 3-bit opcode"),
+    **{gate.name: BuiltinTable(partial(_gate, gate), f"{gate.label} alone") for gate in GATES},
+    "half-adder": BuiltinTable(partial(_adder, "half-adder", "AB", "SC"), "adds two bits"),
+    "full-adder": BuiltinTable(
         partial(_adder, "full-adder", ["A", "B", "Cin"], ["S", "Cout"]), "adds three bits"
     ),
-    "multiplexer": Builtin(_multiplexer, "A when S is 0, B when S is 1"),
-    "majority": Builtin(_majority, "are most of N inputs 1?", (3,)),
-    "parity": Builtin(_parity, "is an odd number of N inputs 1?", (4,)),
-    "seven-segment": Builtin(_seven_segment, "the bars that draw each digit"),
-    "all-functions": Builtin(_all_functions, "all 16 functions of A and B, by opcode"),
-    "random": Builtin(_random, "coin tosses: random:INPUTS:OUTPUTS:SEED", (6, 1, 0)),
-    "iris": Builtin(_iris, "Fisher's 150 flowers (UCI, via scikit-learn)"),
+    "multiplexer": BuiltinTable(_multiplexer, "A when S is 0, B when S is 1"),
+    "majority": BuiltinTable(_majority, "are most of N inputs 1?", (3,)),
+    "parity": BuiltinTable(_parity, "is an odd number of N inputs 1?", (4,)),
+    "seven-segment": BuiltinTable(_seven_segment, "the bars that draw each digit"),
+    "all-functions": BuiltinTable(_all_functions, "all 16 functions of A and B, by opcode"),
+    "random": BuiltinTable(_random, "coin tosses: random:INPUTS:OUTPUTS:SEED", (6, 1, 0)),
+    "iris": BuiltinTable(_iris, "Fisher's 150 flowers (UCI, via scikit-learn)"),
     "circle": _points(points.circle, "a disc in a ring", 200, 0.03),
     "spiral": _points(points.spiral, "two wound arms", 300, 0.02),
     "moons": _points(points.moons, "two half circles", 200, 0.06),

@@ -42,7 +42,7 @@ class FileColumn(NamedTuple):
     role: str  # "input", "output" or "left out"
 
 
-class Field(NamedTuple):
+class InputField(NamedTuple):
     """One thing that a question gives: a bit, a number, or one of some `words`."""
 
     name: str
@@ -134,7 +134,7 @@ class Table(ShownAsHtml):
         return f"{counted(len(self.fields), 'input')}, {wanted}, {counted(len(self), 'row')}"
 
     @cached_property
-    def fields(self) -> tuple[Field, ...]:
+    def fields(self) -> tuple[InputField, ...]:
         """The inputs as users give them, with each category as one."""
         spread = {
             tuple(one_hot_names(name, words)): name
@@ -146,9 +146,9 @@ class Table(ShownAsHtml):
         while start < len(self.input_names):
             names = starts.get(self.input_names[start], ())
             if names and self.input_names[start : start + len(names)] == names:
-                found.append(Field(spread[names], start, self.categories[spread[names]]))
+                found.append(InputField(spread[names], start, self.categories[spread[names]]))
             else:
-                found.append(Field(self.input_names[start], start))
+                found.append(InputField(self.input_names[start], start))
             start = found[-1].columns.stop
         return tuple(found)
 

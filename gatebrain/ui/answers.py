@@ -10,7 +10,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import are_right, is_undecided, undecided_rows
 from gatebrain.errors import shortened
 from gatebrain.tables.gates import CORNERS, GATES
-from gatebrain.tables.table import Array, Field, Table, bit_text
+from gatebrain.tables.table import Array, InputField, Table, bit_text
 from gatebrain.ui.canvas import Canvas, abbreviated
 from gatebrain.ui.palette import Palette, ink
 from gatebrain.ui.sentences import bit_mark
@@ -257,7 +257,7 @@ def _cells(texts: list[str], widths: list[int]) -> str:
     return " ".join(abbreviated(text, width) for text, width in zip(texts, widths))
 
 
-def _field_width(table: Table, field: Field) -> int:
+def _field_width(table: Table, field: InputField) -> int:
     if field.words:
         return max(cell_len(field.name), min(12, max(map(cell_len, field.words))))
     return max(cell_len(field.name), 1 if table.bit_columns[field.start] else 6)

@@ -8,7 +8,7 @@ import numpy as np
 from gatebrain.errors import GatebrainError, counted, quoted
 from gatebrain.recipe import TableSource
 from gatebrain.tables.reader.assembly import table_of, table_with_roles
-from gatebrain.tables.reader.cells import Cells, Sheet
+from gatebrain.tables.reader.cells import Cells, RawTable
 from gatebrain.tables.reader.kinds import Column
 from gatebrain.tables.table import MAX_COLUMNS, Array, Table, check_size, is_bit
 
@@ -31,7 +31,7 @@ def _frame_table(frame: Any, choices: TableSource) -> Table:
     titles, columns = _split(frame, "the DataFrame")
     check_size("DataFrame", rows=len(columns[0]))
     lines = range(1, len(columns[0]) + 1)
-    sheet = Sheet(
+    sheet = RawTable(
         "DataFrame", titles if any(titles) else None, list(map(_cells, columns)), lines, []
     )
     return replace(table_of(sheet, "DataFrame", choices), source=None)  # no file could give it back
@@ -47,7 +47,7 @@ def _pair_table(x: Any, y: Any) -> Table:
     is_logic = all(column.dtype.kind in "biuf" and is_bit(column).all() for column in inputs)
     cells = [*map(_cells, inputs), *(_cells(column, "-" if is_logic else "") for column in outputs)]
     titles = input_titles + output_titles
-    sheet = Sheet("X and y", titles, cells, range(1, rows + 1), [])
+    sheet = RawTable("X and y", titles, cells, range(1, rows + 1), [])
     columns = [Column(sheet, number, title) for number, title in enumerate(titles, 1)]
     for index, column in enumerate(columns):
         name, place = ("X", index) if index < len(inputs) else ("y", index - len(inputs))

@@ -10,7 +10,7 @@ from gatebrain.errors import AmbiguousTable, GatebrainError, counted, quoted
 from gatebrain.recipe import TableSource
 from gatebrain.tables.cubes import DASH, Contradiction, Coverage, Cubes, with_dont_cares
 from gatebrain.tables.reader import naming, truth
-from gatebrain.tables.reader.cells import Sheet
+from gatebrain.tables.reader.cells import RawTable
 from gatebrain.tables.reader.kinds import Column, columns_in
 from gatebrain.tables.reader.roles import FEW_VALUES, RoleFinder, Roles
 from gatebrain.tables.reader.words import GAPS
@@ -31,7 +31,7 @@ UNLISTED = {
 }
 
 
-def table_of(sheet: Sheet, name: str, choices: TableSource) -> Table:
+def table_of(sheet: RawTable, name: str, choices: TableSource) -> Table:
     finder, roles = RoleFinder(columns_in(sheet), choices), None
     try:
         roles = finder.roles()
@@ -44,7 +44,7 @@ def table_of(sheet: Sheet, name: str, choices: TableSource) -> Table:
     return Table(name, notes=notes, source=choices, columns=_described(finder, roles), **parts)
 
 
-def table_with_roles(sheet: Sheet, inputs: list[Column], outputs: list[Column]) -> Table:
+def table_with_roles(sheet: RawTable, inputs: list[Column], outputs: list[Column]) -> Table:
     """For columns whose roles are known, so that none is left out."""
     roles = Roles(inputs, outputs, [], False)
     _settle_kinds(roles)
@@ -99,7 +99,7 @@ def _settle_kinds(roles: Roles) -> None:
 class _Assembly:
     """The arrays and names of one table."""
 
-    def __init__(self, sheet: Sheet, roles: Roles, unlisted: str | None) -> None:
+    def __init__(self, sheet: RawTable, roles: Roles, unlisted: str | None) -> None:
         self.sheet, self.source, self.unlisted = sheet, sheet.source, unlisted
         self.inputs, self.outputs, self.notes, self.parted_by_gap = roles
         self.rows = self._rows_without_gaps()

@@ -48,7 +48,7 @@ class Grid(NamedTuple):
         return cls(rows[:HEAD_ROWS], lines, columns, underlined, place=place)
 
 
-class Sheet(NamedTuple):
+class RawTable(NamedTuple):
     """The first stage's result."""
 
     source: str

@@ -6,13 +6,13 @@ from collections.abc import Set
 
 from gatebrain.errors import GatebrainError, counted, error_at, quoted
 from gatebrain.tables.reader import words
-from gatebrain.tables.reader.cells import Grid, Sheet, filled_width
+from gatebrain.tables.reader.cells import Grid, RawTable, filled_width
 from gatebrain.tables.table import check_size, fold
 
 _OPERATOR = re.compile(r"n?and|n?or|xn?or|implies|iff|[-=<>&^+*·∧∨⊕→↔]+", re.IGNORECASE)
 
 
-def sheet_of(grid: Grid, source: str, known: Set[str] = frozenset()) -> Sheet:
+def sheet_of(grid: Grid, source: str, known: Set[str] = frozenset()) -> RawTable:
     start, names_row = _first_data_row(grid, source, known)
     check_size(source, rows=len(grid.lines) - start)
     header, notes = None, list[str]()
@@ -28,7 +28,7 @@ def sheet_of(grid: Grid, source: str, known: Set[str] = frozenset()) -> Sheet:
         raise error_at(source, grid.lines[start - 1], cause)
     if header:
         header = (header + [""] * len(columns))[: len(columns)]
-    return Sheet(source, header, columns, grid.lines[start:], notes)
+    return RawTable(source, header, columns, grid.lines[start:], notes)
 
 
 def has_rows_and_columns(grid: Grid) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from gatebrain.errors import GatebrainError, counted, error_at, quoted
 from gatebrain.tables.cubes import DASH
 from gatebrain.tables.reader import words
-from gatebrain.tables.reader.cells import Cells, Sheet
+from gatebrain.tables.reader.cells import Cells, RawTable
 from gatebrain.tables.spreadsheet import unmarked
 from gatebrain.tables.table import MAX_NUMBER, MAX_OUTPUTS, Array, fold
 
@@ -21,7 +21,7 @@ MOSTLY_DIFFERENT = 0.75  # words that differ in more of the rows than this are l
 class Column:
     """`kind` is one of recipe.KINDS, or "bar" or "gap" for a column that only parts the others."""
 
-    def __init__(self, sheet: Sheet, number: int, title: str) -> None:
+    def __init__(self, sheet: RawTable, number: int, title: str) -> None:
         self.sheet, self.number, self.title = sheet, number, title  # numbered from 1
         self._given = sheet.columns[number - 1]
         self.kind = self._judged()
@@ -265,7 +265,7 @@ def _in_binary(text: str, width: int, title: str) -> str | None:
     )
 
 
-def columns_in(sheet: Sheet) -> list[Column]:
+def columns_in(sheet: RawTable) -> list[Column]:
     columns = [Column(sheet, number, title) for number, title in enumerate(_titles(sheet), 1)]
     numeric = [column for column in columns if column.kind == "numbers"]
     if len(numeric) == 1 and any(column.kind == "bits" for column in columns):
@@ -282,7 +282,7 @@ def _treat_slips_as_bits(column: Column) -> None:
             column.kind = "bits"
 
 
-def _titles(sheet: Sheet) -> list[str]:
+def _titles(sheet: RawTable) -> list[str]:
     """The header, with Logisim's ways of spreading a vector over columns reduced to `D[3]`."""
     header = sheet.header or [""] * len(sheet.columns)
     titles = [unicodedata.normalize("NFC", title) for title in header]

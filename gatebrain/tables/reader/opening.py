@@ -6,7 +6,7 @@ from pathlib import Path
 from gatebrain import files
 from gatebrain.errors import AmbiguousTable, GatebrainError, shortened
 from gatebrain.tables.logisim import without_unlisted
-from gatebrain.tables.reader.cells import Grid, Sheet
+from gatebrain.tables.reader.cells import Grid, RawTable
 from gatebrain.tables.reader.documents import grids_in
 from gatebrain.tables.reader.header import has_rows_and_columns, holds_values, sheet_of
 
@@ -48,7 +48,7 @@ def grids_of(path: Path, text: str | None) -> list[Grid]:
 
 def chosen_sheet(
     grids: list[Grid], source: str, pick: int | None, known: Set[str] = frozenset()
-) -> Sheet:
+) -> RawTable:
     """Of several tables, the only one with values in it, or the one that the user picks.
 
     `known` are words that are sure to be data, and so no column names.
