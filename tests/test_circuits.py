@@ -12,10 +12,11 @@ import gatebrain
 from gatebrain import Circuit, GatebrainError, read_circuit
 from gatebrain.circuits.builtin import BUILTINS
 from gatebrain.circuits.checking import check
+from gatebrain.circuits.engines import reference
 from gatebrain.circuits.engines.clocking import ClockedGates
 from gatebrain.circuits.engines.digital import DigitalGates
 from gatebrain.circuits.engines.levels import LevelGates
-from gatebrain.circuits.engines.simulator import Mode
+from gatebrain.circuits.engines.simulator import IDEAL, Mode
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.workbench.browsing import ChipView
 from gatebrain.circuits.workbench.layout import Layout
@@ -70,35 +71,47 @@ def test_wide_gates_and_odd_netlists(brain):
     assert np.array_equal(Circuit(text).run(brain, rows).T, expected)
 
 
-@given(st.lists(st.tuples(*[st.integers(0, 1)] * 4), min_size=6, max_size=6), st.integers(0, 200))
-def test_packed_words_agree_with_a_plain_loop_for_any_gates(truths, count):
+ANY_GATES = st.lists(st.tuples(*[st.integers(0, 1)] * 4), min_size=6, max_size=6)
+
+
+def test_the_reference_simulator_adds_counts_and_latches():
+    def outputs(name, rows):
+        return reference.run(read_circuit(name).wiring, IDEAL, rows)
+
+    rows = list(product((0, 1), repeat=3))
+    assert outputs("full-adder", rows) == [[sum(row) % 2, sum(row) // 2] for row in rows]
+    assert outputs("counter:2", [[1]] * 5) == [[0, 0], [1, 0], [0, 1], [1, 1], [0, 0]]
+    assert [q for q, _ in outputs("sr-latch", [[1, 0], [0, 0], [0, 1], [0, 0]])] == [1, 1, 0, 0]
+
+
+@given(ANY_GATES, st.integers(1, 200))
+def test_packed_words_and_levels_agree_with_the_reference_for_any_gates(truths, count):
     circuit = read_circuit("p = a^b | !c & (a nor d); q = (p xnor c) nand (b & b); r = q | !p | 0")
     rows, wiring = random_rows(circuit, count), circuit.wiring
-    wires = [np.zeros(count, int), np.ones(count, int), *rows.T]
-    for opcode, a, b, _ in wiring.operations:
-        wires.append(np.array(truths[opcode])[2 * wires[a] + wires[b]])
+    wires = np.array([reference.settle(wiring, truths, row, []) for row in rows.tolist()])
     for wanted in (range(wiring.wires), wiring.outputs):
-        assert np.array_equal(DigitalGates(wiring, truths, wanted)(rows).T, np.array(wires)[wanted])
-        for row, column in zip(rows[:3], np.array(wires)[wanted].T):
-            assert np.array_equal(LevelGates(wiring, truths, wanted)(row[None])[0], column)
+        assert np.array_equal(DigitalGates(wiring, truths, wanted)(rows), wires[:, wanted])
+        for row, expected in zip(rows[:3], wires[:, wanted]):
+            assert np.array_equal(LevelGates(wiring, truths, wanted)(row[None])[0], expected)
 
 
-@given(st.lists(st.tuples(*[st.integers(0, 1)] * 4), min_size=6, max_size=6))
-def test_a_circuit_written_out_as_python_agrees_with_a_plain_loop_for_any_gates(truths):
+@given(ANY_GATES)
+def test_a_circuit_written_out_as_python_agrees_with_the_reference_for_any_gates(truths):
     circuit = Circuit(
         "INPUT(a)\nINPUT(b)\nOUTPUT(y)\nOUTPUT(q)\nOUTPUT(a)\np = DFF(x)\nq = DFF(p)\nr = DFF(y)\n"
         "k = VDD\nx = MUX(a, q, b)\nz = XNOR(x, r, p)\ny = NOR(z, w, k)\nw = NAND(z, b)"
     )
     rows, wiring = random_rows(circuit, 30), circuit.wiring
-    memory, expected = [0, 0, 0], []
-    for row in rows.tolist():
-        wires = [0, 1, *row, *memory]
-        for opcode, a, b, _ in wiring.operations:
-            wires.append(truths[opcode][2 * wires[a] + wires[b]])
-        expected.append([wires[wire] for wire in wiring.outputs])
-        memory = [wires[wire] for wire in wiring.next_memory]
-    outputs, held = ClockedGates(wiring, truths, wiring.outputs)(rows, np.zeros((1, 3)))
-    assert outputs.tolist() == expected and held.tolist() == [memory]
+    clocked = ClockedGates(wiring, truths, wiring.outputs)
+    first, held = clocked(rows[:20], np.zeros((1, 3)))
+    rest, _ = clocked(rows[20:], held)
+    assert first.tolist() + rest.tolist() == reference.run(wiring, truths, rows.tolist())
+
+
+def test_a_loop_settles_as_in_the_reference():
+    latch = read_circuit("sr-latch")
+    rows = np.array([[1, 0], [0, 0], [0, 1]])[np.random.default_rng(0).integers(0, 3, 60)]
+    assert latch.run(None, rows).tolist() == reference.run(latch.wiring, IDEAL, rows.tolist())
 
 
 def test_no_name_from_a_file_is_in_the_written_out_python():

@@ -14,12 +14,12 @@ LOSSES = nn.Loss.built_in
 
 
 def error_of(network, examples, loss):
-    return loss.error(network.forward(examples.inputs), examples.targets, examples.share)
+    return loss.error(network.forward(examples.inputs), examples.targets, examples.sample_weight)
 
 
 def gradient_of(network, examples, loss):
     trace = network.forward(examples.inputs)
-    return network.backward(trace, loss.gradient(trace, examples.targets, examples.share))
+    return network.backward(trace, loss.gradient(trace, examples.targets, examples.sample_weight))
 
 
 def test_it_needs_nothing_else_from_gatebrain():
@@ -143,7 +143,7 @@ def test_steps_match_pytorch(unit, output, loss, kind):
         "leaky-relu": lambda z: functions.leaky_relu(z, 0.1), "linear": lambda z: z,
         "maxout": lambda z: z.reshape(8, -1, 2).amax(2), "softmax": lambda z: z.softmax(1),
     }  # fmt: skip
-    targets, taught = torch.tensor(examples.targets.T), torch.tensor(examples.share.T > 0)
+    targets, taught = torch.tensor(examples.targets.T), torch.tensor(examples.sample_weight.T > 0)
     list(nn.descend(network, [examples] * 3, LOSSES[loss], kind(), 0.05))
     for _ in range(3):
         a = torch.tensor(examples.inputs.T)

@@ -19,7 +19,7 @@ def test_levenberg_marquardt_solves_a_linear_model_as_least_squares_does():
     network, examples = problem("linear", "linear", hidden=())
     list(islice(nn.LevenbergMarquardt().take_steps(network, [examples], nn.Squared(), 1000), 5))
     rows = np.vstack([examples.inputs, np.ones(8)]).T
-    for unit, taught in enumerate(examples.share > 0):
+    for unit, taught in enumerate(examples.sample_weight > 0):
         best = np.linalg.lstsq(rows[taught], examples.targets[unit, taught])[0]
         np.testing.assert_allclose(with_biases(network.layers[0])[unit], best, atol=1e-6)
 

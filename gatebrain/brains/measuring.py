@@ -13,9 +13,9 @@ def examples_of(inputs: Array, targets: Array) -> Examples:
     targets = targets.T.astype(inputs.dtype, order="C")
     unknown = np.isnan(targets)
     targets[unknown] = 0
-    share = (~unknown).astype(inputs.dtype)
-    share /= max(1, np.count_nonzero(share))
-    return Examples(inputs, targets, share)
+    sample_weight = (~unknown).astype(inputs.dtype)
+    sample_weight /= max(1, np.count_nonzero(sample_weight))
+    return Examples(inputs, targets, sample_weight)
 
 
 def blocks(network: Network, rows: int) -> list[slice]:
@@ -34,9 +34,9 @@ def measure(network: Network, examples: Examples, loss: Loss) -> tuple[Array, Ar
     """The error, and the outputs."""
     errors, outputs = [], []
     for block in blocks(network, examples.inputs.shape[-1]):
-        inputs, targets, share = examples.columns(block)
+        inputs, targets, sample_weight = examples.columns(block)
         trace = network.forward(inputs)
-        errors.append(loss.error(trace, targets, share))
+        errors.append(loss.error(trace, targets, sample_weight))
         outputs.append(trace.values[-1])
     return np.sum(errors, axis=0), np.concatenate(outputs, axis=-1)
 
@@ -45,7 +45,7 @@ def gradient_of(network: Network, examples: Examples, loss: Loss) -> Network:
     """dE/dp for every parameter p, laid out like the network."""
     total = np.zeros_like(network.parameters)
     for block in blocks(network, examples.inputs.shape[-1]):
-        inputs, targets, share = examples.columns(block)
+        inputs, targets, sample_weight = examples.columns(block)
         trace = network.forward(inputs)
-        total += network.backward(trace, loss.gradient(trace, targets, share))
+        total += network.backward(trace, loss.gradient(trace, targets, sample_weight))
     return Network(network.architecture, total)

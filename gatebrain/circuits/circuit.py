@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from gatebrain.brains.brain import Brain, as_rows
 from gatebrain.circuits.engines.simulator import Mode, Oscillation, Simulator
 from gatebrain.circuits.formats.bench import parse_netlist
-from gatebrain.circuits.model.hierarchy import Place, flatten
+from gatebrain.circuits.model.hierarchy import Scope, flatten
 from gatebrain.circuits.model.netlist import Netlist
 from gatebrain.circuits.model.ports import Groups, group_ports
 from gatebrain.circuits.model.wiring import Wiring
@@ -27,7 +27,7 @@ class Circuit:
         self.paths: list[Path] = []  # the files that were named for it
         self.chosen_top: str | None = None
         self.name = printable(name or source)
-        self.top = Place.top(parse_netlist(text, source) if isinstance(text, str) else text)
+        self.top = Scope.top(parse_netlist(text, source) if isinstance(text, str) else text)
         self.netlist = flatten(self.top)
         self.notes = tuple(map(printable, self.netlist.notes))
         self.wiring = Wiring(self.netlist)

@@ -10,6 +10,7 @@ from gatebrain.circuits.builtin import BUILTINS, builtin_circuit
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.computer.machine import Computer
 from gatebrain.circuits.computer.program import PROGRAMS
+from gatebrain.circuits.formats.bench import bench_text
 from gatebrain.circuits.formats.handed_in import refuse_link_out
 from gatebrain.errors import GatebrainError, error_at, shortened
 from gatebrain.tables.reading import not_found
@@ -102,7 +103,9 @@ def _typed(text: str) -> Circuit:
         program = program or "fibonacci"
         return Computer(PROGRAMS[program], f"computer:{program}")
     if builtin := builtin_circuit(text):
-        return Circuit(builtin[1], builtin[0])
+        found = Circuit(builtin, builtin.name)
+        found.text = bench_text(found.netlist)
+        return found
     if not is_expression(text):
         raise not_found("circuit", text, [*BUILTINS, "computer"])
     return Circuit(text, "The expression", shortened(" ".join(text.split())))

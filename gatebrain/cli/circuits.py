@@ -112,7 +112,7 @@ def circuit(
     brain.require_gates()
     if mode.analog:
         from gatebrain.circuits.margins import wire_tolerance
-        from gatebrain.inspect.neurons.picture import tolerance_sentence
+        from gatebrain.circuits.margin_reports import tolerance_sentence
 
         note(tolerance_sentence(wire_tolerance(brain)))
     if checking:

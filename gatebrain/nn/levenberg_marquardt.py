@@ -46,7 +46,7 @@ class LevenbergMarquardt(Optimizer):
     ) -> Iterator[Trace]:
         examples = next(iter(batches))
         margin = OVERSHOOT + log(1 - self.tolerance) - log(self.tolerance)
-        taught = examples.share > 0
+        taught = examples.sample_weight > 0
         # An error term of 1 on each taught output in turn: (outputs, rows, outputs, 1).
         each_output = np.eye(len(taught), dtype=np.float32)[:, None, :, None] * taught.T[..., None]
         trace = network.forward(examples.inputs)

@@ -1,6 +1,6 @@
 """How wrong an output y is, when its target is t. Arrays are (..., outputs, rows).
 
-The error E is the average loss or, where each target has its `share`, the sum of share · loss.
+The error E is the average loss or, where each target has a sample weight, the weighted sum.
 """
 
 import numpy as np
@@ -21,21 +21,21 @@ class Loss(Part):
     def derivative(self, y: Array, t: Array) -> Array:
         raise NotImplementedError
 
-    def error(self, trace: Trace, targets: Array, share: Array = None) -> Array:
+    def error(self, trace: Trace, targets: Array, sample_weight: Array = None) -> Array:
         """E: one number, or one for each seed."""
-        share = _equal_share(targets) if share is None else share
-        return (share * self.each(trace, targets)).sum(axis=(-2, -1))
+        sample_weight = _equal_weight(targets) if sample_weight is None else sample_weight
+        return (sample_weight * self.each(trace, targets)).sum(axis=(-2, -1))
 
-    def gradient(self, trace: Trace, targets: Array, share: Array = None) -> Array:
+    def gradient(self, trace: Trace, targets: Array, sample_weight: Array = None) -> Array:
         """The output layer's error term dE/dz, where backpropagation starts."""
-        share = _equal_share(targets) if share is None else share
-        return self.delta(trace, targets, share)
+        sample_weight = _equal_weight(targets) if sample_weight is None else sample_weight
+        return self.delta(trace, targets, sample_weight)
 
     def each(self, trace: Trace, t: Array) -> Array:
         return self.forward(trace.values[-1], t)
 
-    def delta(self, trace: Trace, t: Array, share: Array) -> Array:
-        upstream = share * self.derivative(trace.values[-1], t)
+    def delta(self, trace: Trace, t: Array, sample_weight: Array) -> Array:
+        upstream = sample_weight * self.derivative(trace.values[-1], t)
         return trace.output_activation.backward(trace.sums[-1], upstream)
 
     @property
@@ -43,7 +43,7 @@ class Loss(Part):
         return str(self.stated("heading") or f"{self.name} error")
 
 
-def _equal_share(targets: Array) -> float:
+def _equal_weight(targets: Array) -> float:
     outputs, rows = targets.shape[-2:]
     return float(1 / (outputs * rows))
 
@@ -53,7 +53,7 @@ class CrossEntropy(Loss):
 
     After a sigmoid or a softmax, its slope cancels theirs and leaves dE/dz = y - t, so an output
     that is sure of a wrong answer still learns. There it is worked out from z, because y rounds to
-    0 or 1 when z is huge. A softmax row is one answer, so it gets all its outputs' shares.
+    0 or 1 when z is huge. A softmax row is one answer, so its outputs' weights add up.
     """
 
     name = heading = "cross-entropy"
@@ -77,13 +77,13 @@ class CrossEntropy(Loss):
             return z.shape[-2] * t * (np.log(np.exp(z).sum(axis=-2, keepdims=True)) - z)
         return super().each(trace, t)
 
-    def delta(self, trace: Trace, t: Array, share: Array) -> Array:
+    def delta(self, trace: Trace, t: Array, sample_weight: Array) -> Array:
         y, unit = trace.values[-1], trace.output_activation.name
         if self.is_built_in and unit == "sigmoid":
-            return share * (y - t)
+            return sample_weight * (y - t)
         if self.is_built_in and unit == "softmax":
-            return y.shape[-2] * share * (y - t)
-        return super().delta(trace, t, share)
+            return y.shape[-2] * sample_weight * (y - t)
+        return super().delta(trace, t, sample_weight)
 
 
 class Squared(Loss):

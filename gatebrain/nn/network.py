@@ -25,7 +25,7 @@ class Architecture(NamedTuple):
 
     @property
     def parameter_count(self) -> int:
-        return sum(high * wide for shapes in self.layer_shapes() for high, wide in shapes)
+        return sum(rows * columns for shapes in self.layer_shapes() for rows, columns in shapes)
 
 
 class Layer(NamedTuple):
@@ -59,10 +59,10 @@ class Network:
         start = 0
         for activation, shapes in zip(architecture.activations, architecture.layer_shapes()):
             views = []
-            for high, wide in shapes:
-                part = parameters[..., start : start + high * wide]
-                views.append(part.reshape(*parameters.shape[:-1], high, wide))
-                start += high * wide
+            for rows, columns in shapes:
+                part = parameters[..., start : start + rows * columns]
+                views.append(part.reshape(*parameters.shape[:-1], rows, columns))
+                start += rows * columns
             weights, biases, learned = views
             self.layers.append(Layer(weights, biases, activation.using(learned)))
 

@@ -51,7 +51,7 @@ class DataSplit(NamedTuple):
         if len(held_out):
             fed = encoding(table.inputs[held_out]).astype(np.float32)
             unseen = examples_of(fed, encoding.targets(table.targets[held_out]))
-        return cls(encoding, held_out, taught, unseen, taught.share > 0, exact_inputs)
+        return cls(encoding, held_out, taught, unseen, taught.sample_weight > 0, exact_inputs)
 
     @classmethod
     def stacked(cls, members: Sequence["DataSplit"]) -> "DataSplit":
@@ -62,7 +62,7 @@ class DataSplit(NamedTuple):
         exact_inputs = np.stack([member.exact_inputs for member in members])
         return members[0]._replace(
             taught=taught,
-            has_target=taught.share > 0,
+            has_target=taught.sample_weight > 0,
             exact_inputs=exact_inputs,
             members=tuple(members),
         )

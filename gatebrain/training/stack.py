@@ -132,4 +132,4 @@ class Stack:
 
 
 def _mean_misses(split: DataSplit, outputs: Array) -> Array:
-    return np.asarray(np.einsum("...ij,...ij->...", split.misses(outputs), split.taught.share))
+    return np.asarray(np.einsum("...ij,...ij->...", split.misses(outputs), split.taught.sample_weight))

@@ -112,7 +112,7 @@ class Trainer:
 
     def _on_whole_table(self, epochs: int) -> Epochs:
         """Each step is an epoch. Their errors are worked out afterwards, all at once."""
-        _, targets, share = self.split.taught
+        _, targets, sample_weight = self.split.taught
         parameters, sums, outputs = [], [], []
         for trace in islice(self._steps, epochs):
             parameters.append(self.network.parameters.copy())
@@ -123,7 +123,7 @@ class Trainer:
             ):
                 break
         together = Trace([_stacked(sums)], [_stacked(outputs)], trace.output_activation, [])
-        errors = self.recipe.loss.error(together, targets, share)
+        errors = self.recipe.loss.error(together, targets, sample_weight)
         return Epochs(_stacked(parameters), errors, together.values[-1])
 
     @cached_property

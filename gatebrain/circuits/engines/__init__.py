@@ -1,1 +1,1 @@
-"""The simulators, which run a circuit on a brain's gates."""
+"""The simulators, which run a circuit on a brain's gates. Start with reference.py."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import count
 
-from gatebrain.circuits.model.netlist import MAX_GATES, Netlist, Part, too_many_gates
+from gatebrain.circuits.model.netlist import MAX_GATES, Netlist, Primitive, too_many_gates
 from gatebrain.errors import GatebrainError, counted, error_at, printable, quoted, unknown
 
 MAX_LUT_INPUTS = 16
@@ -29,6 +29,14 @@ def parse_netlist(text: str, source: str) -> Netlist:
     if _BENCH_LINE.search(text):
         return _checked(_parse_bench(text, source))
     return _from_expressions(text, source)
+
+
+def bench_text(flat: Netlist) -> str:
+    lines = [f"INPUT({net})" for net in flat.inputs] + [f"OUTPUT({net})" for net in flat.outputs]
+    for part in flat.parts.values():
+        kind = "BUF" if part.kind == "wire" else part.kind.upper()
+        lines.append(f"{part.net} = {kind}({', '.join(part.sources)})")
+    return "\n".join(lines).replace("#", "_") + "\n"
 
 
 def _parse_bench(text: str, source: str) -> Netlist:
@@ -66,12 +74,12 @@ def _claim(netlist: Netlist, net: str, line: int) -> None:
         )
 
 
-def _part(net: str, word: str, sources: tuple[str, ...], source: str, line: int) -> Part:
+def _part(net: str, word: str, sources: tuple[str, ...], source: str, line: int) -> Primitive:
     kind = _OTHER_KINDS.get(word.lower(), word.lower())
     if kind == "dffrse":  # ABC's flip-flop, with four more pins that it always ties to gnd
         if sources[1:] != ("gnd",) * 4:
             raise error_at(source, line, "a DFFRSE must have gnd on its last four pins.")
-        return Part(net, "dff", sources[:1], line)
+        return Primitive(net, "dff", sources[:1], line)
     if kind not in KINDS:
         raise error_at(source, line, str(unknown("gate", word, map(str.upper, KINDS))))
     needed = _FIXED_INPUTS.get(kind)
@@ -82,7 +90,7 @@ def _part(net: str, word: str, sources: tuple[str, ...], source: str, line: int)
         kind = "not" if kind in ("nand", "nor", "xnor") else "buf"
     if kind == "mux":  # ABC takes the second input when the first is 1
         sources = sources[0], sources[2], sources[1]
-    return Part(net, kind, sources, line)
+    return Primitive(net, kind, sources, line)
 
 
 class _LookUp:
@@ -100,7 +108,7 @@ class _LookUp:
         if inputs > MAX_LUT_INPUTS or table >> 2**inputs:
             cause = f"a LUT needs 2^n bits for its n inputs, and at most {MAX_LUT_INPUTS} inputs."
             raise error_at(self.netlist.source, self.line, cause)
-        self.netlist.parts[self.net] = Part(self.net, *self._gate(table, inputs), self.line)
+        self.netlist.parts[self.net] = Primitive(self.net, *self._gate(table, inputs), self.line)
         if len(self.netlist.parts) > MAX_GATES:
             raise too_many_gates(self.netlist.source)
 
@@ -134,7 +142,7 @@ class _LookUp:
                 return sources[0]
             net = f"{self.net}#{len(self.made) + 1}"  # no net in the file can hold a #
             self.made[table, inputs] = net
-            self.netlist.parts[net] = Part(net, kind, sources, self.line)
+            self.netlist.parts[net] = Primitive(net, kind, sources, self.line)
         return self.made[table, inputs]
 
 
@@ -167,7 +175,7 @@ def _from_expressions(text: str, source: str) -> Netlist:
     for name, net in expressions.evaluate(ports, lambda bit: gate("vdd" if bit else "gnd"), gate):
         renamed[gate("buf", net) if net in ports or net in renamed else net] = name
     parts = [
-        Part(renamed.get(net, net), kind, tuple(renamed.get(s, s) for s in sources), 1)
+        Primitive(renamed.get(net, net), kind, tuple(renamed.get(s, s) for s in sources), 1)
         for net, kind, sources in made
     ]
     inputs, outputs = dict.fromkeys(expressions.inputs, 1), dict.fromkeys(expressions.outputs, 1)

@@ -12,7 +12,7 @@ from gatebrain import files
 from gatebrain.circuits.formats.handed_in import notes_on_unused, refuse_link_out, refuse_namesake
 from gatebrain.circuits.model.building import MAX_DEPTH, Builder, Bus, bus, too_deep
 from gatebrain.circuits.model.chips import CHIPS, GATES, NOT_BUILT_IN
-from gatebrain.circuits.model.netlist import Netlist, Part
+from gatebrain.circuits.model.netlist import Netlist, Primitive
 from gatebrain.circuits.model.ports import MAX_BUS
 from gatebrain.errors import GatebrainError, counted, error_at, quoted, unknown
 
@@ -226,7 +226,7 @@ class _ChipReader:
         if chip.name in GATES and not chip.source:  # a single gate needs no box round it
             sources = tuple(nets[port] for port in chip.inputs)
             builder.add(
-                Part(nets.get("out", f"{name}.out"), GATES[chip.name], sources, builder.line)
+                Primitive(nets.get("out", f"{name}.out"), GATES[chip.name], sources, builder.line)
             )
         else:
             builder.place(chip, name, nets)

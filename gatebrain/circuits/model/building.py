@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from gatebrain.circuits.model.netlist import MAX_GATES, Instance, Netlist, Part, too_many_gates
+from gatebrain.circuits.model.netlist import MAX_GATES, Instance, Netlist, Primitive, too_many_gates
 from gatebrain.errors import GatebrainError
 
 Bus = tuple[str, ...]  # nets, least significant first
@@ -27,7 +27,9 @@ class Builder:
         return self.port(self.chip.inputs, name, bus(name, width))
 
     def output(self, name: str, nets: Sequence[str]) -> None:
-        self.join(self.port(self.chip.outputs, name, bus(name, len(nets))), nets)
+        ports = self.port(self.chip.outputs, name, bus(name, len(nets)))
+        if ports != tuple(nets):  # a gate may have been given its output's name
+            self.join(ports, nets)
 
     def port(self, side: dict[str, int], name: str, nets: Bus) -> Bus:
         side |= dict.fromkeys(nets, self.line)
@@ -36,15 +38,15 @@ class Builder:
 
     def join(self, targets: Sequence[str], sources: Sequence[str]) -> None:
         for target, source in zip(targets, sources, strict=True):
-            self.add(Part(target, "wire", (source,), self.line))
+            self.add(Primitive(target, "wire", (source,), self.line))
 
     def constant(self, bit: int) -> str:
-        return self.add(Part(f"'{bit}'", "vdd" if bit else "gnd", (), self.line))
+        return self.add(Primitive(f"'{bit}'", "vdd" if bit else "gnd", (), self.line))
 
-    def gate(self, kind: str, *sources: str) -> str:
-        return self.add(Part(self.unused(kind), kind, sources, self.line))
+    def gate(self, kind: str, *sources: str, net: str = "") -> str:
+        return self.add(Primitive(net or self.unused(kind), kind, sources, self.line))
 
-    def add(self, part: Part) -> str:
+    def add(self, part: Primitive) -> str:
         self.chip.parts[part.net] = part
         self._count(part.gates, 1)
         return part.net

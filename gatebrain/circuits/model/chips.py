@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from gatebrain.circuits.model.building import Builder, Bus, bus
-from gatebrain.circuits.model.netlist import Netlist
+from gatebrain.circuits.model.netlist import Netlist, select
 
 
 def _named(name: str, width: int) -> Builder:
@@ -32,9 +32,7 @@ def mux(width: int = 1) -> Netlist:
     """a when sel is 0, and b when it is 1."""
     b = _named("Mux", width)
     first, second, (sel,) = b.input("a", width), b.input("b", width), b.input("sel")
-    other = b.gate("not", sel)
-    pairs = [(b.gate("and", other, x), b.gate("and", sel, y)) for x, y in zip(first, second)]
-    b.output("out", [b.gate("or", *pair) for pair in pairs])
+    b.output("out", select(b.gate, sel, first, second))
     return b.chip
 
 
@@ -70,23 +68,40 @@ def one_hot(b: Builder, enable: str, sel: Bus, name: str = "") -> list[str]:
     return [net for (net,) in outputs.values()]
 
 
+def add_bits(b: Builder, bits: Bus, total: str, carry: str) -> Netlist:
+    """Make `b` a half adder for two bits, or a full adder for three."""
+    first, second, *third = bits
+    odd = b.gate("xor", first, second, net="odd" if third else total)
+    both = b.gate("and", first, second, net="both" if third else carry)
+    if third:
+        b.gate("xor", odd, *third, net=total)
+        b.gate("or", b.gate("and", odd, *third, net="passed"), both, net=carry)
+    b.output(total, [total])
+    b.output(carry, [carry])
+    return b.chip
+
+
 @cache
 def half_adder() -> Netlist:
     b = Builder("HalfAdder")
-    bits = b.input("a") + b.input("b")
-    b.output("sum", [b.gate("xor", *bits)])
-    b.output("carry", [b.gate("and", *bits)])
-    return b.chip
+    return add_bits(b, b.input("a") + b.input("b"), "sum", "carry")
 
 
 @cache
 def full_adder() -> Netlist:
     b = Builder("FullAdder")
-    first = b.use(half_adder(), a=b.input("a"), b=b.input("b"))
-    second = b.use(half_adder(), a=first["sum"], b=b.input("c"))
-    b.output("sum", second["sum"])
-    b.output("carry", [b.gate("or", *first["carry"], *second["carry"])])
-    return b.chip
+    return add_bits(b, b.input("a") + b.input("b") + b.input("c"), "sum", "carry")
+
+
+def ripple(b: Builder, first: Bus, second: Bus, carry: Bus = ()) -> Bus:
+    """first + second + carry, a place at a time. It has one bit more than `second`."""
+    sums: Bus = ()
+    for place, bit in enumerate(second):
+        bits = (*first[place : place + 1], bit, *carry)
+        pins = {pin: [net] for pin, net in zip("abc", bits)}
+        added = b.use(full_adder() if len(bits) == 3 else half_adder(), "", **pins)
+        sums, carry = sums + added["sum"], added["carry"]
+    return sums + carry
 
 
 @cache
@@ -94,16 +109,7 @@ def adder(width: int, carry: bool = False) -> Netlist:
     """With `carry`, the input c is added too."""
     b = _named("Add", width)
     first, second = b.input("a", width), b.input("b", width)
-    sums: list[str] = []
-    carried = b.input("c") if carry else ()
-    for x, y in zip(first, second):
-        if carried:
-            added = b.use(full_adder(), a=[x], b=[y], c=carried)
-        else:
-            added = b.use(half_adder(), a=[x], b=[y])
-        sums += added["sum"]
-        carried = added["carry"]
-    b.output("out", sums)
+    b.output("out", ripple(b, first, second, b.input("c") if carry else ())[:width])
     return b.chip
 
 
@@ -111,12 +117,7 @@ def adder(width: int, carry: bool = False) -> Netlist:
 def incrementer(width: int) -> Netlist:
     b = _named("Inc", width)
     lowest, *rest = b.input("in", width)
-    sums, carry = [b.gate("not", lowest)], lowest
-    for bit in rest:
-        added = b.use(half_adder(), a=[bit], b=[carry])
-        sums += added["sum"]
-        (carry,) = added["carry"]
-    b.output("out", sums)
+    b.output("out", [b.gate("not", lowest), *ripple(b, (), tuple(rest), (lowest,))[:-1]])
     return b.chip
 
 

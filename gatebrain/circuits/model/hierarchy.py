@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-from gatebrain.circuits.model.netlist import Instance, Netlist, Part
+from gatebrain.circuits.model.netlist import Instance, Netlist, Primitive
 from gatebrain.errors import error_at, quoted
 
 
-class Place(NamedTuple):
+class Scope(NamedTuple):
     """One chip, where it lies in the whole design."""
 
     chip: Netlist
@@ -15,7 +15,7 @@ class Place(NamedTuple):
     outside: dict[str, str]  # the flat names of its ports
 
     @classmethod
-    def top(cls, chip: Netlist) -> "Place":
+    def top(cls, chip: Netlist) -> "Scope":
         """Users call the nets of a bus a0, a1 and so on, unless that could mean two ports."""
         ports = chip.inputs | chip.outputs
         buses = {name: nets for name, nets in chip.buses.items() if nets != (name,)}
@@ -35,12 +35,12 @@ class Place(NamedTuple):
     def flat(self, net: str) -> str:
         return self.outside.get(net) or self.path + net
 
-    def enter(self, instance: Instance) -> "Place":
+    def enter(self, instance: Instance) -> "Scope":
         outside = {port: self.flat(net) for port, net in instance.pins.items()}
-        return Place(instance.chip, f"{self.path}{instance.name}/", outside)
+        return Scope(instance.chip, f"{self.path}{instance.name}/", outside)
 
 
-def flatten(top: Place) -> Netlist:
+def flatten(top: Scope) -> Netlist:
     chip = top.chip
     if not chip.buses and not chip.instances:
         return chip
@@ -53,13 +53,13 @@ def flatten(top: Place) -> Netlist:
     return flat
 
 
-def _add_parts(place: Place, parts: dict[str, Part], file: str, line: int) -> None:
+def _add_parts(place: Scope, parts: dict[str, Primitive], file: str, line: int) -> None:
     """What lies in a built-in chip gets the `file` and the `line` at which that chip is used."""
     chip, flat = place.chip, place.flat
     file = chip.source or file
     for part in chip.parts.values():
         net, sources = flat(part.net), tuple(map(flat, part.sources))
-        parts[net] = Part(
+        parts[net] = Primitive(
             net, part.kind, sources, part.line or line, part.start, part.file or file, place.path
         )
     for instance in chip.instances.values():

@@ -1,17 +1,20 @@
 """A circuit as it is written down, in whatever language: ports, gates and chips, by name."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from gatebrain.circuits.model.ports import Groups
 from gatebrain.errors import GatebrainError
+
+Net = TypeVar("Net", str, int)  # by its name or its number
 
 MAX_GATES = 1_000_000
 CONSTANTS = ("gnd", "vdd", "floating")  # nothing drives a floating net, and it reads as 0
 
 
-class Part(NamedTuple):
-    """One gate, flip-flop or constant. A part of kind "wire" only gives a net a second name."""
+class Primitive(NamedTuple):
+    """One gate, flip-flop or constant. One of kind "wire" only gives a net a second name."""
 
     net: str  # the net that it drives
     kind: str
@@ -46,7 +49,7 @@ class Netlist:
     name: str = ""
     inputs: dict[str, int] = field(default_factory=dict)  # each port's line
     outputs: dict[str, int] = field(default_factory=dict)
-    parts: dict[str, Part] = field(default_factory=dict)
+    parts: dict[str, Primitive] = field(default_factory=dict)
     instances: dict[str, Instance] = field(default_factory=dict)
     buses: Groups = field(default_factory=dict)  # its ports, as its language declares them
     notes: list[str] = field(default_factory=list)  # choices made while reading it
@@ -58,6 +61,12 @@ class Netlist:
     def pins(self, ports: dict[str, int]) -> Groups:
         """The declared buses among its inputs, or among its outputs."""
         return {name: nets for name, nets in self.buses.items() if nets[0] in ports}
+
+
+def select(gate: Callable[..., Net], sel: Net, low: Sequence[Net], high: Sequence[Net]) -> list[Net]:
+    """A multiplexer, made with `gate`: the bits of `low` while `sel` is 0, and else of `high`."""
+    other = gate("not", sel)
+    return [gate("or", gate("and", other, x), gate("and", sel, y)) for x, y in zip(low, high)]
 
 
 def too_many_gates(source: str) -> GatebrainError:

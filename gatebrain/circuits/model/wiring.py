@@ -1,9 +1,10 @@
 """A netlist reduced to numbered wires and the six two-input gates, in the order they are run."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from gatebrain.circuits.model.netlist import MAX_GATES, Netlist, Part, too_many_gates
+from gatebrain.circuits.model.netlist import MAX_GATES, Netlist, Primitive, select, too_many_gates
 from gatebrain.tables.gates import GATE_NAMES
 
 LOW, HIGH = 0, 1  # the wires that carry constants
@@ -59,29 +60,32 @@ class Wiring:
             start -= 1
         return self.operations[start:end]
 
-    def _build(self, part: Part) -> int:
+    def _build(self, part: Primitive) -> int:
         wires = [self.wire_of[net] for net in part.sources]
         if not wires:
             return HIGH if part.kind == "vdd" else LOW
         if part.kind == "wire":
             return wires[0]
         if part.kind == "mux":
-            selector, low, high = wires
-            low = self._add("and", self._add("nand", selector, selector, part), low, part)
-            return self._add("or", low, self._add("and", selector, high, part), part)
-        if len(wires) == 1:
-            return self._add("nand" if part.kind == "not" else "and", wires[0], wires[0], part)
-        for start in range(0, 2 * len(wires) - 4, 2):  # a balanced tree; only its root inverts
-            kind = _UNINVERTED.get(part.kind, part.kind)
-            wires.append(self._add(kind, wires[start], wires[start + 1], part))
-        return self._add(part.kind, wires[-2], wires[-1], part)
+            return select(partial(self._tree, part), wires[0], wires[1:2], wires[2:])[0]
+        return self._tree(part, part.kind, *wires)
 
-    def _add(self, kind: str, a: int, b: int, part: Part) -> int:
+    def _tree(self, part: Primitive, kind: str, *sources: int) -> int:
+        """A gate of any width, as a balanced tree in which only the root inverts."""
+        wires = list(sources)
+        if len(wires) == 1:
+            return self._add("nand" if kind == "not" else "and", wires[0], wires[0], part)
+        inner = _UNINVERTED.get(kind, kind)
+        for start in range(0, 2 * len(wires) - 4, 2):
+            wires.append(self._add(inner, wires[start], wires[start + 1], part))
+        return self._add(kind, wires[-2], wires[-1], part)
+
+    def _add(self, kind: str, a: int, b: int, part: Primitive) -> int:
         self.operations.append(Operation(_OPCODES[kind], a, b, part.net))
         return self.first_gate + len(self.operations) - 1
 
 
-def _sources_first(netlist: Netlist, loops: dict[str, None]) -> Iterator[Part]:
+def _sources_first(netlist: Netlist, loops: dict[str, None]) -> Iterator[Primitive]:
     """Depth-first, without recursion. A net met again while it is still open goes into `loops`."""
     gates = {net: part for net, part in netlist.parts.items() if part.kind != "dff"}
     finished: dict[str, bool] = {}

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from gatebrain.circuits.model.hierarchy import Place
-from gatebrain.circuits.model.netlist import CONSTANTS, Instance, Part
+from gatebrain.circuits.model.hierarchy import Scope
+from gatebrain.circuits.model.netlist import CONSTANTS, Instance, Primitive
 
 
 class Pin(NamedTuple):
@@ -24,7 +24,7 @@ class Block(NamedTuple):
     title: str
     inputs: list[Pin]
     outputs: list[Pin]
-    inside: Place | None  # if it is a chip
+    inside: Scope | None  # if it is a chip
 
     @property
     def is_small_gate(self) -> bool:
@@ -34,17 +34,17 @@ class Block(NamedTuple):
 class ChipView:
     """Chips come first, and then gates. A block is made only when it is asked for."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Scope) -> None:
         self.place, self.chip = place, place.chip
         gates = [part for part in self.chip.parts.values() if part.kind not in ("wire", *CONSTANTS)]
-        self.members: list[Instance | Part] = [*self.chip.instances.values(), *gates]
+        self.members: list[Instance | Primitive] = [*self.chip.instances.values(), *gates]
 
     def __len__(self) -> int:
         return len(self.members)
 
     def block(self, index: int) -> Block:
         member = self.members[index]
-        if isinstance(member, Part):
+        if isinstance(member, Primitive):
             names = "S01" if member.kind == "mux" else "ABCDEFGHIJKLMNOP"
             inputs = [self._pin(names[n : n + 1], [net]) for n, net in enumerate(member.sources)]
             return Block(member.kind.upper(), inputs, [self._pin("out", [member.net])], None)
@@ -98,7 +98,7 @@ class ChipView:
             found.append(net)
         return found
 
-    def index_of(self, part: Part) -> int | None:
+    def index_of(self, part: Primitive) -> int | None:
         """The block that is, or holds, a part of the flat netlist."""
         if not part.path.startswith(self.place.path):
             return None
@@ -109,6 +109,6 @@ class ChipView:
     def _indices(self) -> dict[tuple[bool, str], int]:
         """By whether it is a chip, and its name."""
         return {
-            (False, self.place.flat(m.net)) if isinstance(m, Part) else (True, m.name): index
+            (False, self.place.flat(m.net)) if isinstance(m, Primitive) else (True, m.name): index
             for index, m in enumerate(self.members)
         }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from gatebrain.circuits.model.netlist import Part
+from gatebrain.circuits.model.netlist import Primitive
 from gatebrain.circuits.workbench.browsing import Block, ChipView, Pin
 from gatebrain.circuits.workbench.routing import Cell, Router
 from gatebrain.errors import shortened
@@ -55,7 +55,7 @@ class Layout:
         """The most compact one that can be wired, or None if the chip is too large."""
         if len(view) > MAX_PARTS or sum(map(len, view.ports)) > MAX_PORTS:
             return None
-        if any(isinstance(part, Part) and len(part.sources) > MAX_PORTS for part in view.members):
+        if any(isinstance(part, Primitive) and len(part.sources) > MAX_PORTS for part in view.members):
             return None
         for spacing in SPACINGS:
             layout = cls(view, *spacing)

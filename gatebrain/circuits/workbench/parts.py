@@ -13,7 +13,7 @@ from textual.message import Message
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.live import LiveCircuit
-from gatebrain.circuits.model.hierarchy import Place
+from gatebrain.circuits.model.hierarchy import Scope
 from gatebrain.circuits.model.wiring import Operation
 from gatebrain.circuits.workbench.browsing import ChipView
 from gatebrain.circuits.workbench.layout import Layout
@@ -37,7 +37,7 @@ class Level:
     chosen: int = 0
 
     @classmethod
-    def of(cls, place: Place) -> "Level":
+    def of(cls, place: Scope) -> "Level":
         view = ChipView(place)
         return cls(view, Layout.of(view))
 

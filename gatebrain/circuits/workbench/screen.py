@@ -28,7 +28,7 @@ from gatebrain.circuits.workbench.editor import Editor
 from gatebrain.circuits.workbench.parts import Parts
 from gatebrain.circuits.workbench.ticker import Ticker
 from gatebrain.errors import GatebrainError, shortened
-from gatebrain.inspect.neurons.picture import margins_text, tolerance_sentence
+from gatebrain.circuits.margin_reports import margins_text, tolerance_sentence
 from gatebrain.ui.background import SlowValue
 from gatebrain.ui.dialogs import Help
 from gatebrain.ui.flows import ask, complain, confirm, flow, tell

@@ -186,7 +186,7 @@ class Explanation(ShownAsHtml):
     def _taught(self) -> list[tuple[int, float, float]]:
         """Each taught output's self.number, value and target."""
         y, example = self.step.trace.values[-1][:, 0], self.step.example
-        return [(k, y[k], example.targets[k, 0]) for k in np.flatnonzero(example.share).tolist()]
+        return [(k, y[k], example.targets[k, 0]) for k in np.flatnonzero(example.sample_weight).tolist()]
 
     @property
     def _slopes_cancel(self) -> bool:
@@ -263,7 +263,7 @@ class Explanation(ShownAsHtml):
     def _output_deltas(self) -> Iterator[Equation]:
         step, unit, taught = self.step, self.layers[-1].activation, self._taught()
         z, a = step.trace.sums[-1], step.trace.values[-1]
-        g = (step.example.share * step.loss.derivative(a, step.example.targets))[:, 0]
+        g = (step.example.sample_weight * step.loss.derivative(a, step.example.targets))[:, 0]
         for k, y, t in taught[:SHOWN]:
             if self._slopes_cancel:
                 working = f"{self.number(y)} - {self.number(t)}"

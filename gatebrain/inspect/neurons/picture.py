@@ -1,4 +1,4 @@
-"""Neurons in words and numbers: one neuron's sum, what each computes, the weights, the margins."""
+"""Neurons in words and numbers: one neuron's sum, what each computes, and the weights."""
 
 import numpy as np
 from rich.text import Text
@@ -6,7 +6,6 @@ from rich.text import Text
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
 from gatebrain.brains.questions import row_text
-from gatebrain.circuits.margins import Margin, Tolerance
 from gatebrain.errors import counted, shortened
 from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.diagram import window
@@ -159,26 +158,3 @@ def heat_map(
     return canvas
 
 
-def margins_text(margins: dict[str, Margin], palette: Palette) -> Text:
-    text = Text("Proven: A and B may stray this far from 0 and 1, and the answer stays right.\n")
-    for name, margin in margins.items():
-        filled, rest = bar(2 * margin.proven, 30)
-        text.append(f"\n{name.upper():5} {margin.proven:.3f}  ", ink(palette.text, bold=True))
-        text.append(filled, ink(palette.good)).append(rest, ink(palette.muted))
-        if not margin.refuted:
-            text.append(" already wrong at a corner", ink(palette.bad))
-        elif not margin.is_tight:
-            text.append(
-                f" too large to prove more; at most {margin.refuted:.2f}", ink(palette.unsure)
-            )
-    return text
-
-
-def tolerance_sentence(tolerance: Tolerance | None) -> str:
-    if tolerance is None:
-        return "No proof that analog circuits of this brain are right. See the robust experiment."
-    return (
-        "Analog circuits of any depth are provably right under wire noise up to "
-        f"{tolerance.noise:.3f}: inputs within {tolerance.radius:g} "
-        f"give outputs within {tolerance.error:g}."
-    )

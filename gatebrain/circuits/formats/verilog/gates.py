@@ -7,7 +7,7 @@ from gatebrain.circuits.formats.verilog.clocks import Clocks, flip_flop
 from gatebrain.circuits.formats.verilog.design import Bit, Cell, Module, source_of
 from gatebrain.circuits.formats.verilog.yosys import Yosys
 from gatebrain.circuits.model.building import Builder
-from gatebrain.circuits.model.netlist import Netlist, Part
+from gatebrain.circuits.model.netlist import Netlist, Primitive
 from gatebrain.errors import printable, quoted
 
 _GATES = {  # each with its input pins
@@ -73,7 +73,7 @@ class _ModuleReader:
         return name
 
     def _add(self, net: str, kind: str, *sources: str, start: int = 0) -> str:
-        return self.builder.add(Part(net, kind, sources, self.builder.line, start, self.file))
+        return self.builder.add(Primitive(net, kind, sources, self.builder.line, start, self.file))
 
     def _gate(self, kind: str, *sources: str, start: int = 0) -> str:
         return self._add(self._fresh(kind), kind, *sources, start=start)
