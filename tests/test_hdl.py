@@ -169,9 +169,8 @@ async def test_a_design_is_entered_down_to_the_gate_at_fault(half_trained):
         await user.type("Two.hdl", "Two · digital", "HalfAdder", "FullAdder")
         await user.press("v", "at row 1 of Two.cmp", "a = 3", "First gate at fault")
         await user.press("i", "FullAdder: a=1 b=1 c=0 → sum=1 (ideal 0)")
-        await user.press("enter", "Two › FullAdder ·", "HalfAdder: a=1 b=1")
-        await user.press("enter", "XOR: A=1 B=1 → out=1 (ideal 0)")
+        await user.press("enter", "Two › FullAdder ·", "XOR: A=1 B=1 → out=1 (ideal 0)")
         raw = half_trained.query("xor", 1, 1).value
         await user.press("enter", f"raw output {raw:.4f}", "should be 0")
-        await user.press("backspace backspace backspace backspace", "First gate at fault")
+        await user.press("backspace backspace backspace", "First gate at fault")
         await user.press("e", "cannot be edited here")

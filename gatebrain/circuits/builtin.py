@@ -51,7 +51,10 @@ def _multiplier(b: Builder, bits: int) -> None:
     product, *copies = [tuple(b.gate("and", x, y) for x in first) for y in second]
     for shift, copy in enumerate(copies, 1):
         product = product[:shift] + ripple(b, product[shift:], copy)
-    b.join(_numbered(b, b.chip.outputs, "P", 2 * bits), product if copies else (*product, b.constant(0)))
+    b.join(
+        _numbered(b, b.chip.outputs, "P", 2 * bits),
+        product if copies else (*product, b.constant(0)),
+    )
 
 
 def _comparator(b: Builder, bits: int) -> None:

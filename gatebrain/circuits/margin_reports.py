@@ -24,7 +24,9 @@ def margins_text(margins: dict[str, Margin], palette: Palette) -> Text:
 
 def tolerance_sentence(tolerance: Tolerance | None) -> str:
     if tolerance is None:
-        return "No proof that this brain agrees with ideal gates in analog. See the robust experiment."
+        return (
+            "No proof that this brain agrees with ideal gates in analog. See the robust experiment."
+        )
     return (
         "Analog circuits of any depth provably agree with ideal gates under wire noise up to "
         f"{tolerance.noise:.3f}: inputs within {tolerance.radius:g} "

@@ -111,8 +111,8 @@ def circuit(
     brain = get_brain(**options | ({"seed": None} if options["brain"] else {}))
     brain.require_gates()
     if mode.analog:
-        from gatebrain.circuits.margins import wire_tolerance
         from gatebrain.circuits.margin_reports import tolerance_sentence
+        from gatebrain.circuits.margins import wire_tolerance
 
         note(tolerance_sentence(wire_tolerance(brain)))
     if checking:

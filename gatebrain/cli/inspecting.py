@@ -60,6 +60,7 @@ def explain(
 def inspect(as_json: bool, **options: Any) -> None:
     """Show what each neuron computes, and the noise margins."""
     from gatebrain.brains.questions import row_text
+    from gatebrain.circuits.margin_reports import margins_text, tolerance_sentence
     from gatebrain.circuits.margins import noise_margins, wire_tolerance
     from gatebrain.inspect.neurons import picture as show
     from gatebrain.inspect.neurons.activity import NeuronActivity, hidden_neurons, value_names
@@ -105,7 +106,7 @@ def inspect(as_json: bool, **options: Any) -> None:
             f"Too many to list: {len(neurons) - len(shown):,} more are in the app.",
         )
     if margins:
-        out.print("\nNoise margins.", show.margins_text(margins, TERMINAL))
-        say("", show.tolerance_sentence(tolerance))
+        out.print("\nNoise margins.", margins_text(margins, TERMINAL))
+        say("", tolerance_sentence(tolerance))
     else:
         say("", "Noise margins are defined for the six gates only.")

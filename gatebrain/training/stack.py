@@ -132,4 +132,6 @@ class Stack:
 
 
 def _mean_misses(split: DataSplit, outputs: Array) -> Array:
-    return np.asarray(np.einsum("...ij,...ij->...", split.misses(outputs), split.taught.sample_weight))
+    return np.asarray(
+        np.einsum("...ij,...ij->...", split.misses(outputs), split.taught.sample_weight)
+    )

@@ -9,7 +9,9 @@ from gatebrain.circuits.engines.steps import Truth
 from gatebrain.circuits.model.wiring import Wiring
 
 
-def settle(wiring: Wiring, truths: Sequence[Truth], inputs: list[int], memory: list[int]) -> list[int]:
+def settle(
+    wiring: Wiring, truths: Sequence[Truth], inputs: list[int], memory: list[int]
+) -> list[int]:
     """The bit on every wire. `truths` holds each of the six gates' four answers."""
     flip_flops, tried = len(wiring.flip_flops), []
     while memory not in tried:

@@ -63,7 +63,9 @@ class Netlist:
         return {name: nets for name, nets in self.buses.items() if nets[0] in ports}
 
 
-def select(gate: Callable[..., Net], sel: Net, low: Sequence[Net], high: Sequence[Net]) -> list[Net]:
+def select(
+    gate: Callable[..., Net], sel: Net, low: Sequence[Net], high: Sequence[Net]
+) -> list[Net]:
     """A multiplexer, made with `gate`: the bits of `low` while `sel` is 0, and else of `high`."""
     other = gate("not", sel)
     return [gate("or", gate("and", other, x), gate("and", sel, y)) for x, y in zip(low, high)]

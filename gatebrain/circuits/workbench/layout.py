@@ -55,7 +55,9 @@ class Layout:
         """The most compact one that can be wired, or None if the chip is too large."""
         if len(view) > MAX_PARTS or sum(map(len, view.ports)) > MAX_PORTS:
             return None
-        if any(isinstance(part, Primitive) and len(part.sources) > MAX_PORTS for part in view.members):
+        if any(
+            isinstance(part, Primitive) and len(part.sources) > MAX_PORTS for part in view.members
+        ):
             return None
         for spacing in SPACINGS:
             layout = cls(view, *spacing)

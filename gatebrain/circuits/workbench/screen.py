@@ -19,6 +19,7 @@ from gatebrain.circuits.computer.machine import LiveComputer, bring_to_life
 from gatebrain.circuits.computer.picture import clock_text, computer_picture
 from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.live import LiveCircuit
+from gatebrain.circuits.margin_reports import margins_text, tolerance_sentence
 from gatebrain.circuits.margins import noise_margins, wire_tolerance
 from gatebrain.circuits.model.ports import numbers, parse_settings
 from gatebrain.circuits.reading import ABOUT
@@ -28,7 +29,6 @@ from gatebrain.circuits.workbench.editor import Editor
 from gatebrain.circuits.workbench.parts import Parts
 from gatebrain.circuits.workbench.ticker import Ticker
 from gatebrain.errors import GatebrainError, shortened
-from gatebrain.circuits.margin_reports import margins_text, tolerance_sentence
 from gatebrain.ui.background import SlowValue
 from gatebrain.ui.dialogs import Help
 from gatebrain.ui.flows import ask, complain, confirm, flow, tell

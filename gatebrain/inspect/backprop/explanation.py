@@ -186,7 +186,9 @@ class Explanation(ShownAsHtml):
     def _taught(self) -> list[tuple[int, float, float]]:
         """Each taught output's self.number, value and target."""
         y, example = self.step.trace.values[-1][:, 0], self.step.example
-        return [(k, y[k], example.targets[k, 0]) for k in np.flatnonzero(example.sample_weight).tolist()]
+        return [
+            (k, y[k], example.targets[k, 0]) for k in np.flatnonzero(example.sample_weight).tolist()
+        ]
 
     @property
     def _slopes_cancel(self) -> bool:

@@ -17,7 +17,6 @@ from gatebrain.inspect.neurons.activity import (
     value_names,
 )
 from gatebrain.inspect.neurons.description import when_it_fires
-from gatebrain.ui.answers import bar
 from gatebrain.ui.canvas import Canvas, abbreviated
 from gatebrain.ui.palette import Palette, ink, pickable
 
@@ -156,5 +155,3 @@ def heat_map(
         note = f"Too large to draw whole: {len(rows)} × {len(columns)} of {whole}."
         canvas.write(0, len(rows) + 1, note, muted)
     return canvas
-
-
