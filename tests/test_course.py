@@ -14,7 +14,7 @@ from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.course import progress
 from gatebrain.course.lesson import course
-from gatebrain.course.staging import Stage, check
+from gatebrain.course.staging import Setup, check
 from gatebrain.inspect.landscape.error_map import Landscape
 from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
 from gatebrain.inspect.weights.weight import Weight
@@ -98,7 +98,7 @@ async def test_a_lesson_is_played_to_its_end(name):
                         await press(user, "" if attempt.is_done else "n space")
             await user.sees("Enter Next" if step is not lesson.steps[-1] else "Enter Finish")
             await user.press("enter")
-        await user.until(lambda: progress.places()[name].finished)
+        await user.until(lambda: progress.bookmarks()[name].finished)
 
 
 @pytest.mark.parametrize("name", PLAY)
@@ -112,7 +112,7 @@ def test_a_lesson_passes_its_check_and_fits_the_panel(name):
 
 def stage(name, number, solved=False, nudge=0):
     """With `nudge`, as if another processor had rounded the starting weights differently."""
-    staged = Stage.at(course()[name], number - 1)
+    staged = Setup.at(course()[name], number - 1)
     if nudge:
         network = staged.brain.network.copy()
         noise = np.random.default_rng(nudge).normal(0, 1e-6, network.parameters.size)

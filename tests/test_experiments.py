@@ -156,7 +156,7 @@ async def start(user, name):
     first, *others = experiments()[name].variants
     if others:
         await user.press("9", "› Compare")
-        user.session.lesson_to_compare = name
+        user.session.experiment_to_compare = name
         await user.sees(f"experiment {name}")
         await user.press("slash tab 2 enter")
         await compared(user, len(others) + 1)
@@ -188,7 +188,7 @@ async def test_all_the_text_can_be_read_beside_the_results(name):
     experiment = experiments()[name]
     async with opened() as user:
         if experiment.variants[1:]:
-            user.session.lesson_to_compare = name
+            user.session.experiment_to_compare = name
             await user.press("9", *(variant.label for variant in experiment.variants))
         else:
             await start(user, name)

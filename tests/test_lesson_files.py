@@ -68,7 +68,10 @@ def test_format_1_still_opens(run, folder):
     assert as_json(run("lessons", KEPT / "vote.toml", "--json"))[0]["steps"] == 4
     folder.mkdir()
     (folder / "course.progress").write_bytes((KEPT / "course.progress").read_bytes())
-    assert progress.places() == {"neuron": progress.Place(0, True), "limit": progress.Place(2)}
+    assert progress.bookmarks() == {
+        "neuron": progress.Bookmark(0, True),
+        "limit": progress.Bookmark(2),
+    }
 
 
 async def test_a_files_text_stays_text_and_its_neighbours_are_found():

@@ -101,9 +101,9 @@ class MenuPage(Page):
 
 
 def _is_new() -> bool:
-    from gatebrain.course.progress import places
+    from gatebrain.course.progress import bookmarks
 
     try:
-        return not any(place.finished for place in places().values())
+        return not any(bookmark.finished for bookmark in bookmarks().values())
     except GatebrainError:  # the list of lessons says what is wrong
         return True

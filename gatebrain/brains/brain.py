@@ -26,8 +26,8 @@ from gatebrain.brains.score import (
     undecided_rows,
 )
 from gatebrain.errors import GatebrainError, counted
+from gatebrain.hooks import ShownAsHtml
 from gatebrain.nn import Examples, Layer, Loss, Network, Penalty
-from gatebrain.notebook import ShownAsHtml
 from gatebrain.recipe import Recipe
 from gatebrain.tables.gates import Gate, is_six_gates, six_gates
 from gatebrain.tables.table import MAX_NUMBER, Array, Table, every_row, frozen, is_bit, own_copy

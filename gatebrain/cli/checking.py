@@ -51,7 +51,7 @@ def check(
 ) -> None:
     """Score saved brains on their own table or another, or by a lesson's goal."""
     from gatebrain.api import resolve
-    from gatebrain.course.marking.marker import Entry, Marker
+    from gatebrain.course.marking.marker import Marker, Submission
 
     if bool(brains) == (roster is not None):
         raise GatebrainError("Name the brains to check, or give --roster, but not both.")
@@ -61,17 +61,19 @@ def check(
     pass_mark = None if tolerance is None else marking.tolerance
     goal = None if lesson is None else _lesson_goal(lesson, pass_mark)
     common = named if table is not None else goal.table if goal else None
-    entries: Iterable[Entry] = [Entry(name, name, common) for name in files.matching(brains)]
+    submissions: Iterable[Submission] = [
+        Submission(name, name, common) for name in files.matching(brains)
+    ]
     if roster is not None:
-        from gatebrain.course.marking.roster import roster_entries
+        from gatebrain.course.marking.roster import roster_submissions
 
-        entries = roster_entries(files.expand(roster), common, given(reading))
+        submissions = roster_submissions(files.expand(roster), common, given(reading))
     elif common is None:
         note("Scored on the table in each brain's own file. To mark, give --table or --lesson.")
     marker = Marker(pass_mark, goal)
     reports = []
-    for entry in entries:
-        reports.append(report := marker.mark(entry))
+    for submission in submissions:
+        reports.append(report := marker.mark(submission))
         if report["error"]:
             note(f"Error: {report['error']}")
         elif not (as_json or as_csv):
@@ -89,8 +91,8 @@ def _lesson_goal(name: str, tolerance: float | None) -> "LessonGoal":
     from gatebrain.course.marking.lesson_goal import LessonGoal
 
     goal = LessonGoal(checked_lesson(name), tolerance)
-    if (verdict := goal.judge(goal.solution, goal.table)).passed is False:
-        note(f"Marked like this, the lesson's own solution fails. {verdict.lacking}")
+    if (judgement := goal.judge(goal.solution, goal.table)).passed is False:
+        note(f"Marked like this, the lesson's own solution fails. {judgement.lacking}")
     return goal
 
 

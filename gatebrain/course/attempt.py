@@ -6,8 +6,8 @@ from math import inf
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.live import LiveCircuit
-from gatebrain.course.lesson import Choice, Lesson, Step
-from gatebrain.course.staging import Stage
+from gatebrain.course.lesson import Choice, Lesson, LessonStep
+from gatebrain.course.staging import Setup
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.ui.scene import LessonKey, Prompt, Remark, Scene
 
@@ -20,7 +20,7 @@ class Attempt:
 
     lesson: Lesson
     index: int
-    stage: Stage
+    setup: Setup
     row: int | None
     weight: Weight | None
     chosen: Choice | None = None
@@ -32,16 +32,16 @@ class Attempt:
     is_hurried: bool = False  # Enter was pressed too soon
 
     @classmethod
-    def on(cls, stage: Stage, index: int) -> "Attempt":
-        step = stage.lesson.steps[index]
-        return cls(stage.lesson, index, stage, stage.row_of(step), stage.weight_of(step))
+    def on(cls, setup: Setup, index: int) -> "Attempt":
+        step = setup.lesson.steps[index]
+        return cls(setup.lesson, index, setup, setup.row_of(step), setup.weight_of(step))
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.index]
 
     def scene(self) -> Scene:
-        step, stage = self.step, self.stage
+        step, setup = self.step, self.setup
         return Scene(
             step.destination,
             step.screen,
@@ -50,7 +50,7 @@ class Attempt:
             page=max(0, step.page - 1),
             row=self.row,
             weight=self.weight,
-            circuit=stage.live if stage.circuit else None,
+            circuit=setup.live if setup.circuit else None,
         )
 
     def prompt(self) -> Prompt:
@@ -104,7 +104,7 @@ class Attempt:
 
     def observe(self, brain: Brain, live: LiveCircuit | None) -> None:
         if self.step.goal and not self.is_met:
-            if brain.table is self.stage.brain.table:
+            if brain.table is self.setup.brain.table:
                 self.lacking = self.step.goal.lacking(brain, live)
             else:
                 self.lacking = "This is not the step's brain. Press r to bring that back."

@@ -10,7 +10,7 @@ from gatebrain.recipe_file import from_document
 
 
 class Variant(NamedTuple):
-    """One of the recipes that a lesson compares."""
+    """One of the recipes that a experiment compares."""
 
     label: str
     recipe: Recipe
@@ -37,12 +37,14 @@ class Experiment(NamedTuple):
 def experiments() -> dict[str, Experiment]:
     folder = Path(__file__).parent
     found = {}
-    for name, lesson in tomllib.loads((folder / "experiments.toml").read_text("utf-8")).items():
+    for name, experiment in tomllib.loads((folder / "experiments.toml").read_text("utf-8")).items():
         variants = []
-        for label, changes in lesson["variants"].items():
-            recipe, table = from_document(lesson.get("recipe", {}) | changes, folder)
+        for label, changes in experiment["variants"].items():
+            recipe, table = from_document(experiment.get("recipe", {}) | changes, folder)
             variants.append(Variant(label, recipe, table or TableSource("gates")))
-        texts = (" ".join(lesson[key].split()) for key in ("title", "watch", "why", "change"))
+        texts = (" ".join(experiment[key].split()) for key in ("title", "watch", "why", "change"))
         title, watch, why, change = texts
-        found[name] = Experiment(name, title, watch, why, change, lesson["seeds"], tuple(variants))
+        found[name] = Experiment(
+            name, title, watch, why, change, experiment["seeds"], tuple(variants)
+        )
     return found

@@ -10,7 +10,7 @@ from gatebrain.circuits.live import LiveCircuit
 from gatebrain.course import progress
 from gatebrain.course.attempt import Attempt
 from gatebrain.course.lesson import Lesson, course
-from gatebrain.course.staging import Stage
+from gatebrain.course.staging import Setup
 from gatebrain.errors import GatebrainError
 from gatebrain.ui.scene import AWAY_KEYS
 from gatebrain.ui.session import Session
@@ -53,7 +53,7 @@ class Guide:
     async def open(self, lesson: Lesson) -> None:
         """At the step where it was left."""
         try:
-            step = progress.places().get(lesson.name, progress.Place()).step
+            step = progress.bookmarks().get(lesson.name, progress.Bookmark()).step
         except GatebrainError:  # it is reported when the first step is to be kept
             step = 0
         await self._start(lesson, step if 0 <= step < len(lesson.steps) else 0)
@@ -90,7 +90,7 @@ class Guide:
             case "next" | "skip" if index + 1 == len(lesson.steps):
                 await self._finish(lesson)
             case "next":
-                await self._start(lesson, index + 1, self._own_stage(attempt))
+                await self._start(lesson, index + 1, self._own_setup(attempt))
             case "skip":
                 await self._start(lesson, index + 1)
             case "back":
@@ -110,29 +110,29 @@ class Guide:
                 attempt.chosen = attempt.open_choices[letter]
         self.session.announce()
 
-    def _own_stage(self, attempt: Attempt) -> Stage | None:
+    def _own_setup(self, attempt: Attempt) -> Setup | None:
         """The student's own result, unless they have since changed what the next step relies on."""
-        session, goal, stage = self.session, attempt.step.goal, copy(attempt.stage)
-        if session.brain is stage.brain and not goal:
-            return stage
-        is_same_table = session.brain.table is stage.brain.table
+        session, goal, setup = self.session, attempt.step.goal, copy(attempt.setup)
+        if session.brain is setup.brain and not goal:
+            return setup
+        is_same_table = session.brain.table is setup.brain.table
         if goal and is_same_table and not goal.lacking(session.brain, self._live):
-            stage.brain, stage.timeline = session.brain, session.work.timeline
-            if stage.circuit and (live := self._live) and live.circuit is stage.circuit:
-                stage.inputs, stage.clocks = dict(live.inputs), min(live.clocks, 1000)
-            return stage
+            setup.brain, setup.timeline = session.brain, session.work.timeline
+            if setup.circuit and (live := self._live) and live.circuit is setup.circuit:
+                setup.inputs, setup.clocks = dict(live.inputs), min(live.clocks, 1000)
+            return setup
         return None
 
-    async def _start(self, lesson: Lesson, index: int, stage: Stage | None = None) -> None:
+    async def _start(self, lesson: Lesson, index: int, setup: Setup | None = None) -> None:
         async with self._busy:
             self.session.set_training(False)
             try:
-                attempt = await to_thread(_prepared, lesson, index, stage)
+                attempt = await to_thread(_prepared, lesson, index, setup)
             except GatebrainError as error:
                 self.on_error(str(lesson.error_at(index, error)))
                 return
-            work = Work(attempt.stage.brain, timeline=attempt.stage.timeline, repeatable=False)
-            work.edited = attempt.stage.is_edited
+            work = Work(attempt.setup.brain, timeline=attempt.setup.timeline, repeatable=False)
+            work.edited = attempt.setup.is_edited
             self._attempt = attempt
             self.session.show_step(attempt.scene(), work)
             await self.go(attempt.step.destination)
@@ -155,15 +155,15 @@ class Guide:
             self._has_complained = True
 
 
-def _prepared(lesson: Lesson, index: int, stage: Stage | None) -> Attempt:
+def _prepared(lesson: Lesson, index: int, setup: Setup | None) -> Attempt:
     step = lesson.steps[index]
-    if stage:
+    if setup:
         try:
-            stage.enter(step)
-            attempt = Attempt.on(stage, index)
+            setup.enter(step)
+            attempt = Attempt.on(setup, index)
         except GatebrainError:  # the student's own network may lack a neuron that the step names
             return _prepared(lesson, index, None)
     else:
-        attempt = Attempt.on(Stage.at(lesson, index), index)
-    scored(attempt.stage.brain)
+        attempt = Attempt.on(Setup.at(lesson, index), index)
+    scored(attempt.setup.brain)
     return attempt

@@ -43,7 +43,7 @@ class Choice(Struct, forbid_unknown_fields=True):
     right: bool = False
 
 
-class Step(Change, kw_only=True):
+class LessonStep(Change, kw_only=True):
     """With a goal it is done, with choices predicted, with an answer worked out; otherwise read."""
 
     screen: str
@@ -73,7 +73,7 @@ class Step(Change, kw_only=True):
         return self.screen if self.screen in PAGES else "inspect"
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class _LessonFile(Struct, forbid_unknown_fields=True):
     """The whole file, before its steps are looked at one by one."""
 
     title: Annotated[str, Meta(min_length=1, max_length=50)]
@@ -88,7 +88,7 @@ class Lesson(NamedTuple):
     name: str
     title: str
     about: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
     path: Path
 
     def error_at(self, index: int, cause: object) -> GatebrainError:
@@ -109,17 +109,17 @@ def read_lesson(path: Path, name: str | None = None) -> Lesson:
                 f"{path.name} has format {quoted(document['format'])}, and this gatebrain reads "
                 f"format {FORMAT}. A newer gatebrain may open it."
             )
-        whole = msgspec.convert(document, _File)
+        whole = msgspec.convert(document, _LessonFile)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise GatebrainError(f"{path.name} is not a lesson: {_plain(error)}") from None
-    steps: list[Step] = []
+    steps: list[LessonStep] = []
     lasting = {"screen": "network"}  # these hold until a later step changes them
     for index, fields in enumerate(whole.step):
         if isinstance(fields.get("recipe"), dict) and "table" in fields["recipe"]:
             lasting.pop("row", None)
         lasting |= {key: fields[key] for key in ("screen", "row", "circuit") if key in fields}
         try:
-            steps.append(_checked(msgspec.convert(lasting | fields, Step)))
+            steps.append(_checked(msgspec.convert(lasting | fields, LessonStep)))
         except (msgspec.ValidationError, GatebrainError) as error:
             raise _error_at(path, index, _plain(error)) from None
     return Lesson(name or str(path.resolve()), whole.title, whole.about, tuple(steps), path)
@@ -149,7 +149,7 @@ def _plain(error: Exception) -> str:
     )
 
 
-def _checked(step: Step) -> Step:
+def _checked(step: LessonStep) -> LessonStep:
     step.screen = step.screen.lower().replace(" ", "-")
     if step.screen not in PAGES + VIEWS:
         raise unknown("screen", step.screen, PAGES + VIEWS)

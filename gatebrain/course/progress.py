@@ -12,30 +12,30 @@ from gatebrain.storage.folder import brain_folder, created_folder
 FILE_NAME, FORMAT = "course.progress", 1
 
 
-class Place(msgspec.Struct):
+class Bookmark(msgspec.Struct):
     """`step` counts from 0. A finished lesson stays finished when it is taken again."""
 
     step: int = 0
     finished: bool = False
 
 
-class _File(msgspec.Struct):
+class _ProgressFile(msgspec.Struct):
     """Lessons are known by their names, or by the paths of their files."""
 
     format: int
-    lessons: dict[str, Place]
+    lessons: dict[str, Bookmark]
 
 
 def _path() -> Path:
     return brain_folder() / FILE_NAME
 
 
-def places() -> dict[str, Place]:
+def bookmarks() -> dict[str, Bookmark]:
     if not files.is_file(_path()):
         return {}
     try:
         data = files.read_bytes(_path(), files.MEGABYTE).removeprefix(BOM_UTF8)
-        kept = msgspec.json.decode(data, type=_File)
+        kept = msgspec.json.decode(data, type=_ProgressFile)
     except msgspec.DecodeError as error:
         raise GatebrainError(f"Cannot use {_path()}: {error}. Delete it to start afresh.") from None
     if kept.format != FORMAT:
@@ -45,7 +45,7 @@ def places() -> dict[str, Place]:
 
 def keep(name: str, step: int, finished: bool = False) -> None:
     """The file is read again first, since another window may have changed it."""
-    lessons = places()
-    lessons[name] = Place(step, finished or lessons.get(name, Place()).finished)
+    lessons = bookmarks()
+    lessons[name] = Bookmark(step, finished or lessons.get(name, Bookmark()).finished)
     created_folder()
-    files.write(_path(), msgspec.json.encode(_File(FORMAT, lessons)), overwrite=True)
+    files.write(_path(), msgspec.json.encode(_ProgressFile(FORMAT, lessons)), overwrite=True)

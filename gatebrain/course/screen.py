@@ -48,7 +48,7 @@ class LessonsPage(Page):
 
     def body(self) -> ComposeResult:
         self.all: list[Lesson | Experiment] = [*course().values(), *experiments().values()]
-        self.places: dict[str, progress.Place] = {}
+        self.bookmarks: dict[str, progress.Bookmark] = {}
         self.list = Rows(self._line, "lessons", "The course, then experiments")
         self.list.show(len(self.all))
         self.text = Picture(self._text, "text", "Lesson", scrolls=True)
@@ -58,26 +58,26 @@ class LessonsPage(Page):
     def chosen(self) -> Lesson | Experiment:
         return self.all[self.list.cursor]
 
-    def _place(self, name: str) -> progress.Place:
-        return self.places.get(name, progress.Place())
+    def _bookmark(self, name: str) -> progress.Bookmark:
+        return self.bookmarks.get(name, progress.Bookmark())
 
     def on_screen_resume(self) -> None:
         try:
-            self.places = progress.places()
+            self.bookmarks = progress.bookmarks()
         except GatebrainError as error:
             complain(self, str(error))
-        if isinstance(self.chosen, Lesson) and self._place(self.chosen.name).finished:
-            finished = [self._place(name).finished for name in course()]
+        if isinstance(self.chosen, Lesson) and self._bookmark(self.chosen.name).finished:
+            finished = [self._bookmark(name).finished for name in course()]
             self.list.move_to([*finished, False].index(False))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "again" or self._place(self.chosen.name).step > 0
+        return action != "again" or self._bookmark(self.chosen.name).step > 0
 
     def prepare(self) -> None:
         chosen, does = self.chosen, "Enter starts it"
         if isinstance(chosen, Experiment):
             does = f"Enter runs it in {'Compare' if chosen.variants[1:] else 'Train'}"
-        elif step := self._place(chosen.name).step:
+        elif step := self._bookmark(chosen.name).step:
             does = f"Enter goes on from step {step + 1}"
         self.text.caption(chosen.title, does)
 
@@ -85,11 +85,11 @@ class LessonsPage(Page):
         entry, palette = self.all[index], self.palette
         if isinstance(entry, Experiment):
             return Text.assemble(f" · {entry.title:42}", (entry.name, ink(palette.muted)))
-        place, line = self._place(entry.name), Text(f"{index + 1:2} {entry.title:42}")
-        if place.finished:
+        bookmark, line = self._bookmark(entry.name), Text(f"{index + 1:2} {entry.title:42}")
+        if bookmark.finished:
             line.append("✓ done", ink(palette.good))
-        elif place.step:
-            line.append(f"step {place.step + 1} of {len(entry.steps)}", ink(palette.unsure))
+        elif bookmark.step:
+            line.append(f"step {bookmark.step + 1} of {len(entry.steps)}", ink(palette.unsure))
         return line
 
     def _text(self, width: int, height: int) -> Text:
@@ -128,7 +128,7 @@ class LessonsPage(Page):
             self.post_message(Study(chosen))
         elif chosen.variants[1:]:
             self.session.close_lesson()
-            self.session.lesson_to_compare = chosen.name
+            self.session.experiment_to_compare = chosen.name
             self.post_message(Go("compare"))
         else:
             _, recipe, source = chosen.variants[0]

@@ -14,7 +14,7 @@ from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.model.ports import parse_settings
 from gatebrain.circuits.reading import open_circuit
 from gatebrain.course.goals import neuron_named
-from gatebrain.course.lesson import Change, Lesson, Step
+from gatebrain.course.lesson import Change, Lesson, LessonStep
 from gatebrain.errors import GatebrainError
 from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.neurons.activity import switched_off
@@ -28,7 +28,7 @@ from gatebrain.training.run import Run
 from gatebrain.training.timeline import RecordedRun, Timeline
 
 
-class Stage:
+class Setup:
     """A brain with the way that it came, and a circuit with its inputs."""
 
     brain: Brain
@@ -44,36 +44,36 @@ class Stage:
         self._renew({"table": "gates"})
 
     @classmethod
-    def at(cls, lesson: Lesson, index: int) -> "Stage":
+    def at(cls, lesson: Lesson, index: int) -> "Setup":
         """As a student who did every earlier step as its solution says would find it."""
-        stage = cls(lesson)
+        setup = cls(lesson)
         starts = (n for n in range(index + 1) if "table" in (lesson.steps[n].recipe or ()))
         for step in lesson.steps[max(starts, default=0) : index]:
-            stage.enter(step)
-            stage.solve(step)
-        stage.enter(lesson.steps[index])
-        return stage
+            setup.enter(step)
+            setup.solve(step)
+        setup.enter(lesson.steps[index])
+        return setup
 
-    def enter(self, step: Step) -> None:
+    def enter(self, step: LessonStep) -> None:
         if step.circuit != self._circuit_name:
             beside = self.lesson.path.parent / step.circuit
             self.circuit = open_circuit(beside if files.is_file(beside) else step.circuit)
             self._circuit_name, self.inputs, self.clocks = step.circuit, {}, 0
         self._change(step, step)
 
-    def solve(self, step: Step) -> None:
+    def solve(self, step: LessonStep) -> None:
         if step.solution:
             self._change(step.solution, step)
 
-    def row_of(self, step: Step) -> int | None:
+    def row_of(self, step: LessonStep) -> int | None:
         if not step.row:
             return None
         return BackpropStep.asking(self.brain, parse_question(self.brain.table, [step.row])).row
 
-    def weight_of(self, step: Step) -> Weight | None:
+    def weight_of(self, step: LessonStep) -> Weight | None:
         return weight_named(self.brain, step.weight) if step.weight else None
 
-    def lacking(self, step: Step) -> str:
+    def lacking(self, step: LessonStep) -> str:
         live = self.live(self.brain)  # which also refuses a brain that has no gates
         return step.goal.lacking(self.brain, live) if step.goal else ""
 
@@ -84,7 +84,7 @@ class Stage:
         live.run(self.clocks)
         return live
 
-    def _change(self, change: Change, step: Step) -> None:
+    def _change(self, change: Change, step: LessonStep) -> None:
         if change.recipe is not None:
             self._renew(change.recipe)
         for name, values in change.weights.items():
@@ -149,17 +149,17 @@ def read_table_in(folder: Path, source: TableSource) -> Table:
 
 def check(lesson: Lesson) -> None:
     """Set every step up, and see that each goal is unmet at first and met by its solution."""
-    stage = Stage(lesson)
+    setup = Setup(lesson)
     for index, step in enumerate(lesson.steps):
         try:
-            stage.enter(step)
-            stage.row_of(step), stage.weight_of(step)
-            if step.goal and (step.goal.circuit or step.goal.clocks) and not stage.circuit:
+            setup.enter(step)
+            setup.row_of(step), setup.weight_of(step)
+            if step.goal and (step.goal.circuit or step.goal.clocks) and not setup.circuit:
                 raise GatebrainError("its goal is about a circuit, and none is named.")
-            if step.goal and not stage.lacking(step):
+            if step.goal and not setup.lacking(step):
                 raise GatebrainError("its goal is already met when the step starts.")
-            stage.solve(step)
-            if lacking := stage.lacking(step):
+            setup.solve(step)
+            if lacking := setup.lacking(step):
                 raise GatebrainError(f"its solution does not meet its goal. {lacking}")
         except GatebrainError as error:
             raise lesson.error_at(index, error) from None

@@ -65,7 +65,7 @@ class _History(Struct, omit_defaults=True):
     failure: Literal["stuck", "diverged"] | None = None
 
 
-class _File(Struct, omit_defaults=True):
+class _BrainFile(Struct, omit_defaults=True):
     """The whole document."""
 
     format: int
@@ -112,7 +112,7 @@ def dumps(brain: Brain) -> bytes:
         _Curve(curve.epochs.tolist(), curve.errors.tolist())
         for curve in (history.error, history.held_out)
     )
-    document = _File(
+    document = _BrainFile(
         FORMAT,
         "float64",
         list(table.input_names),
@@ -173,7 +173,7 @@ def read(path: Path, parts: Iterable[Part] = ()) -> Brain:
                 f"its format is {document['format']}, and this gatebrain reads "
                 f"formats 1 to {FORMAT}. A newer gatebrain may open it."
             )
-        return _brain(msgspec.convert(document, _File), parts)
+        return _brain(msgspec.convert(document, _BrainFile), parts)
     except NeedsPart as error:
         raise GatebrainError(f"Cannot open {path}: {error}") from None
     except json.JSONDecodeError as error:
@@ -190,7 +190,7 @@ def _number(text: str) -> float:
     return float(text)
 
 
-def _brain(file: _File, parts: Iterable[Part]) -> Brain:
+def _brain(file: _BrainFile, parts: Iterable[Part]) -> Brain:
     given = GivenParts(file.own_parts, parts)
     recipe = given.recipe(file.recipe)
     inputs, outputs = len(file.input_names), len(file.output_names)

@@ -16,7 +16,7 @@ from gatebrain.storage import brain_file
 MAX_NAME_BYTES = 200
 
 
-class Entry(NamedTuple):
+class SavedBrain(NamedTuple):
     """What a list shows of one file. The weights are not kept, so a long list stays small."""
 
     path: Path
@@ -138,7 +138,7 @@ def stamps() -> dict[Path, Stamp]:
     return found
 
 
-def entry(path: Path) -> Entry:
+def entry(path: Path) -> SavedBrain:
     try:
         with files.reporting("read", path):
             if not path.is_file():
@@ -146,14 +146,14 @@ def entry(path: Path) -> Entry:
             saved = datetime.fromtimestamp(path.stat().st_mtime)
         brain = brain_file.read(path)
     except GatebrainError as error:
-        return Entry(path, str(error))
+        return SavedBrain(path, str(error))
     facts = brain.score.rows, brain.score.rows_right, brain.learned, brain.epochs
-    return Entry(
+    return SavedBrain(
         path, None, saved, brain.table.name, brain.shape, *facts, brain.score.typical_error
     )
 
 
-def entries() -> Iterator[Entry]:
+def entries() -> Iterator[SavedBrain]:
     return map(entry, saved_paths())
 
 

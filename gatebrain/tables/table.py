@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gatebrain.errors import GatebrainError, counted, printable, quoted
-from gatebrain.notebook import ShownAsHtml
+from gatebrain.hooks import ShownAsHtml
 from gatebrain.recipe import TableSource
 
 Array = NDArray[Any]

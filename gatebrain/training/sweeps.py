@@ -13,8 +13,8 @@ import numpy as np
 
 from gatebrain.brains.history import Ending
 from gatebrain.errors import GatebrainError, quoted
+from gatebrain.hooks import ShownAsHtml
 from gatebrain.nn import Part
-from gatebrain.notebook import ShownAsHtml
 from gatebrain.recipe import MAX_SEED, Recipe, setting_named
 from gatebrain.tables.table import Array, Table
 from gatebrain.training.defaults import fill_in

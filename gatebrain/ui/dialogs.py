@@ -16,7 +16,7 @@ from textual.widgets import Button, Static
 from gatebrain.errors import GatebrainError
 from gatebrain.ui import glossary
 from gatebrain.ui.themes import SCREEN_STYLES
-from gatebrain.ui.widgets.field import Field
+from gatebrain.ui.widgets.field import TextField
 from gatebrain.ui.widgets.rows import Rows
 
 Answer = TypeVar("Answer")
@@ -110,7 +110,7 @@ wanted, → completes it. Press Esc, and nothing changes."""
     ) -> None:
         super().__init__()
         self.question, self.accept, self.choices = question, accept, list((choices or {}).items())
-        self.field = None if placeholder is None else Field(placeholder, "answer", value, paths)
+        self.field = None if placeholder is None else TextField(placeholder, "answer", value, paths)
         self.rows = Rows(lambda index: _choice_line(self.choices, index), "choices")
 
     def compose(self) -> ComposeResult:
@@ -130,7 +130,7 @@ wanted, → completes it. Press Esc, and nothing changes."""
         if self.field is not None and self.focused is self.rows:
             self.set_focus(self.field)
 
-    @on(Field.Submitted)
+    @on(TextField.Submitted)
     @on(Rows.Clicked)
     def action_accept(self) -> None:
         typed = self.field.text if self.field is not None else ""
@@ -168,11 +168,11 @@ Type a technical word to look it up."""
         self.rows.show(len(self.matches))
         with Vertical(classes="dialog") as box:
             box.border_title = "Commands"
-            yield Field("Type to search", "search")
+            yield TextField("Type to search", "search")
             yield self.rows
 
-    @on(Field.Changed)
-    def _narrow(self, event: Field.Changed) -> None:
+    @on(TextField.Changed)
+    def _narrow(self, event: TextField.Changed) -> None:
         typed = event.value.strip().lower()
         found = [item for item in self.commands if typed in " ".join(item).lower()]
         if typed:
@@ -184,7 +184,7 @@ Type a technical word to look it up."""
     def action_move(self, by: int) -> None:
         self.rows.action_move(by)
 
-    @on(Field.Submitted)
+    @on(TextField.Submitted)
     @on(Rows.Clicked)
     def _choose(self) -> None:
         if self.matches:

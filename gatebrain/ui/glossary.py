@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class Definition(NamedTuple):
     """A term, what it means, and the other forms in which it is written."""
 
     term: str
@@ -20,22 +20,22 @@ class Entry(NamedTuple):
 
 
 @cache
-def entries() -> tuple[Entry, ...]:
+def entries() -> tuple[Definition, ...]:
     """All of them, in alphabetical order."""
     document = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     found = (
-        Entry(term, " ".join(entry["means"].split()), tuple(entry.get("also", ())))
+        Definition(term, " ".join(entry["means"].split()), tuple(entry.get("also", ())))
         for term, entry in document.items()
     )
     return tuple(sorted(found, key=lambda entry: entry.term.lower()))
 
 
-def used_in(text: str) -> list[Entry]:
+def used_in(text: str) -> list[Definition]:
     text = _spaced(text)
     return [entry for entry in entries() if _pattern(entry).search(text)]
 
 
-def named(typed: str) -> list[Entry]:
+def named(typed: str) -> list[Definition]:
     """The entries that `typed` names, then those with a word in their name that it begins."""
     typed = _spaced(typed).lower()
     ranked = []
@@ -48,7 +48,7 @@ def named(typed: str) -> list[Entry]:
     return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def search(typed: str) -> list[Entry]:
+def search(typed: str) -> list[Definition]:
     """The entries named by `typed`, then those that only mention it."""
     first, typed = named(typed), _spaced(typed).lower()
     return first + [e for e in entries() if e not in first and typed in _spaced(e.meaning).lower()]
@@ -60,7 +60,7 @@ def _spaced(text: str) -> str:
 
 
 @cache
-def _pattern(entry: Entry) -> re.Pattern[str]:
+def _pattern(entry: Definition) -> re.Pattern[str]:
     forms = (
         f"(?{'i' if form.islower() else ''}:{re.escape(_spaced(form))})" for form in entry.forms
     )

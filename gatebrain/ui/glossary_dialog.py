@@ -9,7 +9,7 @@ from textual.widgets import Static
 
 from gatebrain.ui import glossary
 from gatebrain.ui.dialogs import Dialog, buttons
-from gatebrain.ui.widgets.field import Field
+from gatebrain.ui.widgets.field import TextField
 from gatebrain.ui.widgets.rows import Rows
 
 
@@ -37,7 +37,7 @@ class Glossary(Dialog[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = "Glossary"
-            yield Field("Type a word", "search", self.term)
+            yield TextField("Type a word", "search", self.term)
             yield self.rows
             yield Static(id="entry")
             yield buttons(cancel="Esc Close")
@@ -50,8 +50,8 @@ class Glossary(Dialog[None]):
         others = [form for form in entry.also if form.lower() != entry.term.lower()]
         return Text.assemble((entry.term.ljust(22), "bold"), (", ".join(others), "dim"))
 
-    @on(Field.Changed)
-    def _narrow(self, event: Field.Changed) -> None:
+    @on(TextField.Changed)
+    def _narrow(self, event: TextField.Changed) -> None:
         self._list(event.value)
 
     def _list(self, typed: str) -> None:

@@ -37,7 +37,7 @@ class State(NamedTuple):
     summary: str  # such as "training 20/24"
     ending: str | None  # how its run ended, in sentences
     previous: Brain | None
-    lesson: str | None
+    experiment: str | None
     speed: float
     is_training: bool
     is_paused: bool
@@ -66,7 +66,7 @@ class Session(DOMNode):
     """It is a node only so that it can be reactive; it is never on screen."""
 
     state: var[State] = var(None, init=False)  # type: ignore[arg-type]
-    lesson_to_compare: var[str | None] = var(None, init=False, always_update=True)
+    experiment_to_compare: var[str | None] = var(None, init=False, always_update=True)
 
     def __init__(self, work: Work) -> None:
         super().__init__()
@@ -108,7 +108,7 @@ class Session(DOMNode):
             summary,
             ending,
             work.previous,
-            work.lesson,
+            work.experiment,
             self.speed,
             self.is_training,
             is_paused=work.run is not None and not self.is_training,
@@ -216,7 +216,7 @@ class Session(DOMNode):
         """Another try at the same table. The last one stays on the plot."""
         is_behind = work.brain.epochs < self.work.brain.epochs
         work.previous = self.work.brain if is_behind else self.work.previous
-        work.lesson = self.work.lesson
+        work.experiment = self.work.experiment
         self.replace(work)
 
     def edit(

@@ -25,7 +25,7 @@ class Work:
     rewound: Brain | None = None  # the earlier self that is on show
     advice: Advice | None = None  # for a run that failed
     path: Path | None = None  # the file it was last loaded from or saved to, with links followed
-    lesson: str | None = None
+    experiment: str | None = None
     previous: Brain | None = None  # the last run, which the plot shows for comparison
     edited: bool = False
     is_toy: bool = False  # a lesson made it
@@ -35,11 +35,13 @@ class Work:
     switched_off: dict[tuple[int, int], Array] = field(default_factory=dict)  # outgoing weights
 
     @classmethod
-    def fresh(cls, table: Table, recipe: Recipe, lesson: str | None = None) -> "Work":
+    def fresh(cls, table: Table, recipe: Recipe, experiment: str | None = None) -> "Work":
         run = RecordedRun(table, recipe)
         # A table that was edited by hand exists nowhere else.
         has_source = table.source is not None
-        return cls(scored(run.brain()), run, run.timeline, lesson=lesson, repeatable=has_source)
+        return cls(
+            scored(run.brain()), run, run.timeline, experiment=experiment, repeatable=has_source
+        )
 
     @classmethod
     def loaded(cls, where: str) -> "Work":

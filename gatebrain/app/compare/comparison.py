@@ -17,19 +17,19 @@ class Comparison(NamedTuple):
     title: str
     table: Table
     recipes: dict[str, Recipe]  # by label
-    lesson: str | None = None
+    experiment: str | None = None
 
     @classmethod
-    def of_brain(cls, brain: Brain, lesson: str | None = None) -> "Comparison":
+    def of_brain(cls, brain: Brain, experiment: str | None = None) -> "Comparison":
         recipe = brain.recipe
         changes = [f"{name}={recipe.text(name)}" for name in recipe.changes()]
-        return cls(" · ".join([brain.table.name, *changes]), brain.table, {"": recipe}, lesson)
+        return cls(" · ".join([brain.table.name, *changes]), brain.table, {"": recipe}, experiment)
 
     @classmethod
-    def of_lesson(cls, lesson: Experiment) -> "Comparison":
-        table = read_table(*lesson.variants[0].table)
-        recipes = {variant.label: variant.recipe for variant in lesson.variants}
-        return cls(f"experiment {lesson.name} · {table.name}", table, recipes, lesson.name)
+    def of_experiment(cls, experiment: Experiment) -> "Comparison":
+        table = read_table(*experiment.variants[0].table)
+        recipes = {variant.label: variant.recipe for variant in experiment.variants}
+        return cls(f"experiment {experiment.name} · {table.name}", table, recipes, experiment.name)
 
     def sweeps(self, seeds: int, vary: str) -> list[SweepResult]:
         planned = self._planned(vary)

@@ -88,31 +88,31 @@ class ComparePage(Page):
         )
         self.seeds = CommandField("100", "seeds", "100")
         self.chart = Picture(self._plot, "curves", show.ERROR_TITLE)
-        self.experiment = ExperimentText()
+        self.reading = ExperimentText()
 
     def _of_brain(self) -> Comparison:
         state = self.session.state
-        return Comparison.of_brain(state.brain, state.lesson)
+        return Comparison.of_brain(state.brain, state.experiment)
 
     def body(self) -> ComposeResult:
         yield Horizontal(Label("Vary"), self.vary, Label("Seeds"), self.seeds, id="question")
         yield self.chart
         yield Picture(self._table, "results")
         yield Picture(self._status, "progress")
-        yield self.experiment
+        yield self.reading
 
     def follow(self) -> None:
         """Follow the brain whenever the user gives it another table or recipe.
 
         Trying options on one of an experiment's runs does not end that experiment."""
         current, subject = self._of_brain(), self.subject
-        is_same_experiment = len(subject.recipes) > 1 and current.lesson == subject.lesson
+        is_same_experiment = len(subject.recipes) > 1 and current.experiment == subject.experiment
         if current not in (self._last_brain, self._opened) and not is_same_experiment:
             self.subject = current
         self._last_brain = current
 
     def prepare(self) -> None:
-        self.experiment.follow(self.subject.lesson)
+        self.reading.follow(self.subject.experiment)
 
     def standing(self) -> tuple[list[str], Text]:
         subject = self.shown or self.subject
@@ -122,7 +122,7 @@ class ComparePage(Page):
         if action in ("run", "cancel"):
             return (self.job is None) == (action == "run")
         if action == "read_on":
-            return self.experiment.display
+            return self.reading.display
         if action == "this_brain":
             return self.subject != self._last_brain
         return bool(self.results) or action not in (
@@ -175,18 +175,18 @@ class ComparePage(Page):
         self._sweep(self.subject, seeds, self.vary.text)
 
     def on_mount(self) -> None:
-        self.watch(self.session, "lesson_to_compare", self._run_lesson)
+        self.watch(self.session, "experiment_to_compare", self._run_experiment)
 
-    def _run_lesson(self, name: str | None) -> None:
+    def _run_experiment(self, name: str | None) -> None:
         if name is not None:
-            lesson = experiments()[name]
+            experiment = experiments()[name]
             self._last_brain = self._of_brain()
-            self.subject = Comparison.of_lesson(lesson)
-            self.vary.value, self.seeds.value = "", str(lesson.seeds)
+            self.subject = Comparison.of_experiment(experiment)
+            self.vary.value, self.seeds.value = "", str(experiment.seeds)
             self.action_run()
 
     def action_read_on(self) -> None:
-        self.experiment.read_on()
+        self.reading.read_on()
 
     def action_this_brain(self) -> None:
         self.subject = self._of_brain()
@@ -251,13 +251,16 @@ class ComparePage(Page):
 
     @flow
     async def action_open(self) -> None:
-        result, lesson = self.results[self.chosen], self.shown.lesson if self.shown else None
+        result, experiment = (
+            self.results[self.chosen],
+            self.shown.experiment if self.shown else None,
+        )
         recipe = result.recipe.but({"seed": result.recipe.seed + self.seed})
-        work = await to_thread(Work.fresh, result.table, recipe, lesson)
+        work = await to_thread(Work.fresh, result.table, recipe, experiment)
         last = self.session.state
-        if lesson and last.lesson == lesson and last.latest.epochs:
+        if experiment and last.experiment == experiment and last.latest.epochs:
             work.previous = last.latest
-        self._opened = Comparison.of_brain(work.brain, lesson)
+        self._opened = Comparison.of_brain(work.brain, experiment)
         self.post_message(Open(work, "Open it", train=True))
 
     @flow

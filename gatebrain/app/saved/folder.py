@@ -25,14 +25,14 @@ class FolderPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.entries: list[folder.Entry] | None = None
-        self._listed: list[folder.Entry] = []  # as when it was last drawn, which the cursor is in
+        self.entries: list[folder.SavedBrain] | None = None
+        self._listed: list[folder.SavedBrain] = []  # as last drawn, which the cursor is in
         self._stamps: dict[Path, folder.Stamp] = {}
         self._listing = Lock()
         self.list = Rows(self._line, "brains", "Saved brains")
 
     @property
-    def chosen(self) -> folder.Entry | None:
+    def chosen(self) -> folder.SavedBrain | None:
         return self._listed[self.list.cursor] if self._listed else None
 
     @property
@@ -51,7 +51,9 @@ class FolderPage(Page):
             return
         known = {entry.path: entry for entry in self.entries or () if entry.saved}
         entries = [
-            known[path] if path in known and self._stamps[path] == stamp else folder.Entry(path)
+            known[path]
+            if path in known and self._stamps[path] == stamp
+            else folder.SavedBrain(path)
             for path, stamp in stamps.items()
         ]
         self.entries, self._stamps = entries, stamps

@@ -3,7 +3,7 @@
 from rich.cells import set_cell_size
 
 from gatebrain.errors import shortened
-from gatebrain.storage.folder import Entry
+from gatebrain.storage.folder import SavedBrain
 
 OTHER_COLUMNS = 61
 
@@ -12,7 +12,7 @@ def header_line(name_width: int) -> str:
     return _line("name", name_width, "table", "shape", "right", "epochs", "saved")
 
 
-def entry_line(entry: Entry, name_width: int) -> str:
+def entry_line(entry: SavedBrain, name_width: int) -> str:
     if entry.problem:
         cause = entry.problem.removeprefix(f"{entry.path} ")
         return f"{_padded(entry.name, name_width)}  ✗ {cause}"

@@ -13,12 +13,12 @@ from gatebrain.storage import folder
 from gatebrain.ui.flows import flow, tell, write_asking
 from gatebrain.ui.page import Go
 from gatebrain.ui.palette import ink
-from gatebrain.ui.widgets.field import Field
+from gatebrain.ui.widgets.field import TextField
 from gatebrain.ui.widgets.picture import Picture
 from gatebrain.ui.widgets.rows import Rows
 
 
-class NameField(Field):
+class NameField(TextField):
     """A box whose Enter key is labelled Save."""
 
     BINDINGS = [Binding("enter", "submit", "Save")]
@@ -61,7 +61,7 @@ class SavePage(FolderPage):
         )
         return Text(place, ink(self.palette.muted), overflow="fold")
 
-    @on(Field.Changed)
+    @on(TextField.Changed)
     def _typed(self) -> None:
         self.problem = ""
         self.redraw()
@@ -72,7 +72,7 @@ class SavePage(FolderPage):
             self.field.value = self.chosen.name
             self.field.focus()
 
-    @on(Field.Submitted)
+    @on(TextField.Submitted)
     def _submit(self) -> None:
         self._save(self.field.text)
 

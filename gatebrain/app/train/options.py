@@ -16,8 +16,8 @@ from gatebrain.recipe import SETTINGS, Recipe
 from gatebrain.training.defaults import fill_in
 from gatebrain.training.split import DataSplit
 from gatebrain.ui.dialogs import Dialog, buttons
-from gatebrain.ui.widgets.choice import Choice
-from gatebrain.ui.widgets.field import Field
+from gatebrain.ui.widgets.dropdown import Dropdown
+from gatebrain.ui.widgets.field import TextField
 
 BASIC = ("epochs", "learning_rate", "tolerance", "seed")
 
@@ -45,7 +45,7 @@ its list. "auto" lets gatebrain choose."""
         """A lesson may name the setting to start on, and say what to do, since this covers it."""
         super().__init__()
         self.brain, self.first, self.task_text = brain, first, task
-        self.fields: dict[str, Field | Choice] = {}
+        self.fields: dict[str, TextField | Dropdown] = {}
         self.automatic: dict[str, object] = {}
 
     def compose(self) -> ComposeResult:
@@ -70,18 +70,18 @@ its list. "auto" lets gatebrain choose."""
                 cancel="Esc Cancel",
             )
 
-    def _field(self, name: str) -> Field | Choice:
+    def _field(self, name: str) -> TextField | Dropdown:
         setting, held = SETTINGS[name], self.brain.recipe.text(name)
         choices = ("true", "false") if isinstance(setting.default, bool) else setting.kind.choices
         if choices:
-            return Choice(("auto", *choices) if setting.default is None else choices, name, held)
-        field = Field("auto", name, held)
+            return Dropdown(("auto", *choices) if setting.default is None else choices, name, held)
+        field = TextField("auto", name, held)
         field.suggester = SuggestFromList(["auto"])
         return field
 
     def _value(self, name: str) -> Any:
         field, recipe = self.fields[name], self.brain.recipe
-        if isinstance(field, Choice) and field.text == recipe.text(name):
+        if isinstance(field, Dropdown) and field.text == recipe.text(name):
             return getattr(recipe, name)  # a part of the user's own cannot be read from its name
         return SETTINGS[name].parse(field.text)
 
@@ -112,7 +112,7 @@ its list. "auto" lets gatebrain choose."""
         ):
             setting = SETTINGS[name]
             meaning = f"{setting.meaning} It takes {setting.kind.wanted}."
-            if isinstance(self.fields[name], Choice):
+            if isinstance(self.fields[name], Dropdown):
                 meaning = f"{setting.meaning} Enter chooses from a list."
             if name == "activation":
                 meaning += " One for each layer comes from a recipe file."
@@ -120,7 +120,7 @@ its list. "auto" lets gatebrain choose."""
                 meaning += f" Here, auto is {self.automatic[setting.name]}."
         self.write("#meaning", meaning)
 
-    @on(Field.Changed)
+    @on(TextField.Changed)
     @on(Select.Changed)
     def checked_recipe(self) -> Recipe | None:
         values, problems = {}, []
@@ -143,7 +143,7 @@ its list. "auto" lets gatebrain choose."""
         if recipe := self.checked_recipe():
             self.answer(Chosen(recipe, action))
 
-    @on(Field.Submitted)
+    @on(TextField.Submitted)
     def action_restart(self) -> None:
         self._finish("restart")
 

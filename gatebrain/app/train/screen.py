@@ -91,7 +91,7 @@ class TrainPage(Page):
 
     def body(self) -> ComposeResult:
         self.chart = Picture(self._plot, "plot", "Error")
-        self.experiment = ExperimentText(is_one_run=True)
+        self.reading = ExperimentText(is_one_run=True)
         self.rows = Rows(
             lambda n: self.format.line(int(self.order[n])), "rows", "What it answers now", False
         )
@@ -111,16 +111,16 @@ class TrainPage(Page):
                 yield self.rows
                 yield Picture(self._surface, "surface", "Its answer everywhere")
         yield Picture(self._status, "status")
-        yield self.experiment
+        yield self.reading
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "read_on" or self.session.state.lesson is not None
+        return action != "read_on" or self.session.state.experiment is not None
 
     def action_read_on(self) -> None:
-        self.experiment.read_on()
+        self.reading.read_on()
 
     def follow(self) -> None:
-        self.experiment.follow(self.state.lesson)
+        self.reading.follow(self.state.experiment)
         has_just_started = self.state.is_training and not self._was_training
         self._was_training = self.state.is_training
         if has_just_started or (self.cursor or 0) > self._last_epoch:

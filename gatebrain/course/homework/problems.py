@@ -25,7 +25,7 @@ TENTHS = [tenths for tenths in range(-9, 10) if tenths]
 SMALLEST_SUM, SMALLEST_MISS = 0.15, 0.095  # so that no answer is 0 by accident
 
 
-class Sheet(NamedTuple):
+class Homework(NamedTuple):
     """One student's network and row. `parts` holds the blanks of each stage, with their answers."""
 
     student: str
@@ -61,7 +61,7 @@ def student_names(count: int | None, roster: str | None) -> list[str]:
     return names
 
 
-def class_set(students: list[str], seed: int) -> list[Sheet]:
+def class_set(students: list[str], seed: int) -> list[Homework]:
     """A sheet depends on the seed and the name alone, so a late student changes no other."""
     return [_sheet(student, random.Random(f"{seed} {student}")) for student in students]
 
@@ -73,7 +73,7 @@ def _blank_brain() -> Brain:
     return Run(read_table("xor"), recipe).brain()
 
 
-def _sheet(student: str, rng: random.Random) -> Sheet:
+def _sheet(student: str, rng: random.Random) -> Homework:
     """All are equally hard: one hidden neuron fires, one does not, and the answer is off."""
     network = _blank_brain().network.copy()
     while True:
@@ -84,7 +84,7 @@ def _sheet(student: str, rng: random.Random) -> Sheet:
         sums = step.trace.sums[0].ravel()
         miss = abs(step.trace.values[-1] - step.example.targets).item()
         if min(sums.max(), -sums.min()) > SMALLEST_SUM and miss > SMALLEST_MISS:
-            return Sheet(student, step, _blanks(step, f"h{sums.argmax() + 1}"))
+            return Homework(student, step, _blanks(step, f"h{sums.argmax() + 1}"))
 
 
 def _pick(rng: random.Random, choices: list[int]) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from pathvalidate import sanitize_filename
 
-from gatebrain.course.homework.problems import RATE, Sheet, class_set
+from gatebrain.course.homework.problems import RATE, Homework, class_set
 from gatebrain.course.marking.roster import MAX_STUDENTS
 from gatebrain.inspect.backprop.explanation import number
 from gatebrain.inspect.backprop.worksheet import escaped
@@ -49,7 +49,7 @@ pre:first-of-type {{ line-height: 1.15; margin: 0.8em 0; }}
 """
 
 
-def class_files(sheets: list[Sheet], seed: int) -> dict[str, str]:
+def class_files(sheets: list[Homework], seed: int) -> dict[str, str]:
     """By their paths. Nothing under sheets/ holds the seed or an answer."""
     blank = [sheet_text(sheet) for sheet in sheets]
     keys = [sheet_text(sheet, seed) for sheet in sheets]
@@ -76,7 +76,7 @@ def files_written_in(folder: Path) -> dict[str, str]:
     return class_files(class_set(students[:MAX_STUDENTS], int(seed[1])), int(seed[1]))
 
 
-def sheet_text(sheet: Sheet, seed: int | None = None) -> str:
+def sheet_text(sheet: Homework, seed: int | None = None) -> str:
     """Given the class's seed, it is the key."""
     title = "One step of learning" if seed is None else "Key"
     blocks = [
@@ -99,7 +99,7 @@ def sheet_text(sheet: Sheet, seed: int | None = None) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _diagram(sheet: Sheet) -> str:
+def _diagram(sheet: Homework) -> str:
     hidden, output = sheet.step.brain.network.layers
     names = ["wa1", "wb1", "wa2", "wb2", "b1", "b2", "v1", "v2", "b3"]
     weights = [*hidden.weights.flat, *hidden.biases.flat, *output.weights.flat, *output.biases.flat]
@@ -118,13 +118,13 @@ def _printable(title: str, texts: list[str]) -> str:
     return PAGE.format(title=title, sections=sections)
 
 
-def _answers_csv(sheets: list[Sheet]) -> str:
+def _answers_csv(sheets: list[Homework]) -> str:
     header = ["student", *range(1, len(sheets[0].blanks) + 1)]
     rows = ([sheet.student, *(line.value for line in sheet.blanks)] for sheet in sheets)
     return csv_text([header, *rows])
 
 
-def _file_names(sheets: list[Sheet]) -> list[str]:
+def _file_names(sheets: list[Homework]) -> list[str]:
     """Different from one another, also where letter case is ignored."""
     names: dict[str, str] = {}
     for sheet in sheets:

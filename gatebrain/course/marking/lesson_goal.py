@@ -11,14 +11,14 @@ from gatebrain.brains.grading import in_units_of, scored_on
 from gatebrain.brains.history import Ending
 from gatebrain.course.goals import Goal
 from gatebrain.course.lesson import Lesson
-from gatebrain.course.staging import Stage
+from gatebrain.course.staging import Setup
 from gatebrain.errors import GatebrainError, counted
 from gatebrain.tables.builtin import fresh_points
 from gatebrain.tables.table import Array, Table
 from gatebrain.training.holding_out import rows_to_hold_out
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     """`passed` is None where only the student's word says that the goal is met."""
 
     brain: Brain  # as it was scored
@@ -35,14 +35,14 @@ class LessonGoal:
         if not goals:
             raise GatebrainError(f"{lesson.path.name} has no step with a goal to mark by.")
         index, self.goal = goals[-1]
-        self._stage = Stage.at(lesson, index)
-        self._stage.solve(lesson.steps[index])  # which sets any circuit's inputs
-        self.solution = self._stage.brain
+        self._setup = Setup.at(lesson, index)
+        self._setup.solve(lesson.steps[index])  # which sets any circuit's inputs
+        self.solution = self._setup.brain
         self.table, self._recipe = self.solution.table, self.solution.recipe
         if tolerance is not None:
             self._recipe = self._recipe.but({"tolerance": tolerance})
 
-    def judge(self, own: Brain, table: Table) -> Verdict:
+    def judge(self, own: Brain, table: Table) -> Judgement:
         held_out = rows_to_hold_out(table, self._recipe)
         fresh = fresh_points(table) if len(held_out) else None
         on_trust = ["held_out"] if len(held_out) and fresh is None else []
@@ -54,18 +54,18 @@ class LessonGoal:
         if brain.epochs:  # a file does not say how a good run ended
             brain = replace(brain, ending=Ending.STOPPED)
 
-        lacking = self._unlike_outputs(brain) or self.goal.lacking(brain, self._stage.live(brain))
+        lacking = self._unlike_outputs(brain) or self.goal.lacking(brain, self._setup.live(brain))
         if rests_on_split and not np.array_equal(own.held_out, held_out):
             lacking = "It did not hold out the rows that the lesson does. Use the lesson's seed."
         if lacking:
-            return Verdict(brain, False, lacking, on_trust)
+            return Judgement(brain, False, lacking, on_trust)
         if rests_on_split:
             doubt = "Only its file says that it was not taught the held-out rows."
-            return Verdict(brain, None, doubt, on_trust)
+            return Judgement(brain, None, doubt, on_trust)
         if structs.replace(self.goal, epochs=0, finished=False, clocks=0) == Goal():
             doubt = "The goal asks only that something was run, which weights cannot show."
-            return Verdict(brain, None, doubt, on_trust)
-        return Verdict(brain, True, None, on_trust)
+            return Judgement(brain, None, doubt, on_trust)
+        return Judgement(brain, True, None, on_trust)
 
     def _unlike_outputs(self, brain: Brain) -> str:
         """A loss means something else on other outputs: on a lone softmax, it is always 0."""

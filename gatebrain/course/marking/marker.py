@@ -23,7 +23,7 @@ KEYS = ("brain", "table", "rows", "rows_right", "learned", "error")
 NEWER_KEYS = ("shape", "epochs", "held_out", "same_as", "on_trust")
 
 
-class Entry(NamedTuple):
+class Submission(NamedTuple):
     """One brain to mark. Without a table, it is marked on its own."""
 
     name: str
@@ -40,31 +40,35 @@ class Marker:
         self._copies = Copies()
 
     @np.errstate(all="ignore")  # forged weights may overflow
-    def mark(self, entry: Entry) -> Report:
+    def mark(self, submission: Submission) -> Report:
         report: Report = dict.fromkeys(KEYS + NEWER_KEYS)
-        report |= {"brain": printable(entry.name), "wrong_rows": [], "error": entry.problem}
+        report |= {
+            "brain": printable(submission.name),
+            "wrong_rows": [],
+            "error": submission.problem,
+        }
         if self.goal:
             report |= {"passed": False, "lacking": None}
-        if entry.problem:
+        if submission.problem:
             return report
         try:
-            brain = folder.load(entry.where)
+            brain = folder.load(submission.where)
         except GatebrainError as error:
             return report | {"error": str(error)}
         report |= {"shape": brain.shape, "epochs": brain.epochs}
         report["same_as"] = self._copies.earlier(brain, report["brain"])
         try:
-            return report | self._marks(brain, entry.table)
+            return report | self._marks(brain, submission.table)
         except GatebrainError as error:
             return report | {"error": f"{report['brain']}: {error}"}
 
     def _marks(self, brain: Brain, table: Table | None) -> Report:
         """`on_trust` lists the keys that only the brain's file vouches for."""
         if self.goal:
-            verdict = self.goal.judge(brain, self.goal.table if table is None else table)
-            on_trust = ["epochs", *verdict.on_trust]
-            marks = {"passed": verdict.passed, "lacking": verdict.lacking, "on_trust": on_trust}
-            return _scores(verdict.brain) | marks
+            judgement = self.goal.judge(brain, self.goal.table if table is None else table)
+            on_trust = ["epochs", *judgement.on_trust]
+            marks = {"passed": judgement.passed, "lacking": judgement.lacking, "on_trust": on_trust}
+            return _scores(judgement.brain) | marks
         on_trust = ["epochs"]
         if table is None:
             on_trust += ["table", "rows_right", "learned"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gatebrain import files
-from gatebrain.course.marking.marker import Entry
+from gatebrain.course.marking.marker import Submission
 from gatebrain.course.staging import read_table_in
 from gatebrain.errors import GatebrainError, error_at, quoted
 from gatebrain.recipe import TableSource
@@ -20,14 +20,16 @@ TABLES_KEPT = 4  # in memory, for later lines that name them again
 NAME_COLUMNS = ("name", "student", "full name", "student name", "id", "email", "brain")
 
 
-class Line(NamedTuple):
+class RosterLine(NamedTuple):
     """One student's cells, by their columns' names in lower case."""
 
     number: int
     cells: dict[str, str]
 
 
-def roster_entries(path: Path, usual: Table | None, reading: dict[str, Any]) -> Iterator[Entry]:
+def roster_submissions(
+    path: Path, usual: Table | None, reading: dict[str, Any]
+) -> Iterator[Submission]:
     """Files are looked for beside the roster only. `usual` is for lines that name no table."""
 
     @lru_cache(TABLES_KEPT)
@@ -41,9 +43,9 @@ def roster_entries(path: Path, usual: Table | None, reading: dict[str, Any]) -> 
     for number, cells in read_roster(path, ["brain"], ["table"]):
         name = cells["brain"]
         try:
-            yield Entry(name, _handed_in(path.parent, name), table_named(cells["table"]))
+            yield Submission(name, _handed_in(path.parent, name), table_named(cells["table"]))
         except GatebrainError as error:
-            yield Entry(name, name, problem=str(error_at(str(path), number, str(error))))
+            yield Submission(name, name, problem=str(error_at(str(path), number, str(error))))
 
 
 def _handed_in(folder: Path, name: str) -> Path:
@@ -57,7 +59,7 @@ def _handed_in(folder: Path, name: str) -> Path:
     raise GatebrainError(f"{quoted(name)} was not handed in: it is not in {folder.resolve()}.")
 
 
-def read_roster(path: Path, *wanted: Sequence[str]) -> list[Line]:
+def read_roster(path: Path, *wanted: Sequence[str]) -> list[RosterLine]:
     """The lines below the header, which has one of the names in each of `wanted`."""
 
     def is_header(row: list[str]) -> bool:
@@ -78,7 +80,7 @@ def read_roster(path: Path, *wanted: Sequence[str]) -> list[Line]:
     raise GatebrainError(f"{path} is not a roster: it needs a column called {columns}.")
 
 
-def _lines(path: Path, titles: list[str], rows: list[tuple[int, list[str]]]) -> list[Line]:
+def _lines(path: Path, titles: list[str], rows: list[tuple[int, list[str]]]) -> list[RosterLine]:
     if not 0 < len(rows) <= MAX_STUDENTS:
         raise GatebrainError(f"{path} must list 1 to {MAX_STUDENTS:,} students, not {len(rows):,}.")
     for title in ("brain", "table", "name"):
@@ -92,5 +94,5 @@ def _lines(path: Path, titles: list[str], rows: list[tuple[int, list[str]]]) -> 
             )
             raise error_at(str(path), number, cause)
         cells = [unmarked(cell) for cell in row] + [""] * len(titles)
-        lines.append(Line(number, dict(zip(titles, cells))))
+        lines.append(RosterLine(number, dict(zip(titles, cells))))
     return lines

@@ -10,11 +10,11 @@ import numpy as np
 
 from gatebrain.brains.layers import slopes_of
 from gatebrain.brains.questions import row_text
+from gatebrain.hooks import ShownAsHtml
 from gatebrain.inspect.backprop.gradient_check import NUDGE
 from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.neurons.activity import Neuron, sum_names, value_names
 from gatebrain.nn import Activation, Layer
-from gatebrain.notebook import ShownAsHtml
 from gatebrain.tables.table import Array
 
 DIGITS = 6

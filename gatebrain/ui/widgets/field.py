@@ -30,7 +30,7 @@ class PathSuggester(Suggester):
         return value + rest if found and rest.isprintable() else None
 
 
-class Field(Input):
+class TextField(Input):
     """A box that keeps all that is pasted into it, and can complete paths."""
 
     def __init__(self, placeholder: str, id: str, value: str = "", paths: bool = False) -> None:
@@ -56,7 +56,7 @@ class Field(Input):
         self.notify(f"This box takes up to {MAX_LENGTH:,} characters.", severity="error")
 
 
-class CommandField(Field):
+class CommandField(TextField):
     """A box that the / key enters, and Esc leaves."""
 
     BINDINGS = [

@@ -7,17 +7,17 @@ from textual.binding import Binding
 from textual.widgets import Select
 
 
-class Choice(Select[str], inherit_bindings=False):
+class Dropdown(Select[str], inherit_bindings=False):
     """While it is closed, ↑ and ↓ are left to the form. `value` is offered even if not a choice."""
 
     BINDINGS = [Binding("enter,space", "show_overlay", "Choose", show=False)]
     DEFAULT_CSS = """
-    Choice { width: 1fr; height: 1; }
-    Choice.-textual-compact > SelectCurrent { height: 1; padding: 0 0 0 1; }
-    Choice > SelectCurrent Static#label { text-wrap: nowrap; text-overflow: ellipsis; }
-    Choice:focus > SelectCurrent { background: $primary 25%; }
-    Choice:focus > SelectCurrent Static#label { text-style: bold reverse; }
-    Choice > SelectOverlay { background: $panel; }
+    Dropdown { width: 1fr; height: 1; }
+    Dropdown.-textual-compact > SelectCurrent { height: 1; padding: 0 0 0 1; }
+    Dropdown > SelectCurrent Static#label { text-wrap: nowrap; text-overflow: ellipsis; }
+    Dropdown:focus > SelectCurrent { background: $primary 25%; }
+    Dropdown:focus > SelectCurrent Static#label { text-style: bold reverse; }
+    Dropdown > SelectOverlay { background: $panel; }
     """
 
     def __init__(self, choices: Sequence[str], id: str, value: str) -> None:
