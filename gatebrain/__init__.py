@@ -6,10 +6,11 @@ The names below are imported on first use, so that each command loads only what 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gatebrain import nn
+from gatebrain import hooks
 from gatebrain.errors import GatebrainError
 
 if TYPE_CHECKING:
+    from gatebrain import nn
     from gatebrain.api import explain, sweep, train
     from gatebrain.brains.brain import Brain
     from gatebrain.circuits.circuit import Circuit
@@ -49,6 +50,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "nn":
+        return import_module("gatebrain.nn")
     if name not in _HOMES:
         raise AttributeError(f"module 'gatebrain' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"gatebrain.{_HOMES[name]}"), name)
@@ -57,3 +60,7 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+hooks.save = lambda *arguments: __getattr__("save")(*arguments)
+hooks.html_of = lambda thing: import_module("gatebrain.app.notebook").html_of(thing)

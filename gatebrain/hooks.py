@@ -1,11 +1,14 @@
-"""Letting a notebook show an object as HTML."""
+"""What the core offers but cannot do itself. gatebrain/__init__.py says who does each."""
 
-from importlib import import_module
+from collections.abc import Callable
+from pathlib import Path
+
+html_of: Callable[[object], str]
+save: Callable[..., Path]
 
 
 class ShownAsHtml:
-    """Jupyter calls `_repr_html_`. Only then is display/ imported, since it builds on the rest."""
+    """An object that a notebook shows as HTML."""
 
     def _repr_html_(self) -> str:
-        html: str = import_module("gatebrain.app.notebook").html_of(self)
-        return html
+        return html_of(self)  # noqa: F821

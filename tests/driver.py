@@ -10,8 +10,7 @@ from math import inf
 from textual import events
 from textual.keys import _character_to_key, key_to_character
 
-from gatebrain.app.main import Gatebrain
-from gatebrain.ui.session import Session
+from gatebrain.app.main import Gatebrain, open_session
 
 PATIENCE = 30  # seconds
 
@@ -107,7 +106,7 @@ class Driver:
 
 @asynccontextmanager
 async def opened(size=(80, 24), **what):
-    async with Gatebrain(Session.opening(**what)).run_test(size=size) as pilot:
+    async with Gatebrain(open_session(**what)).run_test(size=size) as pilot:
         user = Driver(pilot)
         await user.settle()
         yield user

@@ -9,6 +9,7 @@ from driver import opened
 from textual import events
 
 import gatebrain
+from gatebrain.app.main import open_session
 from gatebrain.app.process import keep_unsaved
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.workbench.choices import parse_choice
@@ -208,7 +209,7 @@ def weights_kept(session, folder):
 
 @pytest.mark.parametrize("moves", ["r", "u", "uuu", "uuur", "ruuuuUU" + "r" * 60])
 def test_the_newest_edit_is_kept_wherever_undo_or_redo_holds_it(folder, moves):
-    session = Session.opening(table="xor")
+    session = open_session(table="xor")
     *_, newest = (nudge(session, index) for index in range(3))
     for move in moves:
         {"r": restart, "u": Session.undo, "U": Session.redo}[move](session)
@@ -217,7 +218,7 @@ def test_the_newest_edit_is_kept_wherever_undo_or_redo_holds_it(folder, moves):
 
 
 def test_each_brain_keeps_its_own_edits_and_one_made_in_anothers_place_stands_for_it(folder):
-    session = Session.opening(table="xor")
+    session = open_session(table="xor")
     nudge(session, 0)
     session.undo()
     first = nudge(session, 1)
@@ -228,7 +229,7 @@ def test_each_brain_keeps_its_own_edits_and_one_made_in_anothers_place_stands_fo
 
 
 def test_saving_the_newest_edit_leaves_nothing_to_ask_about():
-    session = Session.opening(table="xor")
+    session = open_session(table="xor")
     for index in (0, 1, 1):
         nudge(session, index)
     session.saved(session.work, session.brain, session.brain.save("edited"))

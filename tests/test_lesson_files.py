@@ -6,11 +6,10 @@ import pytest
 from conftest import as_json
 from driver import Driver, opened
 
-from gatebrain.app.main import Gatebrain
+from gatebrain.app.main import Gatebrain, open_session
 from gatebrain.app.process import keep_unsaved
 from gatebrain.course import progress
 from gatebrain.course.lesson import find_lesson
-from gatebrain.ui.session import Session
 
 KEPT = Path(__file__).parent / "fixtures" / "lesson-format-1"
 START = """title = "T"
@@ -75,9 +74,7 @@ def test_format_1_still_opens(run, folder):
 
 
 async def test_a_files_text_stays_text_and_its_neighbours_are_found():
-    async with Gatebrain(
-        Session.opening(), find_lesson(str(KEPT / "vote.toml"))
-    ).run_test() as pilot:
+    async with Gatebrain(open_session(), find_lesson(str(KEPT / "vote.toml"))).run_test() as pilot:
         user = Driver(pilot)
         await user.sees("[b]Votes[/]", "[@click=app.quit]two[/]", "vote.csv")
         assert "\x1b" not in user.text

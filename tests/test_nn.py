@@ -25,7 +25,7 @@ def gradient_of(network, examples, loss):
 def test_it_needs_nothing_else_from_gatebrain():
     code = "import sys, gatebrain.nn; print(*(m for m in sys.modules if 'gatebrain.' in m))"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name.split(".")[1] for name in modules} == {"nn", "errors"}  # gatebrain's own error
+    assert {name.split(".")[1] for name in modules} == {"nn", "errors", "hooks"}  # from __init__
 
 
 @pytest.mark.parametrize("bias", [True, False])

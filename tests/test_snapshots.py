@@ -3,8 +3,7 @@
 import pytest
 from driver import Driver
 
-from gatebrain.app.main import Gatebrain
-from gatebrain.ui.session import Session
+from gatebrain.app.main import Gatebrain, open_session
 
 # The keys that lead to each screen, and a text that shows once it is complete.
 SCREENS = {
@@ -39,7 +38,7 @@ def test_screen(snap_compare, screen):
             )
         )
 
-    assert snap_compare(Gatebrain(Session.opening()), run_before=go_there)
+    assert snap_compare(Gatebrain(open_session()), run_before=go_there)
 
 
 @pytest.mark.parametrize(
@@ -49,4 +48,4 @@ def test_the_network_of_other_tables(snap_compare, kind, name):
     async def go_there(pilot):
         await Driver(pilot).press("5", "Chosen")
 
-    assert snap_compare(Gatebrain(Session.opening(**{kind: name})), run_before=go_there)
+    assert snap_compare(Gatebrain(open_session(**{kind: name})), run_before=go_there)

@@ -2,17 +2,18 @@
 
 from asyncio import to_thread
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from textual import events, on
 from textual.app import App
 from textual.binding import Binding
 from textual.widget import AwaitMount
 
+from gatebrain.api import resolve
 from gatebrain.errors import counted
 from gatebrain.recipe import MAX_SEED
 from gatebrain.ui.background import note_key
-from gatebrain.ui.destinations import DESTINATIONS, MENU
 from gatebrain.ui.flows import complain, confirm, flow, tell
 from gatebrain.ui.keys import is_typing
 from gatebrain.ui.page import Go, Open, Page, Restart
@@ -27,8 +28,40 @@ if TYPE_CHECKING:
     from gatebrain.course.screen import Study
 
 
+SCREENS = {  # the module that holds each destination's page
+    "menu": "app.menu",
+    "train": "app.train.screen",
+    "query": "app.query",
+    "save": "app.saved.save",
+    "load": "app.saved.load",
+    "inspect": "inspect.screen",
+    "circuits": "circuits.workbench.screen",
+    "tables": "app.tables.screen",
+    "lessons": "course.screen",
+    "compare": "app.compare.screen",
+}
+
+
+def _make_page(name: str, session: Session) -> Any:
+    """A screen is imported only when it is first shown, so that the first frame comes sooner."""
+    module = import_module(f"gatebrain.{SCREENS[name]}")
+    return getattr(module, f"{name.capitalize()}Page")(session)
+
+
+def open_session(
+    brain: str | None = None, table: str | None = None, recipe: str | None = None, **reading: Any
+) -> Session:
+    if brain is None:
+        return Session(Work.fresh(*resolve(table, recipe, **reading)))
+    session = Session(Work.loaded(brain))
+    if table is not None or recipe is not None:
+        session.work = session.work.with_recipe(*resolve(table, recipe, session.brain, **reading))
+        session.publish()
+    return session
+
+
 class Gatebrain(App[None]):
-    """Each screen is one of Textual's modes, so it keeps its place while another is showing."""
+    """The app. Each screen is one of Textual's modes, and keeps its place while another shows."""
 
     TITLE = "gatebrain"
     CSS_PATH = "app.tcss"
@@ -47,8 +80,8 @@ class Gatebrain(App[None]):
         self.player = Player(session, partial(complain, self))
         self._came_from = "menu"
         self._quitting = False
-        for destination in (MENU, *DESTINATIONS):
-            self.add_mode(destination.name, partial(destination.make, session))
+        for name in SCREENS:
+            self.add_mode(name, partial(_make_page, name, session))
         self.register_theme(DARK_THEME)
         self.register_theme(LIGHT_THEME)
         self.theme = self._styled_for = DARK_THEME.name
@@ -74,10 +107,6 @@ class Gatebrain(App[None]):
             note_key()
             if not self.screen_stack:  # it was queued as the app ended
                 return
-        is_text = isinstance(event, events.Key) and event.is_printable
-        is_in_dialog = len(self.screen_stack) > 1 and hasattr(self.screen, "before_typing")
-        if is_in_dialog and (is_text or isinstance(event, events.Paste)):
-            self.screen.before_typing()  # type: ignore[attr-defined]
         if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
             page = self.screen
             if isinstance(page, Page) and not is_typing(page):
@@ -152,22 +181,16 @@ class Gatebrain(App[None]):
         self.post_message(Restart(await to_thread(Work.fresh, brain.table, recipe)))
 
     @on(Restart)
-    def _asked_to_restart(self, request: Restart) -> None:
-        self._restart(request.work)
-
     @flow
-    async def _restart(self, work: Work) -> None:
+    async def _restart(self, request: Restart) -> None:
         """The new weights train at once only if the old ones were training."""
         if await self._may_replace_brain("Restart"):
             was_training = self.session.state.is_training
-            self.session.restart(work)
+            self.session.restart(request.work)
             if was_training:
                 self.player.play()
 
     @on(Open)
-    def _asked_to_open(self, request: Open) -> None:
-        self._open(request)
-
     @flow
     async def _open(self, request: Open) -> None:
         self.session.close_lesson()

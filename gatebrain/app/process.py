@@ -18,19 +18,22 @@ from gatebrain.interruption import on_interruption
 
 if TYPE_CHECKING:
     from gatebrain.app.main import Gatebrain
-    from gatebrain.course.lesson import Lesson
     from gatebrain.ui.session import Session
 
 
-def run_app(lesson: "Lesson | None", **opening: Any) -> None:
+def run_app(lesson: str | None, **opening: Any) -> None:
     """Run until the user quits, then end the process."""
     sys.setswitchinterval(0.0005)  # so that background work hands the interpreter back promptly
     os.environ.setdefault("TEXTUAL_FPS", "200")  # a change then waits 5 ms to be painted, not 17
     gc.disable()  # the imports below make many objects and no garbage
-    from gatebrain.app.main import Gatebrain
-    from gatebrain.ui.session import Session
+    from gatebrain.app.main import Gatebrain, open_session
 
-    asyncio.run(_run(Gatebrain(Session.opening(**opening), lesson)))
+    first_lesson = None
+    if lesson is not None:
+        from gatebrain.course.staging import checked_lesson
+
+        first_lesson = checked_lesson(lesson)
+    asyncio.run(_run(Gatebrain(open_session(**opening), first_lesson)))
 
 
 async def _resume_collecting(pilot: object) -> None:

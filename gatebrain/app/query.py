@@ -30,7 +30,7 @@ A, B, OPCODES = 3, 4, 8
 
 
 class QueryPage(Page):
-    """`row` is the question. The six gates get a layout of their own."""
+    """The screen that asks the brain one `row`. The six gates get a layout of their own."""
 
     HEADING = "Query"
     ABOUT = """Choose a gate with ↑ and ↓, and flip its inputs with a and b or a click. The gate's
@@ -88,9 +88,9 @@ class QueryPage(Page):
 
     def on_mount(self) -> None:
         self.query_one("#answer").border_title = "The network's answer"
-        self.prepare()
+        self.follow()
 
-    def prepare(self) -> None:
+    def follow(self) -> None:
         table, gates = self.brain.table, self.brain.knows_gates
         if table is self.table:
             return

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gatebrain import hooks
 from gatebrain.brains.checkpoint import Checkpoint
 from gatebrain.brains.encoding import Encoding
 from gatebrain.brains.history import Ending, History
@@ -26,14 +26,11 @@ from gatebrain.brains.score import (
     undecided_rows,
 )
 from gatebrain.errors import GatebrainError, counted
-from gatebrain.hooks import ShownAsHtml
+from gatebrain.files import PathLike
 from gatebrain.nn import Examples, Layer, Loss, Network, Penalty
 from gatebrain.recipe import Recipe
 from gatebrain.tables.gates import Gate, is_six_gates, six_gates
 from gatebrain.tables.table import MAX_NUMBER, Array, Table, every_row, frozen, is_bit, own_copy
-
-if TYPE_CHECKING:
-    from gatebrain.files import PathLike
 
 FEW_ROWS = 256
 MAX_WEIGHT = 1e12  # below this, no forward pass can overflow
@@ -63,8 +60,11 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Brain(ShownAsHtml):
-    """A brain never changes, and its arrays are read-only: training and editing make new ones."""
+class Brain(hooks.ShownAsHtml):
+    """A neural network, with the table and the recipe that it learned from.
+
+    It never changes, and its arrays are read-only: training and editing make new ones.
+    """
 
     network: Network  # float64
     encoding: Encoding
@@ -312,11 +312,9 @@ class Brain(ShownAsHtml):
         network = Network(self.network.architecture, network.parameters)
         return replace(self, network=network, ending=None, checkpoint=None)
 
-    def save(self, where: "PathLike", overwrite: bool = False) -> Path:
+    def save(self, where: PathLike, overwrite: bool = False) -> Path:
         """Save to a path, or under a name in the folder of saved brains. Returns the full path."""
-        # Short for gatebrain.save(brain, ...). Storage builds on brains, never the reverse.
-        path: Path = import_module("gatebrain").save(self, where, overwrite)
-        return path
+        return hooks.save(self, where, overwrite)
 
 
 def as_rows(rows: ArrayLike, width: int) -> Array:

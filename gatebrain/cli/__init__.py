@@ -1,33 +1,50 @@
 """The commands: arguments, printing and exit statuses.
 
-Each command imports what it needs when it runs, so that --help loads neither NumPy nor Textual.
+A command's module is imported only when it is run, so that --help loads neither NumPy nor Textual.
 """
 
 import errno
 import io
 import sys
 from contextlib import suppress
+from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
 from gatebrain import __version__
-from gatebrain.cli import (
-    asking,
-    checking,
-    circuits,
-    converting,
-    inspecting,
-    studying,
-    teaching,
-    training,
-)
-from gatebrain.cli.common import BAD_INPUT, FAILED, INTERRUPTED, note, table_options
+from gatebrain.cli.common import BAD_INPUT, FAILED, INTERRUPTED, note
 from gatebrain.errors import GatebrainError
+
+COMMANDS = {  # where each is in cli/, and its line in --help
+    "app": ("opening.app", "Open the app, with something loaded."),
+    "train": ("training.train", "Train a brain on TABLE (the six gates by default)."),
+    "query": ("asking.query", "Ask a gate, as in `query xor 1 0`."),
+    "check": ("checking.check", "Score saved brains on a table, or by a lesson's goal."),
+    "list": ("saved.list_brains", "List the saved brains."),
+    "table": ("converting.table", "Show how TABLE is read, or convert it."),
+    "export": ("saved.export", "Write a brain as plain Python, or as an ONNX model."),
+    "lessons": (
+        "studying.lessons",
+        "List the lessons and experiments, read one, or check your own.",
+    ),
+    "sweep": ("sweeping.sweep", "Show how often and how fast each setting learns."),
+    "explain": ("inspecting.explain", "Work one forward and backward pass, with every number."),
+    "inspect": ("inspecting.inspect", "Show what each neuron computes, and the noise margins."),
+    "circuit": ("circuits.circuit", "Run a circuit on a brain's gates."),
+    "plot": ("teaching.plot", "Write a figure of a brain."),
+    "homework": ("teaching.homework", "Write a class's worksheets and keys."),
+}
+
+
+def _command(name: str) -> click.Command:
+    module, function = COMMANDS[name][0].split(".")
+    command: click.Command = getattr(import_module(f"gatebrain.cli.{module}"), function)
+    return command
 
 
 class _Commands(click.Group):
-    """Turns our errors into a message and an exit status."""
+    """The group of commands. It turns our errors into a message and an exit status."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -40,11 +57,19 @@ class _Commands(click.Group):
             sys.exit(INTERRUPTED)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, about) for name, (_, about) in COMMANDS.items()])
 
 
 @click.group(
     cls=_Commands,
+    commands=[click.Command(name) for name in COMMANDS],  # so that click can suggest a near one
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -53,33 +78,7 @@ class _Commands(click.Group):
 def commands(ctx: click.Context) -> None:
     """A logic-gate simulator whose gates are a neural network. With no command, opens the app."""
     if ctx.invoked_subcommand is None:
-        ctx.invoke(app)
-
-
-@commands.command()
-@click.option("--brain", metavar="B", help="A saved brain's name, or a path.")
-@click.option("--table", metavar="TABLE", help="A file, a built-in table or an expression.")
-@click.option("--recipe", metavar="NAME|FILE", help="An experiment or a recipe file.")
-@click.option("--lesson", metavar="NAME|FILE", help="A lesson of the course, or a lesson file.")
-@table_options
-def app(lesson: str | None, **opening: Any) -> None:
-    """Open the app, with something loaded."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise GatebrainError(
-            "The app needs a terminal. Without one, use the commands, such as `gatebrain train` "
-            "or `gatebrain query xor 1 0`. `gatebrain --help` lists them."
-        )
-    from gatebrain.app.process import run_app
-
-    run_app(None if lesson is None else studying.checked_lesson(lesson), **opening)
-
-
-for _command in (
-    training.train, asking.query, checking.check, asking.list_brains, converting.table,
-    converting.export, studying.lessons, training.sweep, inspecting.explain, inspecting.inspect,
-    circuits.circuit, teaching.plot, teaching.homework,
-):  # fmt: skip
-    commands.add_command(_command)
+        ctx.invoke(_command("app"))
 
 
 def main() -> None:

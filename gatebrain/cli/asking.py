@@ -1,9 +1,13 @@
-"""query and list."""
+"""query: asking a brain one row, or a file of them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+import msgspec
 
+from gatebrain import files
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.score import to_answers, undecided_rows
 from gatebrain.cli.common import (
     NEGATIVE_NUMBERS,
     brain_options,
@@ -15,9 +19,7 @@ from gatebrain.cli.common import (
     say_json,
 )
 from gatebrain.errors import GatebrainError, counted
-
-if TYPE_CHECKING:
-    from gatebrain.brains.brain import Brain
+from gatebrain.ui.sentences import answer_line
 
 
 @click.command(context_settings=NEGATIVE_NUMBERS)
@@ -27,7 +29,6 @@ if TYPE_CHECKING:
 @json_option
 def query(question: tuple[str, ...], file: str | None, as_json: bool, **options: Any) -> None:
     """Ask a gate, as in `query xor 1 0`. For other tables, give the inputs."""
-    from gatebrain.ui.sentences import answer_line
 
     if question_of(question) and file is not None:
         raise GatebrainError("Give a question or --file, not both.")
@@ -40,12 +41,9 @@ def query(question: tuple[str, ...], file: str | None, as_json: bool, **options:
         say(answer_line(brain, brain.query(*question)))
 
 
-def _query_file(brain: "Brain", file: str, as_json: bool) -> None:
-    import msgspec
+def _query_file(brain: Brain, file: str, as_json: bool) -> None:
 
-    from gatebrain import files
     from gatebrain.brains.batch import answers_csv, read_questions, untaught_count
-    from gatebrain.brains.score import to_answers, undecided_rows
 
     rows = read_questions(brain, files.expand(file))
     outputs = brain.predict(rows)
@@ -61,30 +59,3 @@ def _query_file(brain: "Brain", file: str, as_json: bool) -> None:
         click.echo(msgspec.json.encode({"bits": bits.tolist(), "values": outputs.tolist()}))
     else:
         click.echo(answers_csv(brain, rows, outputs), nl=False)
-
-
-@click.command("list")
-@json_option
-def list_brains(as_json: bool) -> None:
-    """List the saved brains."""
-    from gatebrain.app.saved.listing import entry_line, header_line
-    from gatebrain.storage.folder import brain_folder, entries
-
-    found = list(entries())
-    if as_json:
-        say_json(
-            [
-                {
-                    "brain": e.name,
-                    **e._asdict(),
-                    "path": str(e.path),
-                    "saved": e.saved and e.saved.isoformat(),
-                }
-                for e in found
-            ]
-        )
-    elif found:
-        width = max(len(entry.name) for entry in found)
-        say(f"In {brain_folder()}", header_line(width), *(entry_line(e, width) for e in found))
-    else:
-        say(f"No saved brains in {brain_folder()}. Make one with: gatebrain train --save NAME")

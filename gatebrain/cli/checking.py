@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from gatebrain import files
+from gatebrain.api import resolve
 from gatebrain.cli.common import (
     BAD_INPUT,
     FAILED,
@@ -18,12 +19,12 @@ from gatebrain.cli.common import (
     say_json,
     table_options,
 )
-from gatebrain.cli.studying import checked_lesson
+from gatebrain.course.marking.lesson_goal import LessonGoal
+from gatebrain.course.marking.marker import Marker, Report, Submission, far_off
+from gatebrain.course.marking.roster import roster_submissions
+from gatebrain.course.staging import checked_lesson
 from gatebrain.errors import GatebrainError
-
-if TYPE_CHECKING:
-    from gatebrain.course.marking.lesson_goal import LessonGoal
-    from gatebrain.course.marking.marker import Report
+from gatebrain.tables.spreadsheet import csv_text
 
 
 @click.command()
@@ -50,8 +51,6 @@ def check(
     **reading: Any,
 ) -> None:
     """Score saved brains on their own table or another, or by a lesson's goal."""
-    from gatebrain.api import resolve
-    from gatebrain.course.marking.marker import Marker, Submission
 
     if bool(brains) == (roster is not None):
         raise GatebrainError("Name the brains to check, or give --roster, but not both.")
@@ -65,8 +64,6 @@ def check(
         Submission(name, name, common) for name in files.matching(brains)
     ]
     if roster is not None:
-        from gatebrain.course.marking.roster import roster_submissions
-
         submissions = roster_submissions(files.expand(roster), common, given(reading))
     elif common is None:
         note("Scored on the table in each brain's own file. To mark, give --table or --lesson.")
@@ -87,8 +84,7 @@ def check(
     sys.exit(0 if all(_passes(report, tolerance is not None) for report in reports) else FAILED)
 
 
-def _lesson_goal(name: str, tolerance: float | None) -> "LessonGoal":
-    from gatebrain.course.marking.lesson_goal import LessonGoal
+def _lesson_goal(name: str, tolerance: float | None) -> LessonGoal:
 
     goal = LessonGoal(checked_lesson(name), tolerance)
     if (judgement := goal.judge(goal.solution, goal.table)).passed is False:
@@ -96,8 +92,7 @@ def _lesson_goal(name: str, tolerance: float | None) -> "LessonGoal":
     return goal
 
 
-def _passes(report: "Report", has_pass_mark: bool) -> bool:
-    from gatebrain.course.marking.marker import far_off
+def _passes(report: Report, has_pass_mark: bool) -> bool:
 
     if "passed" in report:
         return bool(report["passed"])
@@ -106,8 +101,7 @@ def _passes(report: "Report", has_pass_mark: bool) -> bool:
     )
 
 
-def _reports_csv(reports: list["Report"]) -> str:
-    from gatebrain.tables.spreadsheet import csv_text
+def _reports_csv(reports: list[Report]) -> str:
 
     keys = ["brain", "table", "rows", "rows_right", "learned", "wrong_rows", "error"]
     keys += ["held_out_rows", "held_out_right", "typical_error", "shape", "epochs", "same_as"]
@@ -135,8 +129,7 @@ def _score_text(facts: dict[str, Any]) -> str:
     return f"{facts['rows_right']:,}/{facts['rows']:,} rows right"
 
 
-def _print_report(report: "Report") -> None:
-    from gatebrain.course.marking.marker import far_off
+def _print_report(report: Report) -> None:
 
     line = f"{report['brain']}: {_score_text(report)} on {report['table']}"
     if report["held_out"]:

@@ -1,4 +1,7 @@
-"""What the commands share: options, exit statuses and ways of printing."""
+"""What the commands share: options, exit statuses and ways of printing.
+
+--help imports this file, so NumPy and rich are imported only by the functions that use them.
+"""
 
 import json
 import sys
@@ -10,7 +13,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from gatebrain.errors import GatebrainError, printable, printable_lines
-from gatebrain.recipe import SETTINGS
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -20,15 +22,6 @@ if TYPE_CHECKING:
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 QUIET_SECONDS = 0.5
-COMMON_SETTINGS = (
-    "epochs",
-    "learning_rate",
-    "tolerance",
-    "seed",
-    "hidden",
-    "activation",
-    "hold_out",
-)
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # so that -0.5 can be an argument
@@ -45,7 +38,7 @@ class Rare(click.Option):
 
 
 class _HelpAll(click.Option):
-    """Its own line of help names the rare options."""
+    """The --help-all option, whose own line of help names the rare options."""
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
         names = [option.opts[0] for option in ctx.command.params if isinstance(option, Rare)]
@@ -78,23 +71,6 @@ def table_options(command: Command) -> Command:
         kind = click.Option if name == "--outputs" else Rare
         command = click.option(name, cls=kind, metavar=metavar, help=meaning)(command)
     return command
-
-
-def recipe_options(command: Command) -> Command:
-    for setting in reversed(SETTINGS.values()):
-        kind = click.Option if setting.name in COMMON_SETTINGS else Rare
-        if isinstance(setting.default, bool):
-            names = f"--{setting.flag}/--no-{setting.flag}"
-            command = click.option(names, cls=kind, default=None, help=setting.meaning)(command)
-        else:
-            choices = f" {setting.kind.wanted.capitalize()}." if setting.kind.choices else ""
-            help_text = setting.meaning + choices
-            command = click.option(f"--{setting.flag}", cls=kind, metavar="VALUE", help=help_text)(
-                command
-            )
-    return click.option("--recipe", metavar="NAME|FILE", help="An experiment or a recipe file.")(
-        command
-    )
 
 
 def brain_options(command: Command) -> Command:

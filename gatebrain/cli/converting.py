@@ -1,9 +1,11 @@
-"""table and export."""
+"""table: showing how a table is read, or converting it."""
 
 from typing import Any
 
 import click
 
+from gatebrain import files
+from gatebrain.brains.grading import answered
 from gatebrain.cli.common import (
     console,
     force_option,
@@ -16,6 +18,13 @@ from gatebrain.cli.common import (
     table_options,
 )
 from gatebrain.errors import GatebrainError
+from gatebrain.tables.builtin import BUILTINS
+from gatebrain.tables.logisim import csv_notes
+from gatebrain.tables.reading import read_table
+from gatebrain.tables.writing import ENDINGS, WRITERS
+from gatebrain.ui.answers import RowFormat
+from gatebrain.ui.palette import TERMINAL
+from gatebrain.ui.sentences import table_summary
 
 ROWS_SHOWN = 32
 
@@ -40,15 +49,6 @@ def table(
     **reading: Any,
 ) -> None:
     """Show how TABLE is read, or convert it. With no TABLE, list the built-in ones."""
-    from gatebrain import files
-    from gatebrain.brains.grading import answered
-    from gatebrain.tables.builtin import BUILTINS
-    from gatebrain.tables.logisim import csv_notes
-    from gatebrain.tables.reading import read_table
-    from gatebrain.tables.writing import ENDINGS, WRITERS
-    from gatebrain.ui.answers import RowFormat
-    from gatebrain.ui.palette import TERMINAL
-    from gatebrain.ui.sentences import table_summary
 
     if output is not None and to is None:
         raise GatebrainError("--output needs --to, to say which format to write.")
@@ -93,24 +93,3 @@ def table(
             out.print(line, soft_wrap=True)
         if len(found) > ROWS_SHOWN:
             say(f"… and {len(found) - ROWS_SHOWN:,} more. --to csv prints them all.")
-
-
-@click.command()
-@click.argument("brain", metavar="B")
-@click.option("--to", type=click.Choice(["python", "onnx"], case_sensitive=False), required=True)
-@click.option("-o", "--output", metavar="FILE", required=True, help="The file to write.")
-@force_option
-def export(brain: str, to: str, output: str, force: bool) -> None:
-    """Write a brain as plain Python, or as an ONNX model."""
-    from gatebrain import files
-    from gatebrain.storage.export_onnx import to_onnx
-    from gatebrain.storage.export_python import to_python
-
-    path = files.destination(output, ".py" if to == "python" else ".onnx")
-    files.check_writable(path, force)
-    found = get_brain(brain)
-    if to == "python":
-        say(f"Wrote {files.write(path, to_python(found), force)}")
-    else:
-        model = to_onnx(found)
-        say(f"Wrote {files.write(path, model.data, force)}", model.note)

@@ -1,27 +1,16 @@
 """lessons: listing the course and the experiments, and checking a lesson file."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from gatebrain import files
 from gatebrain.cli.common import json_option, say, say_json
+from gatebrain.course.experiments import Experiment, experiments
+from gatebrain.course.lesson import Lesson, course
+from gatebrain.course.staging import checked_lesson
 from gatebrain.errors import counted, unknown
-
-if TYPE_CHECKING:
-    from gatebrain.course.experiments import Experiment
-    from gatebrain.course.lesson import Lesson
-
-
-def checked_lesson(name: str) -> "Lesson":
-    from gatebrain.course.lesson import course, find_lesson
-    from gatebrain.course.staging import check
-
-    lesson = find_lesson(name)
-    if lesson.name not in course():
-        check(lesson)
-    return lesson
 
 
 @click.command()
@@ -29,8 +18,6 @@ def checked_lesson(name: str) -> "Lesson":
 @json_option
 def lessons(name: str | None, as_json: bool) -> None:
     """List the lessons and experiments, read one, or check a lesson file of your own."""
-    from gatebrain.course.experiments import Experiment, experiments
-    from gatebrain.course.lesson import course
 
     known: dict[str, Lesson | Experiment] = {**course(), **experiments()}
     if name is None:
@@ -55,8 +42,7 @@ def lessons(name: str | None, as_json: bool) -> None:
             say("", *click.wrap_text(text).splitlines())
 
 
-def _as_json(entry: "Lesson | Experiment") -> dict[str, Any]:
-    from gatebrain.course.experiments import Experiment
+def _as_json(entry: Lesson | Experiment) -> dict[str, Any]:
 
     named = {"name": entry.name, "title": entry.title}
     if not isinstance(entry, Experiment):
@@ -65,12 +51,12 @@ def _as_json(entry: "Lesson | Experiment") -> dict[str, Any]:
     return named | {"steps": 1, "text": entry.sections, "recipes": recipes}
 
 
-def _sections(experiment: "Experiment") -> Iterator[str]:
+def _sections(experiment: Experiment) -> Iterator[str]:
     yield from (f"{heading}: {text}" for heading, text in experiment.sections.items())
     yield f"Run it with: gatebrain train --recipe {experiment.name}"
 
 
-def _steps(lesson: "Lesson") -> Iterator[str]:
+def _steps(lesson: Lesson) -> Iterator[str]:
     for number, step in enumerate(lesson.steps, 1):
         choices = " / ".join(choice.text for choice in step.choices)
         yield f"{number}. ({step.kind}) {step.text} {choices}"

@@ -1,12 +1,19 @@
-"""train and sweep."""
+"""train: one brain, with its plot and its files."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import click
 
+from gatebrain import files
+from gatebrain.api import resolve
+from gatebrain.brains.brain import Brain
+from gatebrain.brains.grading import score_facts
 from gatebrain.cli.common import (
     FAILED,
+    Command,
+    Rare,
     console,
     force_option,
     given,
@@ -14,22 +21,47 @@ from gatebrain.cli.common import (
     note,
     note_table,
     progress,
-    recipe_options,
     say,
     say_json,
     table_options,
 )
-from gatebrain.cli.teaching import figure_path, write_figure
-from gatebrain.errors import GatebrainError, counted
-from gatebrain.inspect import figures
+from gatebrain.errors import AlreadyExists, GatebrainError, counted
 from gatebrain.interruption import on_interruption
-from gatebrain.recipe import MAX_EPOCHS
+from gatebrain.recipe import MAX_EPOCHS, SETTINGS
+from gatebrain.storage import folder
+from gatebrain.tables.spreadsheet import csv_text
+from gatebrain.training.advice import find_advice
+from gatebrain.training.run import Run
+from gatebrain.ui import sentences
+from gatebrain.ui.palette import TERMINAL
+from gatebrain.ui.plot import Plot, brain_series
 
-if TYPE_CHECKING:
-    from pathlib import Path
+COMMON_SETTINGS = (
+    "epochs",
+    "learning_rate",
+    "tolerance",
+    "seed",
+    "hidden",
+    "activation",
+    "hold_out",
+)
 
-    from gatebrain.brains.brain import Brain
-    from gatebrain.training.run import Run
+
+def recipe_options(command: Command) -> Command:
+    for setting in reversed(SETTINGS.values()):
+        kind = click.Option if setting.name in COMMON_SETTINGS else Rare
+        flag, meaning = f"--{setting.flag}", setting.meaning
+        if isinstance(setting.default, bool):
+            option = click.option(
+                f"{flag}/--no-{setting.flag}", cls=kind, default=None, help=meaning
+            )
+        else:
+            if setting.kind.choices:
+                meaning += f" {setting.kind.wanted.capitalize()}."
+            option = click.option(flag, cls=kind, metavar="VALUE", help=meaning)
+        command = option(command)
+    option = click.option("--recipe", metavar="NAME|FILE", help="An experiment or a recipe file.")
+    return option(command)
 
 
 @click.command()
@@ -54,12 +86,6 @@ def train(
 
     TABLE is a file, a built-in name such as full-adder, or an expression such as "y = a & !b".
     """
-    from gatebrain import files
-    from gatebrain.api import resolve
-    from gatebrain.storage import folder
-    from gatebrain.training.advice import find_advice
-    from gatebrain.training.run import Run
-    from gatebrain.ui import sentences
 
     save_path = None if save is None else folder.prepare(save, force)
     history_path = None if history is None else files.destination(history, ".csv")
@@ -98,7 +124,7 @@ def train(
     sys.exit(0 if brain.learned or run.ending == "converged" else FAILED)
 
 
-def _train_until_interrupted(run: "Run") -> int:
+def _train_until_interrupted(run: Run) -> int:
     """Returns the signal that ended it, or 0. One takes effect between two epochs."""
     interrupts: list[int] = []
 
@@ -112,9 +138,7 @@ def _train_until_interrupted(run: "Run") -> int:
     return interrupts[0] if interrupts else 0
 
 
-def _save(brain: "Brain", path: "Path", force: bool) -> "Path":
-    from gatebrain.errors import AlreadyExists
-    from gatebrain.storage import folder
+def _save(brain: Brain, path: Path, force: bool) -> Path:
 
     try:
         return folder.save(brain, path, force)
@@ -125,9 +149,7 @@ def _save(brain: "Brain", path: "Path", force: bool) -> "Path":
         ) from None
 
 
-def _print_curve(brain: "Brain") -> None:
-    from gatebrain.ui.palette import TERMINAL
-    from gatebrain.ui.plot import Plot, brain_series
+def _print_curve(brain: Brain) -> None:
 
     out = console()
     made = f"{brain.table.name}, {brain.shape_text}, seed {brain.recipe.seed}"
@@ -136,16 +158,14 @@ def _print_curve(brain: "Brain") -> None:
     out.print(plot.draw(TERMINAL, brain.history.events))
 
 
-def _history_csv(brain: "Brain") -> str:
-    from gatebrain.tables.spreadsheet import csv_text
+def _history_csv(brain: Brain) -> str:
 
     records = list(brain.history)
     header = list(records[0]) if records else ["epoch", "error"]
     return csv_text([header, *(list(record.values()) for record in records)])
 
 
-def _facts(run: "Run", brain: "Brain") -> dict[str, Any]:
-    from gatebrain.brains.grading import score_facts
+def _facts(run: Run, brain: Brain) -> dict[str, Any]:
 
     return {
         "learned": brain.learned,
@@ -162,52 +182,3 @@ def _facts(run: "Run", brain: "Brain") -> dict[str, Any]:
         "preset": run.full_recipe.preset.name,
         "chosen": run.full_recipe.chosen,
     }
-
-
-@click.command()
-@click.argument("table", required=False)
-@click.option("--seeds", type=int, default=100, show_default=True, help="Seeds for each setting.")
-@click.option(
-    "--vary",
-    metavar="NAME=A,B",
-    help="A setting and its values; part them by ; if they hold commas.",
-)
-@json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each setting.")
-@click.option("--plot", metavar="FILE", help="Also write a figure: .png, .svg or .pdf.")
-@force_option
-@recipe_options
-@table_options
-def sweep(
-    table: str | None,
-    seeds: int,
-    vary: str | None,
-    as_json: bool,
-    as_csv: bool,
-    plot: str | None,
-    force: bool,
-    **options: Any,
-) -> None:
-    """Show how often and how fast each setting learns."""
-    from gatebrain.api import plan_sweep
-    from gatebrain.app.compare import results as sweeps
-    from gatebrain.ui.palette import TERMINAL
-
-    path = None if plot is None else figure_path(plot, "error", force)
-    results = plan_sweep(table, seeds, vary, **given(options))
-    note_table(results[0].table)
-    with progress(seeds * len(results)) as report:
-        for result in results:
-            for _ in result.train():
-                report(lambda: (sum(each.seeds for each in results), "seeds"))
-    if path:
-        note(f"Wrote {write_figure(figures.plot(results), path, force)}")
-    if as_json or as_csv:
-        click.echo((sweeps.sweep_json if as_json else sweeps.sweep_csv)(results), nl=False)
-        return
-    out = console()
-    say(f"{results[0].table.name}: {sweeps.ERROR_TITLE.lower()}")
-    tallies = sweeps.tallies(results)
-    out.print(sweeps.sweep_plot(tallies, min(out.width, 78), 14, TERMINAL))
-    out.print(sweeps.sweep_table(tallies, TERMINAL))
-    say(sweeps.columns_note(results[0]))

@@ -1,1 +1,1 @@
-"""The course, the experiments that follow it, and the glossary."""
+"""The course, the experiments that follow it, marking and homework."""

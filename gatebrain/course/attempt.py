@@ -8,7 +8,6 @@ from gatebrain.brains.brain import Brain
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.course.lesson import Choice, Lesson, LessonStep
 from gatebrain.course.staging import Setup
-from gatebrain.inspect.weights.weight import Weight
 from gatebrain.ui.scene import LessonKey, Prompt, Remark, Scene
 
 MOST_TYPED = 16
@@ -18,11 +17,9 @@ MOST_TYPED = 16
 class Attempt:
     """A student's try at one step. A goal once met stays met, so the student may play on."""
 
-    lesson: Lesson
-    index: int
     setup: Setup
-    row: int | None
-    weight: Weight | None
+    index: int
+    scene: Scene
     chosen: Choice | None = None
     typed: str = ""
     answered: float | None = None
@@ -31,27 +28,13 @@ class Attempt:
     is_met: bool = False
     is_hurried: bool = False  # Enter was pressed too soon
 
-    @classmethod
-    def on(cls, setup: Setup, index: int) -> "Attempt":
-        step = setup.lesson.steps[index]
-        return cls(setup.lesson, index, setup, setup.row_of(step), setup.weight_of(step))
+    @property
+    def lesson(self) -> Lesson:
+        return self.setup.lesson
 
     @property
     def step(self) -> LessonStep:
         return self.lesson.steps[self.index]
-
-    def scene(self) -> Scene:
-        step, setup = self.step, self.setup
-        return Scene(
-            step.destination,
-            step.screen,
-            speed=step.speed,
-            option=step.option,
-            page=max(0, step.page - 1),
-            row=self.row,
-            weight=self.weight,
-            circuit=setup.live if setup.circuit else None,
-        )
 
     def prompt(self) -> Prompt:
         return Prompt(

@@ -15,7 +15,7 @@ READ_ON_KEY = Binding(
 
 
 class ExperimentText(Picture):
-    """`is_one_run` says that the screen shows a single run, and no comparison."""
+    """The experiment's text. `is_one_run` says that it stands under one run, not a comparison."""
 
     DEFAULT_CSS = """
     ExperimentText { display: none; height: auto; min-height: 1; padding: 0 1; background: $boost; }

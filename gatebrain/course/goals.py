@@ -25,7 +25,7 @@ def neuron_named(brain: Brain, name: str) -> Neuron:
 
 
 class Goal(Struct, forbid_unknown_fields=True):
-    """It is met when all that is given holds."""
+    """What a step asks of the brain and the circuit. It is met when all that is given holds."""
 
     hidden_at_most: int | None = None
     off: int = 0  # at least so many neurons are switched off

@@ -2,6 +2,7 @@
 
 from asyncio import Lock, to_thread
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from copy import copy
 
 from textual import events
@@ -134,7 +135,7 @@ class Guide:
             work = Work(attempt.setup.brain, timeline=attempt.setup.timeline, repeatable=False)
             work.edited = attempt.setup.is_edited
             self._attempt = attempt
-            self.session.show_step(attempt.scene(), work)
+            self.session.show_step(attempt.scene, work)
             await self.go(attempt.step.destination)
         await self._keep(lesson, index)
 
@@ -157,13 +158,13 @@ class Guide:
 
 def _prepared(lesson: Lesson, index: int, setup: Setup | None) -> Attempt:
     step = lesson.steps[index]
+    attempt = None
     if setup:
-        try:
+        with suppress(GatebrainError):  # the student's network may lack a neuron that is named
             setup.enter(step)
-            attempt = Attempt.on(setup, index)
-        except GatebrainError:  # the student's own network may lack a neuron that the step names
-            return _prepared(lesson, index, None)
-    else:
-        attempt = Attempt.on(Setup.at(lesson, index), index)
+            attempt = Attempt(setup, index, setup.scene(step))
+    if attempt is None:
+        setup = Setup.at(lesson, index)
+        attempt = Attempt(setup, index, setup.scene(step))
     scored(attempt.setup.brain)
     return attempt

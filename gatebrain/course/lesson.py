@@ -44,7 +44,7 @@ class Choice(Struct, forbid_unknown_fields=True):
 
 
 class LessonStep(Change, kw_only=True):
-    """With a goal it is done, with choices predicted, with an answer worked out; otherwise read."""
+    """One step of a lesson: a goal to meet, a choice to make, a number to work out, or reading."""
 
     screen: str
     row: str = ""
@@ -83,7 +83,7 @@ class _LessonFile(Struct, forbid_unknown_fields=True):
 
 
 class Lesson(NamedTuple):
-    """`name` is a built-in lesson's, or else the full path of the file."""
+    """A list of steps. `name` is a built-in lesson's, or else the full path of the file."""
 
     name: str
     title: str

@@ -13,14 +13,14 @@ FILE_NAME, FORMAT = "course.progress", 1
 
 
 class Bookmark(msgspec.Struct):
-    """`step` counts from 0. A finished lesson stays finished when it is taken again."""
+    """Where a lesson was left, from step 0. Once finished, it stays so when it is taken again."""
 
     step: int = 0
     finished: bool = False
 
 
 class _ProgressFile(msgspec.Struct):
-    """Lessons are known by their names, or by the paths of their files."""
+    """The file of bookmarks, each under its lesson's name or path."""
 
     format: int
     lessons: dict[str, Bookmark]

@@ -14,7 +14,7 @@ from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.model.ports import parse_settings
 from gatebrain.circuits.reading import open_circuit
 from gatebrain.course.goals import neuron_named
-from gatebrain.course.lesson import Change, Lesson, LessonStep
+from gatebrain.course.lesson import Change, Lesson, LessonStep, course, find_lesson
 from gatebrain.errors import GatebrainError
 from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.neurons.activity import switched_off
@@ -26,10 +26,11 @@ from gatebrain.tables.reading import read_table
 from gatebrain.tables.table import Table
 from gatebrain.training.run import Run
 from gatebrain.training.timeline import RecordedRun, Timeline
+from gatebrain.ui.scene import Scene
 
 
 class Setup:
-    """A brain with the way that it came, and a circuit with its inputs."""
+    """What a step works on: a brain with its timeline, and a circuit with its inputs."""
 
     brain: Brain
     is_edited = False
@@ -70,8 +71,17 @@ class Setup:
             return None
         return BackpropStep.asking(self.brain, parse_question(self.brain.table, [step.row])).row
 
-    def weight_of(self, step: LessonStep) -> Weight | None:
-        return weight_named(self.brain, step.weight) if step.weight else None
+    def scene(self, step: LessonStep) -> Scene:
+        return Scene(
+            step.destination,
+            step.screen,
+            speed=step.speed,
+            option=step.option,
+            page=max(0, step.page - 1),
+            row=self.row_of(step),
+            weight=weight_named(self.brain, step.weight) if step.weight else None,
+            circuit=self.live if self.circuit else None,
+        )
 
     def lacking(self, step: LessonStep) -> str:
         live = self.live(self.brain)  # which also refuses a brain that has no gates
@@ -147,13 +157,21 @@ def read_table_in(folder: Path, source: TableSource) -> Table:
     return read_table(path if is_file else source.name, *source[1:])
 
 
+def checked_lesson(name: str) -> Lesson:
+    """A lesson by its name. A teacher's file is tried out first."""
+    lesson = find_lesson(name)
+    if lesson.name not in course():
+        check(lesson)
+    return lesson
+
+
 def check(lesson: Lesson) -> None:
     """Set every step up, and see that each goal is unmet at first and met by its solution."""
     setup = Setup(lesson)
     for index, step in enumerate(lesson.steps):
         try:
             setup.enter(step)
-            setup.row_of(step), setup.weight_of(step)
+            setup.scene(step)
             if step.goal and (step.goal.circuit or step.goal.clocks) and not setup.circuit:
                 raise GatebrainError("its goal is about a circuit, and none is named.")
             if step.goal and not setup.lacking(step):

@@ -30,7 +30,7 @@ _Index = Annotated[int, Meta(ge=0, le=2**53)]
 
 
 class _Layer(Struct, omit_defaults=True):
-    """`weights` has a list for each input of the layer."""
+    """One layer. `weights` has a list for each of its inputs."""
 
     activation: str
     weights: list[list[float]]
@@ -39,7 +39,7 @@ class _Layer(Struct, omit_defaults=True):
 
 
 class _Table(Struct, omit_defaults=True):
-    """Rows of bits are strings such as "01-"."""
+    """The brain's table. Rows of bits are strings such as "01-"."""
 
     name: str
     inputs: list[str | list[float]]

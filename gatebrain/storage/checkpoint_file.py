@@ -17,7 +17,7 @@ _Hex = Annotated[str, Meta(pattern="^[0-9a-f]{1,32}$")]
 
 
 class StoredCheckpoint(Struct):
-    """Arrays are base64 and the generator's 128-bit numbers are hex, so that both stay exact."""
+    """A checkpoint in JSON. Arrays are base64 and 128-bit numbers hex, so that both stay exact."""
 
     checksum: Count
     optimizer: dict[str, Count | Annotated[float, Meta(ge=0, le=1e12)] | bytes]

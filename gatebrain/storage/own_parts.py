@@ -36,7 +36,7 @@ def with_names(recipe: Recipe) -> dict[str, Any]:
 
 
 class GivenParts:
-    """Turns the names in a file back into the parts that the user has passed."""
+    """The parts that the user has passed, found by the names in a file."""
 
     def __init__(self, listing: Listing, parts: Iterable[Part]) -> None:
         self.listing, self.parts = listing, list(parts)

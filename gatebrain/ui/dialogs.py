@@ -1,7 +1,7 @@
 """Small questions, asked over the current screen."""
 
 from asyncio import to_thread
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.events import Mount
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Static
 
@@ -39,7 +40,7 @@ def visible_text(screen: Screen[Any]) -> str:
 
 
 class Dialog(ModalScreen[Answer | None]):
-    """Each button runs the action that its id names."""
+    """A box over the screen. Each of its buttons runs the action that its id names."""
 
     ABOUT = "Tab moves between the parts of this box, Enter chooses, and Esc closes it."
     CSS_PATH = SCREEN_STYLES
@@ -91,13 +92,53 @@ class Confirm(Dialog[bool]):
         self.answer(True)
 
 
-class Ask(Dialog[Any]):
-    """Asks for a line of text, or one of `choices`. It stays until `accept` takes the answer."""
+class ListDialog(Dialog[Answer]):
+    """A dialog with a box and a list. Typing always goes to the box, and ↑ and ↓ to the list."""
+
+    AUTO_FOCUS = "TextField, Rows"
+    BINDINGS = [
+        Binding("up", "move(-1)", "Up"),
+        Binding("down", "move(1)", "Down"),
+        Binding("pageup", "move(-10)", "Page up"),
+        Binding("pagedown", "move(10)", "Page down"),
+    ]
+
+    def __init__(self, choices: Iterable[tuple[str, str]] = ()) -> None:
+        super().__init__()
+        self.choices = list(choices)  # each is a name and its meaning
+        self.rows = Rows(self._line, "choices")
+        self.rows.show(len(self.choices))
+
+    def _line(self, index: int) -> Text:
+        name, meaning = self.choices[index]
+        width = max(len(name) for name, _ in self.choices) + 2
+        return Text.assemble((name.ljust(width), "bold"), meaning)
+
+    @property
+    def chosen(self) -> str:
+        return self.choices[self.rows.cursor][0] if self.choices else ""
+
+    def offer(self, choices: Iterable[tuple[str, str]]) -> None:
+        self.choices = list(choices)
+        self.rows.show(len(self.choices), empty="Nothing matches.")
+        self.rows.move_to(0)
+
+    def on_mount(self) -> None:
+        self.rows.can_focus = not self.query(TextField)
+
+    def action_move(self, by: int) -> None:
+        if self.choices:
+            self.rows.action_move(by)
+
+
+class Ask(ListDialog[Any]):
+    """A request for a line of text, or one of `choices`. It stays until `accept` takes that."""
 
     ABOUT = """Type an answer, or choose one with ↑ and ↓, and press Enter. Where a path is \
 wanted, → completes it. Press Esc, and nothing changes."""
-    BINDINGS = [Binding("enter", "accept", "OK"), Binding("down,up", "app.focus_next", "Choose")]
+    BINDINGS = [Binding("enter", "accept", "OK")]
     _trying = ""
+    _passed_over = ""  # what the box held when the user last turned to the list
 
     def __init__(
         self,
@@ -108,34 +149,39 @@ wanted, → completes it. Press Esc, and nothing changes."""
         choices: Mapping[str, str] | None = None,
         paths: bool = False,
     ) -> None:
-        super().__init__()
-        self.question, self.accept, self.choices = question, accept, list((choices or {}).items())
+        super().__init__((choices or {}).items())
+        self.question, self.accept = question, accept
         self.field = None if placeholder is None else TextField(placeholder, "answer", value, paths)
-        self.rows = Rows(lambda index: _choice_line(self.choices, index), "choices")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Static(Text(self.question))
             if self.choices:
                 self.rows.styles.height = min(len(self.choices), 12)
-                self.rows.show(len(self.choices))
                 yield self.rows
             if self.field is not None:
                 yield self.field
             yield Static(classes="problem")
             yield buttons(accept="Enter OK", cancel="Esc Cancel")
 
-    def before_typing(self) -> None:
-        """Typing goes to the box, even while the list has the cursor."""
-        if self.field is not None and self.focused is self.rows:
-            self.set_focus(self.field)
+    @property
+    def _typed(self) -> str:
+        return "" if self.field is None else self.field.text
+
+    def action_move(self, by: int) -> None:
+        self._passed_over = self._typed
+        super().action_move(by)
+
+    @on(Rows.Clicked)
+    def _click(self) -> None:
+        self._passed_over = self._typed
+        self.action_accept()
 
     @on(TextField.Submitted)
-    @on(Rows.Clicked)
     def action_accept(self) -> None:
-        typed = self.field.text if self.field is not None else ""
-        if self.choices and (self.rows.has_focus or not typed):
-            typed = self.choices[self.rows.cursor][0]
+        typed = self._typed
+        if self.choices and typed in ("", self._passed_over):
+            typed = self.chosen
         if typed and typed != self._trying:
             self._trying = typed
             self.run_worker(partial(self._try, typed), exclusive=True)  # type: ignore[arg-type]
@@ -151,21 +197,17 @@ wanted, → completes it. Press Esc, and nothing changes."""
             waiting.stop()
 
 
-class Commands(Dialog[str]):
+class Commands(ListDialog[str]):
     """The command palette: type to narrow the list. It answers with a command or a term."""
 
     ABOUT = """Type part of a command's name, choose with ↑ and ↓, and press Enter to run it. \
 Type a technical word to look it up."""
-    AUTO_FOCUS = "#search"
-    BINDINGS = [Binding("up", "move(-1)", "Up"), Binding("down", "move(1)", "Down")]
 
     def __init__(self, commands: Mapping[str, str]) -> None:
-        super().__init__()
-        self.commands = self.matches = list(commands.items())
-        self.rows = Rows(lambda index: _choice_line(self.matches, index), "commands")
+        super().__init__(commands.items())
+        self.commands = commands
 
     def compose(self) -> ComposeResult:
-        self.rows.show(len(self.matches))
         with Vertical(classes="dialog") as box:
             box.border_title = "Commands"
             yield TextField("Type to search", "search")
@@ -174,26 +216,46 @@ Type a technical word to look it up."""
     @on(TextField.Changed)
     def _narrow(self, event: TextField.Changed) -> None:
         typed = event.value.strip().lower()
-        found = [item for item in self.commands if typed in " ".join(item).lower()]
+        found = [item for item in self.commands.items() if typed in " ".join(item).lower()]
         if typed:
             found += [(e.term, f"{'':6}Look it up in the glossary") for e in glossary.named(typed)]
-        self.matches = sorted(found, key=lambda item: not item[0].lower().startswith(typed))
-        self.rows.show(len(self.matches), empty="Nothing matches.")
-        self.rows.move_to(0)
-
-    def action_move(self, by: int) -> None:
-        self.rows.action_move(by)
+        self.offer(sorted(found, key=lambda item: not item[0].lower().startswith(typed)))
 
     @on(TextField.Submitted)
     @on(Rows.Clicked)
     def _choose(self) -> None:
-        if self.matches:
-            self.answer(self.matches[self.rows.cursor][0])
+        if self.chosen:
+            self.answer(self.chosen)
 
 
-def _choice_line(choices: list[tuple[str, str]], index: int) -> Text:
-    name, meaning = choices[index]
-    return Text.assemble((name.ljust(max(len(name) for name, _ in choices) + 2), "bold"), meaning)
+class Glossary(ListDialog[None]):
+    """The glossary's terms, above the chosen one's meaning. It opens at `term`, if there is one."""
+
+    ABOUT = "Type part of a word, and choose with ↑ and ↓. Its meaning is under the list."
+
+    def __init__(self, term: str = "") -> None:
+        super().__init__()
+        self.field = TextField("Type a word", "search", term)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = "Glossary"
+            yield self.field
+            yield self.rows
+            yield Static(id="entry")
+            yield buttons(cancel="Esc Close")
+
+    @on(Mount)
+    @on(TextField.Changed)
+    def _narrow(self) -> None:
+        self.matches = glossary.search(self.field.value)
+        self.offer((entry.term, ", ".join(entry.other_names)) for entry in self.matches)
+        self._explain()
+
+    @on(Rows.Moved)
+    def _explain(self) -> None:
+        entry = self.matches[self.rows.cursor] if self.matches else None
+        self.write("#entry", f"{entry.term}: {entry.meaning}" if entry else "")
 
 
 class Help(Dialog[None]):

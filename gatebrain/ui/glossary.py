@@ -18,6 +18,10 @@ class Definition(NamedTuple):
     def forms(self) -> tuple[str, ...]:
         return (self.term, *self.also)
 
+    @property
+    def other_names(self) -> list[str]:
+        return [form for form in self.also if form.lower() != self.term.lower()]
+
 
 @cache
 def entries() -> tuple[Definition, ...]:

@@ -27,14 +27,14 @@ where the lesson waits for you. This step's words are explained at the end of th
 
 @dataclass
 class Go(Message):
-    """Show another screen or, with None, the one that the user came from."""
+    """A request to show another screen or, with None, the one that the user came from."""
 
     name: str | None
 
 
 @dataclass
 class Open(Message):
-    """Put another brain in this one's place if the user agrees, and show it in Train."""
+    """A request to put another brain in this one's place, and show it in Train."""
 
     work: Work
     verb: str  # for the question, as in "Load anyway"
@@ -43,7 +43,7 @@ class Open(Message):
 
 @dataclass
 class Restart(Message):
-    """Try the same table again, with other weights."""
+    """A request to try the same table again, with other weights."""
 
     work: Work
 
@@ -59,7 +59,7 @@ class Page(Screen[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        # Changes only together with `prepare`, so a repaint never mixes up two brains.
+        # Changes only together with `follow`, so a repaint never mixes up two brains.
         self.state = session.state
 
     @property
@@ -136,7 +136,6 @@ class Page(Screen[None]):
 
     def redraw(self) -> None:
         if self._is_showing:
-            self.state = self.session.state
             self.prepare()
             self._prepare_lesson()
             for widget in self.query(Drawn):

@@ -13,7 +13,6 @@ import numpy as np
 from textual.dom import DOMNode
 from textual.reactive import var
 
-from gatebrain.api import resolve
 from gatebrain.brains.brain import Brain
 from gatebrain.tables.table import Array
 from gatebrain.training.timeline import Timeline
@@ -63,7 +62,7 @@ class Aside(NamedTuple):
 
 
 class Session(DOMNode):
-    """It is a node only so that it can be reactive; it is never on screen."""
+    """The app's brain, undo and drafts. It is a node only so that it can be reactive."""
 
     state: var[State] = var(None, init=False)  # type: ignore[arg-type]
     experiment_to_compare: var[str | None] = var(None, init=False, always_update=True)
@@ -121,24 +120,6 @@ class Session(DOMNode):
         """Check the goal and redraw, after a change to something other than the brain."""
         self.on_change()
         self.mutate_reactive(Session.state)
-
-    @classmethod
-    def opening(
-        cls,
-        brain: str | None = None,
-        table: str | None = None,
-        recipe: str | None = None,
-        **reading: Any,
-    ) -> "Session":
-        if brain is None:
-            return cls(Work.fresh(*resolve(table, recipe, **reading)))
-        session = cls(Work.loaded(brain))
-        if table is not None or recipe is not None:
-            session.work = session.work.with_recipe(
-                *resolve(table, recipe, session.brain, **reading)
-            )
-            session.publish()
-        return session
 
     @property
     def brain(self) -> Brain:

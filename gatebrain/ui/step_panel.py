@@ -57,7 +57,7 @@ class StepPanel(LessonPicture):
 
 
 class LessonKeys(LessonPicture):
-    """On the step's screen it takes the footer's place. Elsewhere it shows the way back."""
+    """The lesson's keys: the footer on the step's screen, and elsewhere the way back."""
 
     def __init__(self) -> None:
         super().__init__(self._draw, "lesson-keys")

@@ -25,9 +25,7 @@ from gatebrain.training.sweeps import SweepResult
 from gatebrain.ui.answers import bar
 from gatebrain.ui.background import pace
 from gatebrain.ui.flows import flow, tell, write_file
-from gatebrain.ui.keys import (
-    TYPE_KEY,
-)
+from gatebrain.ui.keys import TYPE_KEY
 from gatebrain.ui.page import Open, Page
 from gatebrain.ui.palette import ink
 from gatebrain.ui.plot import invite
@@ -37,10 +35,11 @@ from gatebrain.ui.widgets.picture import Picture
 from gatebrain.ui.work import Work
 
 SETTINGS_SHOWN = 6
+ON_RESULTS = ("setting", "seed", "failure", "details", "open", "write")  # actions that need some
 
 
 class ComparePage(Page):
-    """It runs the sweep itself, a moment at a time, so that it can be cancelled."""
+    """The screen that runs a sweep, a moment at a time so that it can be cancelled."""
 
     HEADING = "Compare"
     ABOUT = """One run can be luck. Here one setting is varied, and many seeds are trained for each
@@ -108,11 +107,13 @@ class ComparePage(Page):
         current, subject = self._of_brain(), self.subject
         is_same_experiment = len(subject.recipes) > 1 and current.experiment == subject.experiment
         if current not in (self._last_brain, self._opened) and not is_same_experiment:
-            self.subject = current
+            subject = current
         self._last_brain = current
+        self._choose(subject)
 
-    def prepare(self) -> None:
-        self.reading.follow(self.subject.experiment)
+    def _choose(self, subject: Comparison) -> None:
+        self.subject = subject
+        self.reading.follow(subject.experiment)
 
     def standing(self) -> tuple[list[str], Text]:
         subject = self.shown or self.subject
@@ -125,14 +126,7 @@ class ComparePage(Page):
             return self.reading.display
         if action == "this_brain":
             return self.subject != self._last_brain
-        return bool(self.results) or action not in (
-            "setting",
-            "seed",
-            "failure",
-            "details",
-            "open",
-            "write",
-        )
+        return bool(self.results) or action not in ON_RESULTS
 
     def _plot(self, width: int, height: int) -> RenderableType:
         canvas = show.sweep_plot(self.tallies, width, height, self.palette)
@@ -181,7 +175,7 @@ class ComparePage(Page):
         if name is not None:
             experiment = experiments()[name]
             self._last_brain = self._of_brain()
-            self.subject = Comparison.of_experiment(experiment)
+            self._choose(Comparison.of_experiment(experiment))
             self.vary.value, self.seeds.value = "", str(experiment.seeds)
             self.action_run()
 
@@ -189,7 +183,7 @@ class ComparePage(Page):
         self.reading.read_on()
 
     def action_this_brain(self) -> None:
-        self.subject = self._of_brain()
+        self._choose(self._of_brain())
         self.redraw()
 
     @flow

@@ -15,7 +15,8 @@ from textual.containers import Horizontal, Vertical
 from gatebrain.course.experiment_text import READ_ON_KEY, ExperimentText
 from gatebrain.inspect.surfaces.picture import gate_surfaces, plane_picture
 from gatebrain.inspect.surfaces.plane import Plane
-from gatebrain.recipe import Recipe
+from gatebrain.recipe import Recipe, TableSource
+from gatebrain.recipe_file import recipe_text
 from gatebrain.ui import sentences
 from gatebrain.ui.answers import RowFormat, gate_grid
 from gatebrain.ui.flows import flow, write_file
@@ -40,7 +41,7 @@ SORTED_ABOVE = 64  # in longer tables, the wrong rows come first
 
 
 class TrainPage(Page):
-    """`cursor` is the epoch that the mouse is pointing at, if any."""
+    """The screen that trains the brain. `cursor` is the epoch under the mouse, if any."""
 
     HEADING = "Train"
     ABOUT = """Press space, and the network goes through its table again and again; each pass is an
@@ -125,6 +126,8 @@ class TrainPage(Page):
         self._was_training = self.state.is_training
         if has_just_started or (self.cursor or 0) > self._last_epoch:
             self.cursor = None
+        if self.focused is None and not self.brain.knows_gates:
+            self.rows.focus()
 
     def prepare(self) -> None:
         brain, scale = self.brain, "log" if self.log_scale else "linear"
@@ -148,8 +151,6 @@ class TrainPage(Page):
         self.rows.styles.max_height = (
             min(len(self.order) + 3, self.size.height // 3) if self.has_class("plane") else None
         )
-        if self.focused is None:
-            self.rows.focus()
 
     @property
     def _series(self) -> list[Series]:
@@ -284,8 +285,6 @@ class TrainPage(Page):
             self.post_message(Restart(await to_thread(Work.fresh, table, chosen.recipe)))
 
     async def _write_recipe(self, recipe: Recipe) -> None:
-        from gatebrain.recipe import TableSource
-        from gatebrain.recipe_file import recipe_text
         from gatebrain.tables.writing import to_csv
 
         table = self.brain.table

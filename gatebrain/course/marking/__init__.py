@@ -1,1 +1,1 @@
-"""For teachers: rosters, marking many brains, and homework."""
+"""Marking a class's brains: rosters, goals and copies."""

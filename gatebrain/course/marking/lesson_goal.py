@@ -19,7 +19,7 @@ from gatebrain.training.holding_out import rows_to_hold_out
 
 
 class Judgement(NamedTuple):
-    """`passed` is None where only the student's word says that the goal is met."""
+    """Whether a brain meets a goal. `passed` is None where only the student's word says so."""
 
     brain: Brain  # as it was scored
     passed: bool | None

@@ -1,7 +1,7 @@
 """Marking many brains: each gets a report, whatever goes wrong with it."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,17 +10,15 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.grading import in_units_of, score_facts, scored_on
 from gatebrain.brains.questions import row_text
 from gatebrain.course.marking.copies import Copies
+from gatebrain.course.marking.lesson_goal import LessonGoal
 from gatebrain.errors import GatebrainError, printable
 from gatebrain.storage import folder
 from gatebrain.tables.table import Table
 
-if TYPE_CHECKING:
-    from gatebrain.course.marking.lesson_goal import LessonGoal
-
 WRONG_ROWS_SHOWN = 32
 Report = dict[str, Any]
-KEYS = ("brain", "table", "rows", "rows_right", "learned", "error")
-NEWER_KEYS = ("shape", "epochs", "held_out", "same_as", "on_trust")
+SCORE_KEYS = ("brain", "table", "rows", "rows_right", "learned", "error")
+FILE_KEYS = ("shape", "epochs", "held_out", "same_as", "on_trust")
 
 
 class Submission(NamedTuple):
@@ -33,15 +31,15 @@ class Submission(NamedTuple):
 
 
 class Marker:
-    """It remembers the weights that it has seen, so as to point out copies."""
+    """The marker of a class's brains. It remembers their weights, so as to point out copies."""
 
-    def __init__(self, tolerance: float | None = None, goal: "LessonGoal | None" = None) -> None:
+    def __init__(self, tolerance: float | None = None, goal: LessonGoal | None = None) -> None:
         self.tolerance, self.goal = tolerance, goal
         self._copies = Copies()
 
     @np.errstate(all="ignore")  # forged weights may overflow
     def mark(self, submission: Submission) -> Report:
-        report: Report = dict.fromkeys(KEYS + NEWER_KEYS)
+        report: Report = dict.fromkeys(SCORE_KEYS + FILE_KEYS)
         report |= {
             "brain": printable(submission.name),
             "wrong_rows": [],

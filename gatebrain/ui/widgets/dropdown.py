@@ -8,7 +8,7 @@ from textual.widgets import Select
 
 
 class Dropdown(Select[str], inherit_bindings=False):
-    """While it is closed, ↑ and ↓ are left to the form. `value` is offered even if not a choice."""
+    """A list to choose from, which always offers `value`. Closed, it leaves ↑ and ↓ to the form."""
 
     BINDINGS = [Binding("enter,space", "show_overlay", "Choose", show=False)]
     DEFAULT_CSS = """

@@ -54,7 +54,7 @@ class Drawn(ScrollView, can_focus=False, inherit_bindings=False):
 
 
 class Picture(Drawn):
-    """`draw` takes the width and the height, and must change nothing."""
+    """A widget showing `draw(width, height)`, which must change nothing."""
 
     @dataclass
     class Picked(Message):

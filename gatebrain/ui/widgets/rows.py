@@ -16,7 +16,7 @@ POINTER_WIDTH = 2
 
 
 class Rows(Drawn, can_focus=True):
-    """`line` gives the text of any one line."""
+    """A list with a cursor. `line` gives the text of any one line."""
 
     COMPONENT_CLASSES = {"rows--cursor"}
     BINDINGS = [

@@ -1,0 +1,26 @@
+"""app: opening the app."""
+
+import sys
+from typing import Any
+
+import click
+
+from gatebrain.app.process import run_app
+from gatebrain.cli.common import table_options
+from gatebrain.errors import GatebrainError
+
+
+@click.command()
+@click.option("--brain", metavar="B", help="A saved brain's name, or a path.")
+@click.option("--table", metavar="TABLE", help="A file, a built-in table or an expression.")
+@click.option("--recipe", metavar="NAME|FILE", help="An experiment or a recipe file.")
+@click.option("--lesson", metavar="NAME|FILE", help="A lesson of the course, or a lesson file.")
+@table_options
+def app(lesson: str | None, **opening: Any) -> None:
+    """Open the app, with something loaded."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise GatebrainError(
+            "The app needs a terminal. Without one, use the commands, such as `gatebrain train` "
+            "or `gatebrain query xor 1 0`. `gatebrain --help` lists them."
+        )
+    run_app(lesson, **opening)
