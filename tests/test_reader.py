@@ -1,6 +1,8 @@
 """Files as students really write them: right, or a question."""
 
+import json
 import zipfile
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -54,13 +56,11 @@ def as_lines(header, rows, separator=","):
         ("table.tex", "P Q > Y", "0111"),
         ("yes_no.csv", "rain windy > walk", "1100"),
         ("high_low.txt", "P Q > Y", "1110"),
-        ("one_choice.cmp", "a b > out", "100"),
-        ("hex_rows_as_header.txt", "A B > Y", "1101"),
         ("classes_m_f.csv", "h w > sex 2", "0110"),
-        ("counting_input.csv", "hours slept > pass", "000111"),
         ("first_row_gap.csv", "length width > kind 2", "0110"),
         ("gaps_and_words.csv", "site length > kind 2", "0110"),
-        ("word_inputs.csv", "cell1 cell2 > wins 2", "001111"),
+        ("preamble.csv", "P Q R > Result", "11111101"),
+        ("grouped_header.csv", "key armed > bell lamp lock", "001101"),
     ],
 )
 def test_awkward_files(name, expected, last_output):
@@ -69,6 +69,98 @@ def test_awkward_files(name, expected, last_output):
     assert (reading(table), column) == (expected, last_output)
     left_out = [c for c in table.columns if c.role == "left out"]
     assert sum("olumn" in note and "left out" in note for note in table.notes) == len(left_out)
+
+
+def offered(read_with_choices):
+    """The reading that each choice of a file's question leads to."""
+    with pytest.raises(AmbiguousTable) as caught:
+        read_with_choices()
+    question = caught.value
+    return [reading(read_with_choices(**{question.option: choice})) for choice in question.readings]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("one_choice.cmp", "a b > out"),
+        ("hex_rows_as_header.txt", "A B > Y"),
+        ("counting_input.csv", "hours slept > pass"),
+        ("word_inputs.csv", "cell1 cell2 > wins 2"),
+        ("only_words.csv", "colour smell place > safe 2"),
+        ("next_state.md", "Present State Input > Next State Output"),
+        ("next_state_named.md", "Present State Input > Next State Output"),
+        ("inline_logic.md", "p q > ∨"),
+        ("spaces_then_tab.data", "column2 column3 column4 > column1 ~"),
+    ],
+)
+def test_a_question_offers_the_right_reading(name, expected):
+    assert expected in offered(partial(read_table, AWKWARD / name))
+
+
+def test_named_states_among_the_outputs_are_a_bit_each():
+    table = read_table(AWKWARD / "next_state_named.md", outputs="Next State,Output")
+    assert table.output_names == ("Next State=idle", "Next State=one", "Next State=two", "Output")
+    assert table.targets[[0, 1, 5]].tolist() == [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 1]]
+
+
+def test_a_wide_sheet_is_parted_by_its_own_row_or_else_asked_about(read):
+    rng = np.random.default_rng(0)
+    rows = [[*f"{n:08b}", *rng.integers(0, 2, 18)] for n in rng.choice(256, 40, replace=False)]
+    inputs, outputs = [f"i{n}" for n in range(8)], [*(f"c{n}" for n in range(17)), "out"]
+    text, expected = as_lines(inputs + outputs, rows), " ".join([*inputs, ">", *outputs])
+    assert expected in offered(partial(read, text))
+    assert reading(read("Control unit\nINPUTS" + "," * 8 + "OUTPUTS\n" + text)) == expected
+    assert expected in offered(partial(read, ",,,Inputs" + "," * 13 + "Outputs\n" + text))
+
+
+def test_the_column_that_is_learned_is_named(run):
+    shown = run("table", AWKWARD / "price_then_town.csv").stdout
+    assert "Classes of coast" in shown and "Learning coast" in shown and "--outputs" in shown
+
+
+def test_bits_after_0b_and_numbers_among_words():
+    table = read_table(AWKWARD / "digital_0b.txt")
+    assert table.input_names + table.output_names == ("N[1]", "N[0]", "K", "S[1]", "S[0]")
+    assert np.isnan(table.targets[table.find([1, 1, 0])]).all()
+    assert reading(read_table(AWKWARD / "ticket.csv")) == "Age Fare > Survived"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("kmap.md", "Karnaugh"), ("kmap_flat.md", "Karnaugh"), ("units_row.csv", "row of units")],
+)
+def test_what_cannot_be_read_is_refused_for_its_true_cause(name, cause):
+    with pytest.raises(GatebrainError, match=cause):
+        read_table(AWKWARD / name)
+
+
+def test_a_file_of_one_class_can_test_a_brain(run):
+    run("train", AWKWARD / "three_kinds.csv", "--save", "b")
+    shown = run("check", "b", "--table", AWKWARD / "one_kind.csv", "--json").stdout
+    assert json.loads(shown)[0]["rows_right"] == 2
+
+
+def test_long_markdown_is_read_if_it_has_one_table(read):
+    rows = [(n + 0.5, n % 7, "pq"[n % 2]) for n in range(6000)]
+    table = markdown(["a", "b", "kind"], rows)
+    assert len(read(f"# Notes\n\nSome prose.\n\n{table}\nThe end.\n", "t.md")) == 6000
+    with pytest.raises(GatebrainError, match="over 5,000 lines"):
+        read(f"{table}\n{table}", "t.md")
+
+
+def test_an_untitled_column_that_may_be_ids_is_asked_about(read):
+    assert offered(partial(read, data_set("immw"))) == [
+        "column2 column3 > column4 3",
+        "column1 column2 column3 > column4 3",
+    ]
+
+
+@pytest.mark.parametrize("text", ["p /\\ T", "P -> F", "p & T"])
+def test_t_and_f_in_logic_are_asked_about(text):
+    with pytest.raises(GatebrainError, match=r"may be (true|false), or an input") as question:
+        read_table(text)
+    assert len(read_table(str(question.value).rpartition("write:")[2].strip())) == 4
+    assert read_table("Q ^ T").input_names == ("Q", "T")
 
 
 @pytest.mark.parametrize(("name", "cell"), [("first_row_word.md", "hold"), ("hold_state.md", "Q")])
@@ -184,12 +276,14 @@ def data_set(kinds, header=None, rows=60):
 @pytest.mark.parametrize(
     ("kinds", "header", "expected"),
     [
-        ("ubbbff", None, "column2 column3 column4 column5 > column6 3"),  # as Zoo
-        ("wwww", None, "column1 column2 column3 > column4 3"),  # as tic-tac-toe
-        ("wyyy", None, "column2 column3 column4 > column1 3"),  # as House votes
+        ("ubbbff", None, ["column6"]),  # as Zoo
+        ("wwww", None, ["column4"]),  # as tic-tac-toe
+        ("wyyy", None, ["column1"]),  # as House votes
         ("iwwmcf", "rowid species island bill mass year", "island bill mass year > species 3"),
-        ("wmmm", None, "column2 column3 column4 > column1 3"),
-        ("mmc", "area rooms price", "area rooms > price ~"),
+        ("wmmm", None, ["column1"]),
+        ("mmmw", None, "column1 column2 column3 > column4 3"),
+        ("mmc", "area rooms price", ["price"]),
+        ("mmc", "x1 x2 y", "x1 x2 > y ~"),
         ("fmmc", None, ["column1", "column4"]),  # as Wine
         ("bfffu", None, ["column1", "column4"]),  # as MONK
         ("wmmc", None, ["column1", "column4"]),  # as Abalone
@@ -309,14 +403,14 @@ def read_with(title, cells, place=0, **choices):
     "words, reason", [(300, "it has more than 64 different words"), (1200, "nearly all differ")]
 )
 def test_a_column_of_many_words_is_left_out_for_the_true_reason(words, reason, place):
-    (note,) = read_with("town", [f"town{n % words}" for n in range(1200)], place).notes
+    note, _ = read_with("town", [f"town{n % words}" for n in range(1200)], place).notes
     assert "town" in note and reason in note
 
 
 def test_a_kind_keeps_many_words_or_leaves_out_a_few():
     towns = [f"town{n % 300}" for n in range(1200)]
     assert len(read_with("town", towns, kinds="town=categories").input_names) == 302
-    (note,) = read_with("town", towns[:3] * 9, kinds="town=labels").notes
+    note, _ = read_with("town", towns[:3] * 9, kinds="town=labels").notes
     assert "as you asked" in note
 
 

@@ -129,7 +129,7 @@ def test_a_hash_inside_a_name_is_no_comment(read):
 
 
 def test_a_class_that_may_be_a_slip_is_pointed_out(read):
-    assert "'cta' has only one row" in read("1.5,cat\n2.5,dog\n" * 4 + "3.5,cta").notes[0]
+    assert "'cta' has only one row" in read("1.5,cat\n2.5,dog\n" * 4 + "3.5,cta").notes[-1]
 
 
 def test_where_the_outputs_start_is_asked_not_guessed(read):

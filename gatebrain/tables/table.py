@@ -23,6 +23,7 @@ MAX_OUTPUTS = 256
 MAX_COLUMNS = 2 * (MAX_INPUTS + MAX_OUTPUTS)  # of a file
 MAX_TARGETS = 2**25  # rows × outputs: keeps training within 2 GB
 MAX_NUMBER = 1e30
+HOW_TO_CHOOSE = "To learn another column, name it with --outputs."
 
 
 class DataFrame(Protocol):

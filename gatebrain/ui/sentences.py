@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 def table_summary(table: Table) -> list[str]:
     """How a table was read."""
     kind = "Classes" if table.classes else "Quantities" if table.quantities else "Outputs"
+    if table.classes and table.columns:
+        kind += " of " + next(column.name for column in table.columns if column.role == "output")
     dont_cares = int(np.count_nonzero(np.isnan(table.targets)))
     blanks = counted(dont_cares, "don't-care")
     inputs = [

@@ -17,7 +17,7 @@ from gatebrain.recipe import Recipe, TableSource
 from gatebrain.tables.builtin import BUILTINS, builtin_table
 from gatebrain.tables.gates import six_gates
 from gatebrain.tables.reading import read_table
-from gatebrain.tables.table import Table
+from gatebrain.tables.table import HOW_TO_CHOOSE, Table
 from gatebrain.tables.writing import ENDINGS, WRITERS, to_csv
 from gatebrain.ui.answers import RowFormat
 from gatebrain.ui.canvas import abbreviated
@@ -140,7 +140,7 @@ class TablesPage(Page):
             return Text("Change a column's role with e, or its kind with E.")
         first, *rest = table_summary(self.table)
         if self.has_class("columns"):  # which show the inputs and outputs already
-            rest = list(self.table.notes)
+            rest = [note.replace(HOW_TO_CHOOSE, "e changes a role.") for note in self.table.notes]
         builtin = (
             BUILTINS.get(self.table.source.name.partition(":")[0]) if self.table.source else None
         )

@@ -15,6 +15,7 @@ Products = dict[str, list[str]]  # each word that is cut, and the names it is cu
 _LONGEST_REWRITTEN = 400  # a longer text is not shown again in a question
 # Letters that people type for an operator, and the letters that they come with as names.
 _OPERATOR_LETTERS = {"v": "uw", "V": "UW", "x": "wyz"}
+_LOGIC_SIGNS = ("∧", "∨", "/\\", "\\/", "→", "↔", "->", "<->", "⇒", "⇔", "=>", "<=>")
 
 
 class Words(NamedTuple):
@@ -89,6 +90,7 @@ def evident_products(words: Words) -> Products:
         elif reading is Reading.EITHER and not circular:
             doubts[word] = parts
     _refuse_unknown_operators(words, products, set(evidence.uses))
+    _ask_about_truth_values(words, products)
     if doubts:
         raise _question(words, products, doubts)
     return products
@@ -107,6 +109,20 @@ def _refuse_unknown_operators(words: Words, products: Products, letters: set[str
         if suspect and word not in words.outputs:
             cause = f"{quoted(word)} is not an operator, as & and | are. If it is an input, "
             raise words.notation.error(word, cause + "put & before it.")
+
+
+def _ask_about_truth_values(words: Words, products: Products) -> None:
+    """Logicians write T and F for true and false. To engineers they are inputs, as A and Q are."""
+    values = [token for token in words.operands if token in ("T", "F")]
+    names = [token for token in words.operands if token not in values]
+    has_logic_signs = any(token in _LOGIC_SIGNS for token in words.tokens)
+    if values and (has_logic_signs or (names and all(name.islower() for name in names))):
+        value = "true" if values[0] == "T" else "false"
+        error = words.notation.error(values[0], f"{quoted(values[0])} may be {value}, or an input.")
+        as_input = shortened(_spelled_out(words, products), _LONGEST_REWRITTEN)
+        raise GatebrainError(
+            f"{error}\nFor the constant, write:  {value}\nFor an input, write:      {as_input}"
+        )
 
 
 def _question(words: Words, products: Products, doubts: Products) -> GatebrainError:

@@ -2,7 +2,8 @@
 
     cells   a grid of text, from delimited.py, documents.py or workbooks.py, with its header.py
     kinds   what each column holds: bits, numbers, categories or labels
-    roles   which columns are inputs, which are outputs, and which are left out
+    roles   which columns are inputs, which are outputs, and which are left out; marks.py finds
+            what the file itself says about that
 
 assembly.py then builds the table. Whatever cannot be told for sure is asked, not guessed.
 """

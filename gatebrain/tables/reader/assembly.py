@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from gatebrain.errors import AmbiguousTable, GatebrainError, counted, quoted
+from gatebrain.errors import AmbiguousTable, GatebrainError, counted, quoted, shortened
 from gatebrain.recipe import TableSource
 from gatebrain.tables.cubes import DASH, Contradiction, Coverage, Cubes, with_dont_cares
 from gatebrain.tables.reader import naming, truth
 from gatebrain.tables.reader.cells import RawTable
-from gatebrain.tables.reader.kinds import Column, columns_in
-from gatebrain.tables.reader.roles import FEW_VALUES, RoleFinder, Roles
+from gatebrain.tables.reader.kinds import FEW_VALUES, Column, columns_in
+from gatebrain.tables.reader.roles import RoleFinder, Roles
 from gatebrain.tables.reader.words import GAPS
 from gatebrain.tables.table import (
     MAX_OUTPUTS,
@@ -36,7 +36,7 @@ def table_of(sheet: RawTable, name: str, choices: TableSource) -> Table:
     try:
         roles = finder.roles()
         _settle_kinds(roles)
-        parts = _Assembly(sheet, roles, choices.unlisted).parts()
+        parts = _Assembly(sheet, roles, choices.unlisted, _is_parted_by_gap(finder)).parts()
     except GatebrainError as error:
         error.columns = _described(finder, roles)  # so that the app can offer to change them
         raise
@@ -46,10 +46,16 @@ def table_of(sheet: RawTable, name: str, choices: TableSource) -> Table:
 
 def table_with_roles(sheet: RawTable, inputs: list[Column], outputs: list[Column]) -> Table:
     """For columns whose roles are known, so that none is left out."""
-    roles = Roles(inputs, outputs, [], False)
+    roles = Roles(inputs, outputs, [])
     _settle_kinds(roles)
     parts = _Assembly(sheet, roles, None).parts(may_contradict=True)
     return Table(sheet.source, notes=tuple(roles.notes), **parts)
+
+
+def _is_parted_by_gap(finder: RoleFinder) -> bool:
+    """Whether an empty column stands before the outputs, as Logic Friday writes it."""
+    between = finder.everything[finder.columns[0].number : finder.columns[-1].number]
+    return {column.kind for column in between if column.is_divider} == {"gap"}
 
 
 def _described(finder: RoleFinder, roles: Roles | None) -> tuple[FileColumn, ...]:
@@ -78,30 +84,30 @@ def _settle_kinds(roles: Roles) -> None:
             and not any(len(text) > 1 and text[0] == "0" for text in texts)
         ):
             column.kind = "numbers"  # an age of 10 is not two bits
-    (output, *others) = roles.outputs
-    if output.kind == "labels":
-        output.kind = "categories"
-    if others or output.is_forced or output.kind != "numbers":
-        return
-    few = output.distinct <= min(FEW_VALUES, max(3, len(output.sheet.lines) / 2))
-    is_called_class = naming.is_named(output, naming.TARGET) and output.stem.lower() not in (
-        "y",
-        "target",
-        "out",
-        "output",
-    )
-    if output.is_whole and (
-        few or (output.distinct <= MAX_OUTPUTS and (is_called_class or not is_data_set))
-    ):
-        output.kind = "categories"
+    are_quantities = len(roles.outputs) > 1 and all(c.kind == "numbers" for c in roles.outputs)
+    for output in roles.outputs:
+        is_open = output.is_whole and not output.is_forced and not are_quantities
+        if output.kind == "labels" or (is_open and _are_classes(output, is_data_set)):
+            output.kind = "categories"
+
+
+def _are_classes(output: Column, is_data_set: bool) -> bool:
+    """Whether an output's whole numbers are the names of classes, and not a quantity."""
+    is_called_class = naming.is_named(output, naming.TARGET) and output.stem.lower() != "target"
+    if is_called_class or not is_data_set:
+        return output.distinct <= MAX_OUTPUTS
+    return output.distinct <= min(FEW_VALUES, max(3, len(output.sheet.lines) / 2))
 
 
 class _Assembly:
     """The arrays and names of one table."""
 
-    def __init__(self, sheet: RawTable, roles: Roles, unlisted: str | None) -> None:
+    def __init__(
+        self, sheet: RawTable, roles: Roles, unlisted: str | None, parted_by_gap: bool = False
+    ) -> None:
         self.sheet, self.source, self.unlisted = sheet, sheet.source, unlisted
-        self.inputs, self.outputs, self.notes, self.parted_by_gap = roles
+        self.inputs, self.outputs, self.notes = roles
+        self.parted_by_gap = parted_by_gap
         self.rows = self._rows_without_gaps()
 
     def parts(self, may_contradict: bool = False) -> dict[str, Any]:
@@ -113,11 +119,7 @@ class _Assembly:
             try:
                 return parts | self._truth_table(parts)
             except Contradiction as error:
-                is_aim = parts.get("classes") or self.outputs[0].stem.lower() in (
-                    "class",
-                    "label",
-                    "target",
-                )
+                is_aim = parts.get("classes") or naming.is_named(self.outputs[0], naming.TARGET)
                 if not (may_contradict or (is_aim and len(self.rows) >= FEW_VALUES)):
                     hint = "If the outputs are other columns, name them with --outputs."
                     raise Contradiction(f"{error} {hint}") from None
@@ -164,22 +166,27 @@ class _Assembly:
                 "targets": targets,
                 "quantities": True,
             }
-        if len(self.outputs) > 1:
+        if len(self.outputs) == 1:
+            return self._classes(self.outputs[0])
+        if "numbers" in kinds:
             described = ", ".join(f"{column} holds {column.kind}" for column in self.outputs)
             raise GatebrainError(
-                f"{self.source}: the outputs must be all bits, all numbers, or one column of "
-                f"classes, but {described}. Use --outputs or --kinds."
+                f"{self.source}: if one output is a quantity, all must be, but "
+                f"{shortened(described, 200)}. Use --outputs or --kinds."
             )
-        return self._classes(self.outputs[0])
+        names, targets, _ = self._spread(self.outputs, "out")
+        return {"output_names": names, "targets": np.concatenate(targets, axis=1, dtype=np.uint8)}
 
     def _classes(self, column: Column) -> dict[str, Any]:
         labels, places = column.categories(self.rows)
-        if not 2 <= len(labels) <= MAX_OUTPUTS:
+        if len(labels) > MAX_OUTPUTS:
             raise GatebrainError(
-                f"{self.source}: there must be 2 to {MAX_OUTPUTS} classes, and {column} has "
-                f"{len(labels):,}."
+                f"{self.source}: {column} has {len(labels):,} classes, which is past the limit "
+                f"of {MAX_OUTPUTS}."
             )
         check_size(self.source, len(places), outputs=len(labels))
+        if len(labels) == 1:
+            self.notes.append("It has only one class, so it can test a brain but not start one.")
         counts = np.bincount(places)
         if counts.min() == 1 and counts.max() > 3:
             self.notes.append(
@@ -192,20 +199,24 @@ class _Assembly:
         }
 
     def _input_parts(self) -> dict[str, Any]:
-        """For a data set: bits and numbers as they are, and a 0 or 1 for each category's word."""
-        titles = iter(_names(self.inputs, "in"))
-        names, arrays, categories = list[str](), [], {}
         for column in self.inputs:
+            if column.kind == "bits" and (column.bits[self.rows] == DASH).any():
+                pairs = zip(column.bit_strings, column.texts)
+                is_dash = ["x" in bits and text not in GAPS for bits, text in pairs]
+                raise column.error(is_dash, "is a don't-care, which only a table of bits can have.")
+        names, arrays, categories = self._spread(self.inputs, "in")
+        inputs = frozen(np.concatenate(arrays, axis=1, dtype=np.float64))
+        return {"input_names": names, "inputs": inputs, "categories": categories}
+
+    def _spread(
+        self, columns: list[Column], prefix: str
+    ) -> tuple[tuple[str, ...], list[Array], dict[str, tuple[str, ...]]]:
+        """Names, values and each category's words. A category is one-hot: a bit for each word."""
+        titles = iter(_names(columns, prefix))
+        names, arrays, categories = list[str](), [], {}
+        for column in columns:
             own = [next(titles) for _ in column.names]
             if column.kind == "bits":
-                if (column.bits[self.rows] == DASH).any():
-                    is_dash = [
-                        "x" in bits and t not in GAPS
-                        for bits, t in zip(column.bit_strings, column.texts)
-                    ]
-                    raise column.error(
-                        is_dash, "is a don't-care, which only a table of bits can have."
-                    )
                 arrays.append(column.bits[self.rows])
             elif column.kind == "numbers":
                 arrays.append(column.numbers[self.rows, None])
@@ -215,8 +226,7 @@ class _Assembly:
                 check_size(self.source, len(self.rows), spread=len(names) + len(own))
                 arrays.append(places[:, None] == np.arange(len(own)))
             names += own
-        inputs = frozen(np.concatenate(arrays, axis=1, dtype=np.float64))
-        return {"input_names": tuple(names), "inputs": inputs, "categories": categories}
+        return tuple(names), arrays, categories
 
     def _truth_table(self, parts: dict[str, Any]) -> dict[str, Any]:
         """One row for each combination of inputs that the lines cover."""

@@ -49,13 +49,14 @@ class Grid(NamedTuple):
 
 
 class RawTable(NamedTuple):
-    """The first stage's result."""
+    """A table's header and columns of cells, before their kinds are known."""
 
     source: str
     header: list[str] | None
     columns: list[Cells | Array]
     lines: Sequence[int] | Array
     notes: list[str]
+    groups: list[str] | None = None  # a row above the header that says Inputs and Outputs
 
 
 def filled_width(row: list[str]) -> int:

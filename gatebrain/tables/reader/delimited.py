@@ -117,16 +117,23 @@ def _separator(lines: list[str]) -> str:
     sample = sample[len(sample) // 2 :]  # clear of any title
     for separator, least in (("\t", 1), (";", 1), (",", 1), ("|", 2)):
         if 2 * sum(line.strip().count(separator) >= least for line in sample) > len(sample):
-            if separator == "\t" and all("|" in line or " \t" in line for line in sample):
+            if separator == "\t" and all(map(_is_lined_up, sample)):
                 break  # tabs that only line up typed text
             is_grouped = all(re.search(r"\|[01xX ]*[01xX] +[01xX]", f"|{line}") for line in sample)
             return " " if separator == "|" and is_grouped else separator  # | 0 1 | 1 0 |
     return " "
 
 
+def _is_lined_up(line: str) -> bool:
+    """Whether something other than its tabs parts its cells: bars, or spaces between numbers."""
+    start = line.partition("\t")[0].split()
+    are_numbers = all(words.is_number(cell) or cell in words.GAPS for cell in start)
+    return "|" in line or " \t" in line or (len(start) > 1 and are_numbers)
+
+
 def _split(lines: list[str], numbers: Array, separator: str, source: str) -> Iterator[list[str]]:
     if separator in " |":
-        yield from (line.split(separator.strip() or None) for line in lines)
+        yield from (line.split("|") if separator == "|" else _spaced_cells(line) for line in lines)
         return
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
@@ -136,6 +143,12 @@ def _split(lines: list[str], numbers: Array, separator: str, source: str) -> Ite
             yield row
     except csv.Error as error:
         raise error_at(source, numbers[reader.line_num - 1], f"{error}.") from None
+
+
+def _spaced_cells(line: str) -> list[str]:
+    if '"' not in line:
+        return line.split()
+    return [in_quotes or plain for in_quotes, plain in re.findall(r'"([^"]*)"|(\S+)', line)]
 
 
 def _columns(
@@ -159,7 +172,7 @@ def _columns_by_numpy(
 ) -> list[Cells | Array]:
     """Several times quicker than the csv module, if the rest of the file is like its start."""
     if len(sample[0]) > MAX_COLUMNS or any(
-        '"' in line and ' "' in line for line in lines[:HEAD_ROWS]
+        ('"' if separator == " " else ' "') in line for line in lines[:HEAD_ROWS]
     ):
         raise ValueError
     has_vectors = any("[" in name for name in header)  # whose digits may be hex

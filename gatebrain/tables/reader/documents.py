@@ -9,7 +9,7 @@ from gatebrain.errors import GatebrainError, counted, error_at
 from gatebrain.tables.reader.cells import Grid
 from gatebrain.tables.reader.delimited import delimited_grid
 
-MOST_LINES = 5000  # a longer file is no document, and is read as plain text
+MOST_LINES, MOST_CHARACTERS = 5000, 1_000_000  # the Markdown parser is too slow for more
 _MARKDOWN_RULE = re.compile(
     r"(?m)^[> \t]*(?=.*\|)\|?[ \t]*:?-+:?[ \t]*(\|[ \t]*:?-+:?[ \t]*)+\|?[ \t]*$"
 )
@@ -33,14 +33,28 @@ _LATEX_SIGNS = {
 def grids_in(text: str, source: str, is_markdown: bool) -> list[Grid]:
     """Every table in the document. If it holds none, or is no document, the text is one table."""
     grids: list[Grid] = []
-    if text.count("\n") <= MOST_LINES and len(text) <= 200 * MOST_LINES:
+    if text.count("\n") <= MOST_LINES and len(text) <= MOST_CHARACTERS:
         if is_markdown or ("|" in text and _MARKDOWN_RULE.search(text)):
             grids += _markdown_grids(text, source)
-        if not grids and "\\begin" in text:
-            grids += _latex_grids(text, source)
-        if not grids and "=" in text:
-            grids += _log_grids(text, source)
+    elif is_markdown:
+        text = _only_table(text, source)
+    if not grids and "\\begin" in text:
+        grids += _latex_grids(text, source)
+    if not grids and "=" in text[:MOST_CHARACTERS]:
+        grids += _log_grids(text, source)
     return grids or [delimited_grid(text, source)]
+
+
+def _only_table(text: str, source: str) -> str:
+    """Markdown that is too long to parse, with the prose around its one table left blank."""
+    lines = text.split("\n")
+    rules = [line for line in lines if "-" in line and _MARKDOWN_RULE.fullmatch(line)]
+    if len(rules) != 1:
+        raise GatebrainError(
+            f"{source}: Markdown of over {MOST_LINES:,} lines or {MOST_CHARACTERS:,} characters "
+            "must hold just one table. Copy the table into a file of its own, such as a .txt."
+        )
+    return "\n".join([line if "|" in line else "" for line in lines])
 
 
 def _markdown_grids(text: str, source: str) -> Iterator[Grid]:
@@ -117,13 +131,22 @@ def _latex_grids(text: str, source: str) -> Iterator[Grid]:
         line += text.count("\n", opening.start(), layout.end())
         for typed in text[layout.end() : end].split("\\\\"):
             if "&" in typed:
-                rows.append([_from_latex(cell) for cell in re.split(r"(?<!\\)&", typed)])
+                rows.append(_latex_cells(typed))
                 numbers.append(line + typed.count("\n", 0, typed.index("&")))
             line += typed.count("\n")
         if (divider := _latex_divider(layout[1])) is not None:
             rows = [[*row[:divider], "|", *row[divider:]] for row in rows]
         if rows:
             yield Grid.of(rows, numbers, source, place=f"{place}, {counted(len(rows), 'line')}")
+
+
+def _latex_cells(row: str) -> list[str]:
+    """A cell that spans several columns is followed by empty ones, as in a spreadsheet."""
+    cells = []
+    for cell in re.split(r"(?<!\\)&", row):
+        span = re.search(r"\\multicolumn\{(\d{1,2})\}", cell)
+        cells += [_from_latex(cell)] + [""] * (int(span[1]) - 1 if span else 0)
+    return cells
 
 
 def _latex_divider(layout: str) -> int | None:

@@ -10,9 +10,11 @@ from gatebrain.tables.reader.cells import Grid, RawTable, filled_width
 from gatebrain.tables.table import check_size, fold
 
 _OPERATOR = re.compile(r"n?and|n?or|xn?or|implies|iff|[-=<>&^+*·∧∨⊕→↔]+", re.IGNORECASE)
+_MAP_CORNER = re.compile(r"[A-Za-z][\w, ]*\\+ *[A-Za-z][\w, ]*")  # A\BC
 
 
 def sheet_of(grid: Grid, source: str, known: Set[str] = frozenset()) -> RawTable:
+    _refuse_karnaugh_map(grid, source)
     start, names_row = _first_data_row(grid, source, known)
     check_size(source, rows=len(grid.lines) - start)
     header, notes = None, list[str]()
@@ -28,7 +30,29 @@ def sheet_of(grid: Grid, source: str, known: Set[str] = frozenset()) -> RawTable
         raise error_at(source, grid.lines[start - 1], cause)
     if header:
         header = (header + [""] * len(columns))[: len(columns)]
-    return RawTable(source, header, columns, grid.lines[start:], notes)
+    above = [] if grid.is_spaced else grid.head[: names_row or 0]
+    groups = next(filter(words.sides_named, above), None)
+    return RawTable(source, header, columns, grid.lines[start:], notes, groups)
+
+
+def _refuse_karnaugh_map(grid: Grid, source: str) -> None:
+    """A map has inputs along two edges, so its columns are neither inputs nor outputs."""
+    for index, row in enumerate(grid.head[:4]):
+        side = [below[0] for below in grid.head[index + 1 :] if below]
+        if len(side) not in (2, 4, 8) or len(row) < 3:
+            continue
+        has_edges = _is_axis(side) and (_is_axis(row[1:]) or (grid.is_spaced and _is_axis(row)))
+        is_data = words.is_value(row[0]) and len(row) == len(grid.head[-1])
+        if _MAP_CORNER.fullmatch(row[0]) or (has_edges and not is_data):
+            cause = "this is a Karnaugh map. Write it as a truth table, or as F(A,B,C) = Σm(3,5)."
+            raise error_at(source, grid.lines[index], cause)
+
+
+def _is_axis(cells: list[str]) -> bool:
+    """Whether the cells are every combination of some bits, as `00 01 11 10` or `A=0 A=1`."""
+    labels = sorted(cell.rpartition("=")[2].strip() for cell in cells)
+    width = max(1, len(labels).bit_length() - 1)
+    return labels == [f"{number:0{width}b}" for number in range(2**width)]
 
 
 def has_rows_and_columns(grid: Grid) -> bool:
@@ -70,14 +94,16 @@ def _first_data_row(grid: Grid, source: str, known: Set[str]) -> tuple[int, int 
         if names_row is not None:
             if like or odd < 2 or any(words.VECTOR.fullmatch(cell) for cell in rows[names_row]):
                 return index, names_row
-            if grid.underlined == names_row and len(set(_filled(rows[names_row]))) >= filled:
+            is_underlined = grid.underlined == names_row and not _is_over_values(row, rows[-1])
+            if is_underlined and len(set(_filled(rows[names_row]))) >= filled:
                 return index, names_row  # the rule says that the names end there
             is_adjacent = grid.lines[index] == grid.lines[names_row] + 1
             is_full = len(_filled(rows[names_row])) >= filled and grid.underlined is None
-            if is_adjacent and is_full and not grid.is_spaced:
+            is_groups = bool(words.sides_named(rows[names_row]))
+            if is_adjacent and is_full and not is_groups and not grid.is_spaced:
                 raise GatebrainError(
                     f"{source}, lines {grid.lines[names_row]} and {grid.lines[index]}: both look "
-                    "like column names. Keep one of them."
+                    "like column names. Keep one of them, and no row of units."
                 )
             names_row = index  # the row above only grouped the columns, or was a title
         elif _is_title(row, rows[index + 1 :], width, grid.is_spaced) and grid.underlined != index:
@@ -87,6 +113,11 @@ def _first_data_row(grid: Grid, source: str, known: Set[str]) -> tuple[int, int 
         else:
             return index, None
     raise GatebrainError(f"{source}: found no rows of data.")
+
+
+def _is_over_values(row: list[str], data: list[str]) -> bool:
+    """Whether a row has only words, where the data has only bits and numbers."""
+    return not any(map(str.isdigit, row)) and all(map(words.is_value, _filled(data)))
 
 
 def _is_title(row: list[str], below: list[list[str]], width: int, is_spaced: bool) -> bool:
@@ -130,9 +161,18 @@ def _compared(row: list[str], below: list[list[str]], is_spaced: bool) -> tuple[
             or (style == "bit word" and (_has_its_opposite(cell, column) or not styles))
         ):
             like += 1
-        elif "word" not in styles or len(column) < len(below) or style != "word":
+        elif (
+            style != "word"
+            or not below
+            or len(column) < len(below)
+            or _style(_at(below[-1], place)) != "word"
+        ):
             odd += 1  # among words that all differ, one more tells nothing
     return odd, like
+
+
+def _at(row: list[str], place: int) -> str:
+    return row[place] if place < len(row) else ""
 
 
 def _has_its_opposite(cell: str, column: set[str]) -> bool:

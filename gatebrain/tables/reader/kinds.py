@@ -16,10 +16,14 @@ from gatebrain.tables.table import MAX_NUMBER, MAX_OUTPUTS, Array, fold
 _CODES = bytes.maketrans(b"01x", bytes([0, 1, DASH]))
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 MOSTLY_DIFFERENT = 0.75  # words that differ in more of the rows than this are labels
+FEW_VALUES = 20  # whole numbers with no more different values than this can be classes
 
 
 class Column:
-    """`kind` is one of recipe.KINDS, or "bar" or "gap" for a column that only parts the others."""
+    """One column of a file, which can be read as bits, as numbers or as categories.
+
+    `kind` is one of recipe.KINDS, or "bar" or "gap" for a column that only parts the others.
+    """
 
     def __init__(self, sheet: RawTable, number: int, title: str) -> None:
         self.sheet, self.number, self.title = sheet, number, title  # numbered from 1
@@ -74,19 +78,25 @@ class Column:
         are_bits = all(text in words.PLAIN_WORDS or words.as_digits(text) for text in others)
         if are_bits and others & {"0", "1"} and (2 * in_words <= rows or {"0", "1"} <= others):
             return "bits"  # with a slip, or a word such as "hold"
-        if self._has_rare_strays(texts):
+        if self._is_true_or_false_but_for_slips(texts):
             return "bits"
-        if rows == len(texts) > 10 and texts <= {*"0123456789abcdef"}:
-            return "labels"  # it counts the rows in hex
-        is_a_scale = len(texts) <= 10 and in_words >= max(3, rows // 10)  # 2, 4, more
-        if not are_bits and 2 * in_words <= rows and not is_a_scale:
+        is_one_stray_word = sum(is_word) == 1 and len(others) > FEW_VALUES  # such as "unknown"
+        if others and not are_bits and (_are_slips(in_words, rows) or is_one_stray_word):
             return "numbers"
-        is_too_varied = self.is_mostly_different or len(texts) > MAX_OUTPUTS
+        is_too_varied = len(texts) > max(3, MOSTLY_DIFFERENT * rows) or len(texts) > MAX_OUTPUTS
         return "labels" if is_too_varied else "categories"
 
     @property
+    def is_divider(self) -> bool:
+        return self.kind in ("bar", "gap") and not self.title.strip("|=->→")
+
+    @property
     def is_mostly_different(self) -> bool:
-        return len(set(self.texts) - words.GAPS) > max(3, MOSTLY_DIFFERENT * len(self.cells.codes))
+        return self.distinct > max(3, MOSTLY_DIFFERENT * len(self.sheet.lines))
+
+    @property
+    def is_all_different(self) -> bool:
+        return self.distinct == len(self.sheet.lines)
 
     @staticmethod
     def _bit_words(texts: set[str]) -> bool:
@@ -95,12 +105,11 @@ class Column:
             spelt <= {*pair} and not texts & {"0", "1"} for pair in words.OTHER_PAIRS
         )
 
-    def _has_rare_strays(self, texts: set[str]) -> bool:
-        """Whether it is true and false but for a cell or two, as after a slip of the finger."""
+    def _is_true_or_false_but_for_slips(self, texts: set[str]) -> bool:
         for pair in words.PLAIN_PAIRS[1:]:
             if {*pair} <= texts:
                 strays = self.rows_where([text not in pair for text in self.texts])
-                return bool(4 * np.count_nonzero(strays) <= len(strays))
+                return _are_slips(np.count_nonzero(strays), len(strays))
         return False
 
     @property
@@ -167,6 +176,11 @@ class Column:
         codes = np.frombuffer("".join(strings).encode().translate(_CODES), np.uint8)
         return np.asarray(codes.reshape(len(strings), -1)[self.cells.codes])
 
+    def repeats(self, other: "Column") -> bool:
+        """Whether both are the same variable of a formula, as `(p` and `p` are."""
+        is_same_name = self.title.strip("( )") == other.title.strip("( )")
+        return is_same_name and np.array_equal(self.bits, other.bits)
+
     @property
     def names(self) -> list[str]:
         """A name for each of its bits, or its one name. Names are empty if it has no title."""
@@ -219,6 +233,10 @@ class Column:
     def is_whole(self) -> bool:
         return self.kind == "numbers" and not (self.numbers % 1 > 0).any()
 
+    @property
+    def could_be_classes(self) -> bool:
+        return self.is_whole and self.distinct <= FEW_VALUES
+
     # As categories
 
     def categories(self, rows: Array) -> tuple[tuple[str, ...], Array]:
@@ -235,6 +253,11 @@ class Column:
                 spellings.append(word)
             place_of_code[code] = places[fold(word)]
         return tuple(spellings), place_of_code[codes]
+
+
+def _are_slips(cells: int | np.integer, rows: int) -> bool:
+    """Whether so few cells differ from their column that they are mistakes, to be reported."""
+    return bool(cells <= max(1, rows // 20))
 
 
 def _number(text: str) -> float:
@@ -277,7 +300,7 @@ def _treat_slips_as_bits(column: Column) -> None:
     """A lone 2 among columns of bits is a slip of the finger, not a column of measurements."""
     if len(column.sheet.lines) > 2 and isinstance(column.sheet.columns[column.number - 1], Cells):
         strays = column.rows_where([not words.as_digits(text) for text in column.texts])
-        is_rare = np.count_nonzero(strays) <= max(1, len(strays) // 20)
+        is_rare = _are_slips(np.count_nonzero(strays), len(strays))
         if is_rare and not any("." in text for text in column.texts):
             column.kind = "bits"
 

@@ -8,18 +8,15 @@ from gatebrain.tables.reader.kinds import Column
 from gatebrain.tables.table import fold
 
 TARGET = re.compile(
-    r"(class|label|target|outcome|output|out)(es|s|[ _.-]?(type|name|label|variable))?"
-    r"|y|species|variety|kind|diagnosis|survived"
+    r"(class|label|target|outcome)(es|s|[ _.-]?(type|name|label|variable))?"
+    r"|species|variety|kind|diagnosis|survived"
 )
-GATE_OUTPUT = re.compile(r"[yzqf]\d?|out.*|.*out(put)?|result|sum|carry|f\(.*\)")
-PIN_OUTPUT = re.compile(r"out(put)?s?($|[^a-z].*|[a-z]$)")
 REMARK = re.compile(r"(note|remark|comment|description|explanation|meaning)s?")
 IDENTIFIER = re.compile(
     r"(.*[ _.-]|row|passenger|customer|user)?id|#|index|row|(s[lr]?\.? ?)?no\.?|unnamed: 0"
 )
-ROW_VALUE = re.compile(r"dec|decimal|minterm|number|digit|hex")  # its bits, read as a number
-FORMULA = re.compile(r".*([¬~!&|^+*·∧∨⊕→↔⇒⇔'=>]|\b(n?and|n?or|xor|not)\b).*")
-TIME = re.compile(r"(time|step|cycle|tick)s?\b.*|t")
+COUNTER = re.compile(r"(time|step|cycle|tick)s?\b.*|t|dec|decimal|minterm|number|digit|hex")
+OPERATOR = re.compile(r"[(\s]*([¬~&∧∨⊕→↔⇒⇔⊃≡]|/\\|\\/|<?->)[(\s]*")  # as in `p | ∨ | ¬ | q`
 
 
 def is_named(column: Column, pattern: re.Pattern[str]) -> bool:

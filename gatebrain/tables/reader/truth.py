@@ -1,14 +1,10 @@
 """Finding where the inputs of a truth table end, from its bits alone."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from gatebrain.errors import GatebrainError
 from gatebrain.tables.cubes import DASH, Contradiction, Coverage, Cubes
-from gatebrain.tables.reader import naming
 from gatebrain.tables.reader.kinds import Column
-from gatebrain.tables.reader.naming import is_named
 from gatebrain.tables.table import MAX_INPUTS, Array, to_numbers
 
 
@@ -61,8 +57,7 @@ def outputs_after_counting(columns: list[Column]) -> list[Column]:
         if 2 ** _width(inputs) < rows or not _counts_in_order(inputs):
             continue
         # A constant column may be an input of which only half the table is listed.
-        constant = [column for column in outputs if len(set(column.bit_strings)) == 1]
-        if len(outputs) > 1 and not all(is_named(c, naming.FORMULA) for c in constant):
+        if len(outputs) > 1 and any(len(set(column.bit_strings)) == 1 for column in outputs):
             return []
         # In a priority encoder, the last input can look like an output with don't-cares.
         if len(outputs) > 1 and _has_dashes(inputs[-1:]) and _has_dashes(outputs[:1]):
@@ -71,63 +66,40 @@ def outputs_after_counting(columns: list[Column]) -> list[Column]:
     return []
 
 
-def _check(inputs: list[Column], outputs: list[Column]) -> Coverage:
-    coverage, wanted = _coverage(inputs, outputs), bits_of(outputs)
-    coverage.agreed(wanted == 1, wanted == 0)
-    return coverage
+def possible_outputs(columns: list[Column]) -> list[list[Column]]:
+    """Each run of last columns that follows from the rest, and any before columns that count.
 
-
-def stand_alone(columns: list[Column]) -> bool:
-    """Whether these columns make a truth table without any other."""
-    bits = [column for column in columns if column.kind == "bits"]
-    with suppress(GatebrainError):
-        return len(bits) > 1 and (is_complete(bits) or bool(_check(bits[:-1], bits[-1:])))
-    return False
-
-
-def readings(columns: list[Column]) -> list[list[Column]]:
-    """The ways to choose the outputs, the likeliest first. Just one means that it is sure."""
-    last = columns[-1:]
-    for index, column in enumerate(columns[1:], 1):
-        if is_named(column, naming.PIN_OUTPUT):
-            return [columns[index:]]
-    if len(columns) == 2 or _width(columns[:-1]) > MAX_INPUTS:
-        return [last]
-    leading = [columns[:n] for n in range(1, len(columns) - 1) if _counts_in_order(columns[n:])]
-    try:
-        is_sure = _covers_most(_check(columns[:-1], last))
-    except Contradiction:
-        named = [[column] for column in columns if is_named(column, naming.TARGET)]
-        return (leading or named or [last])[:1]
-    except GatebrainError:  # too many rows, so the outputs' don't-cares were taken for inputs
-        is_sure = False
-    if is_sure and not leading and not _has_dashes(columns[:-1]):
-        return [last]
-
-    full, partial = _several_outputs(columns)
-    # Don't-cares in an output can make it look like an input that covers its rows.
-    if is_sure and not leading and not any(_has_dashes(outputs[:-1]) for outputs in full):
-        return [last]
-    like_outputs = [column for column in columns if is_named(column, naming.GATE_OUTPUT)]
-    if like_outputs == last and not (full or leading):
-        return [last]
-    return [*full, last, *leading[:1], *partial]
-
-
-def _covers_most(coverage: Coverage) -> bool:
-    return bool(2 * len(coverage.keys) > 2**coverage.width)
-
-
-def _several_outputs(columns: list[Column]) -> tuple[list[list[Column]], list[list[Column]]]:
-    """Runs of last columns that could be the outputs, by whether the rest cover most rows."""
-    full: list[list[Column]] = []
-    partial: list[list[Column]] = []
-    for split in range(len(columns) - 2, 0, -1):
+    If there is none it is the last column, whose contradiction will then be reported.
+    """
+    found: list[list[Column]] = []
+    for split in range(len(columns) - 1, 0, -1):
+        inputs, outputs = columns[:split], columns[split:]
+        if _width(inputs) > MAX_INPUTS:
+            continue
         try:
-            coverage = _check(columns[:split], columns[split:])
+            coverage, wanted = _coverage(inputs, outputs), bits_of(outputs)
+            coverage.agreed(wanted == 1, wanted == 0)
         except Contradiction:
             break  # fewer inputs can only contradict each other more
         except GatebrainError:
-            continue
-        (full if _covers_most(coverage) else partial).append(columns[split:])
-    return full, partial
+            continue  # too many rows: the outputs' don't-cares were taken for inputs
+        found.insert(0, outputs)
+        if len(coverage.keys) > 2 ** _width(inputs[:-1]) and not _has_dashes(inputs):
+            break  # fewer inputs could not tell this many rows apart
+    splits = range(1, len(columns) - 1)
+    found += [columns[:split] for split in splits if _counts_in_order(columns[split:])][:1]
+    return found or [columns[-1:]]
+
+
+def after_key(columns: list[Column]) -> list[list[Column]]:
+    """The several outputs of a state table: all that follows the columns which tell rows apart."""
+    if not all(column.kind != "numbers" or column.could_be_classes for column in columns):
+        return []
+    keys = np.zeros(len(columns[0].sheet.lines), np.int64)
+    found = []
+    for split, column in enumerate(columns[:-2], 1):
+        pairs = keys * len(column.texts) + column.cells.codes
+        distinct, keys = np.unique(pairs, return_inverse=True)
+        if len(distinct) == len(keys):
+            found.append(columns[split:])
+    return found

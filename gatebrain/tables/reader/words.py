@@ -17,12 +17,27 @@ GAPS = frozenset({"", "?", "na", "n/a", "nan", "<na>", "null", "#n/a", "."})
 DIVIDERS = frozenset({"|", "||", "->", "=>", "→", "="})
 
 _DONT_CARE = re.compile(r"[-x*×–—−]+|don'?t[- ]?care")
-_BIT_STRING = re.compile(r"(?!-[01]$)[01x-]+")  # -1 is a number
+_BIT_STRING = re.compile(r"(?!-[01]$)(0b)?[01x-]+|[01x]( [01x])+")  # -1 is a number
 _WRITTEN_OUT_BIT = re.compile(r"\+?([01])([.,]0*)?(e[-+]?0+)?")
 _NUMBER = re.compile(r"[-+−]?(\d[\d,]*\.?\d*|[.,]\d+)(e[-+]?\d+)?")
 _PREFIXED = re.compile("0x[0-9a-f]+|0o[0-7]+|0b[01]+")
 VECTOR = re.compile(r"(.+?)\s?\[([0-9]{1,3})(?:\.\.|:)([0-9]{1,3})\]")  # D[3..0], or D[3:0]
 INDEXED = re.compile(r"(.+)\[([0-9]{1,3})\]")  # D[3] is a bit of D or, to Logisim, a width
+
+
+def sides_named(row: list[str]) -> list[str | None]:
+    """For a row such as `Inputs,,Outputs`, "in" or "out" for each cell. Otherwise nothing.
+
+    A label reaches over the empty cells after it, as a merged cell does.
+    """
+    sides: list[str | None] = []
+    for cell in row:
+        label = re.search(r"\b(in|out)puts?(?![a-z])", cell.lower())
+        if cell or not sides:
+            sides.append(label[1] if label else None)
+        else:
+            sides.append(sides[-1])
+    return sides if {"in", "out"} <= set(sides) else []
 
 
 def tidy(cell: str) -> str:
@@ -48,7 +63,7 @@ def as_digits(text: str) -> str | None:
     if is_dont_care(text):
         return "x" if text.startswith("d") else "x" * len(text)
     if _BIT_STRING.fullmatch(text):
-        return text.replace("-", "x")
+        return text.removeprefix("0b").replace("-", "x").replace(" ", "")
     written_out = _WRITTEN_OUT_BIT.fullmatch(text)
     return written_out[1] if written_out else None
 
