@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 
 from gatebrain import GatebrainError, read_table
 from gatebrain.errors import AmbiguousTable
+from gatebrain.tables.cubes import Contradiction
 
 AWKWARD = Path(__file__).parent / "fixtures" / "awkward"
 ADDER = [(a, b, c, a ^ b ^ c, int(a + b + c > 1)) for a, b, c in product((0, 1), repeat=3)]
@@ -76,7 +78,11 @@ def offered(read_with_choices):
     with pytest.raises(AmbiguousTable) as caught:
         read_with_choices()
     question = caught.value
-    return [reading(read_with_choices(**{question.option: choice})) for choice in question.readings]
+    readings = []
+    for choice in question.readings:
+        with suppress(Contradiction):  # any column is offered, even one that the rest cannot tell
+            readings.append(reading(read_with_choices(**{question.option: choice})))
+    return readings
 
 
 @pytest.mark.parametrize(

@@ -174,8 +174,8 @@ class _Assembly:
                 f"{self.source}: if one output is a quantity, all must be, but "
                 f"{shortened(described, 200)}. Use --outputs or --kinds."
             )
-        names, targets, _ = self._spread(self.outputs, "out")
-        return {"output_names": names, "targets": np.concatenate(targets, axis=1, dtype=np.uint8)}
+        names, arrays, _ = self._spread(self.outputs, "out")
+        return {"output_names": names, "targets": np.concatenate(arrays, axis=1, dtype=np.uint8)}
 
     def _classes(self, column: Column) -> dict[str, Any]:
         labels, places = column.categories(self.rows)
