@@ -260,5 +260,5 @@ def test_what_is_varied_joins_the_experiments_own_settings(name, added):
     experiment = experiments()[name]
     vary = "hidden=4;4,4;4,4,4" if name == "depth" else added[0].split()[-1]
     assert vary in experiment.change
-    labels = [result.label for result in Comparison.of_lesson(experiment).sweeps(1, vary)]
+    labels = [result.label for result in Comparison.of_experiment(experiment).sweeps(1, vary)]
     assert labels == [variant.label for variant in experiment.variants] + added

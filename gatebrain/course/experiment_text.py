@@ -4,6 +4,7 @@ from rich.text import Text
 from textual.binding import Binding
 from textual.geometry import Size
 
+from gatebrain.course.experiments import experiments
 from gatebrain.ui.palette import ink
 from gatebrain.ui.themes import palette_of
 from gatebrain.ui.widgets.picture import Picture
@@ -31,8 +32,6 @@ class ExperimentText(Picture):
     def follow(self, name: str | None) -> None:
         if name == self.following:
             return
-        from gatebrain.course.experiments import experiments
-
         experiment = experiments().get(name or "")
         self.following, self.display = name, experiment is not None
         self.parts = list(experiment.sections.items()) if experiment else []

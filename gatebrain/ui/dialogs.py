@@ -16,7 +16,10 @@ from textual.widgets import Button, Static
 
 from gatebrain.errors import GatebrainError
 from gatebrain.ui import glossary
-from gatebrain.ui.themes import SCREEN_STYLES
+from gatebrain.ui.destinations import DESTINATIONS
+from gatebrain.ui.keys import working_keys
+from gatebrain.ui.palette import ink
+from gatebrain.ui.themes import SCREEN_STYLES, palette_of
 from gatebrain.ui.widgets.field import TextField
 from gatebrain.ui.widgets.rows import Rows
 
@@ -95,7 +98,7 @@ class Confirm(Dialog[bool]):
 class ListDialog(Dialog[Answer]):
     """A dialog with a box and a list. Typing always goes to the box, and ↑ and ↓ to the list."""
 
-    AUTO_FOCUS = "TextField, Rows"
+    AUTO_FOCUS = "TextField"
     BINDINGS = [
         Binding("up", "move(-1)", "Up"),
         Binding("down", "move(1)", "Down"),
@@ -107,6 +110,7 @@ class ListDialog(Dialog[Answer]):
         super().__init__()
         self.choices = list(choices)  # each is a name and its meaning
         self.rows = Rows(self._line, "choices")
+        self.rows.can_focus = False
         self.rows.show(len(self.choices))
 
     def _line(self, index: int) -> Text:
@@ -122,9 +126,6 @@ class ListDialog(Dialog[Answer]):
         self.choices = list(choices)
         self.rows.show(len(self.choices), empty="Nothing matches.")
         self.rows.move_to(0)
-
-    def on_mount(self) -> None:
-        self.rows.can_focus = not self.query(TextField)
 
     def action_move(self, by: int) -> None:
         if self.choices:
@@ -278,3 +279,22 @@ class Help(Dialog[None]):
             box.border_subtitle = "↑↓ PgUp PgDn Scroll"
             yield VerticalScroll(Static(self.text))
             yield buttons(cancel="Esc Close")
+
+
+def help_for(screen: Screen[Any], title: str, about: str) -> Help:
+    """A screen's help: what it is for, the keys that work on it, and the words that it uses."""
+    palette = palette_of(screen.app)
+    paragraphs = [" ".join(paragraph.split()) for paragraph in about.split("\n\n")]
+    text = Text("\n\n".join(paragraphs) + "\n")
+    on_the_menu = {destination.key for destination in DESTINATIONS}
+    keys = [
+        (screen.app.get_key_display(binding), binding.description, binding.tooltip)
+        for binding, _ in working_keys(screen)
+        if not (binding.key in on_the_menu and binding.action.startswith("app.go("))
+    ]
+    keys.append(("^p", "Commands", "Search what can be done here, and the glossary"))
+    for key, name, meaning in keys:
+        text.append(f"\n{key:>7}  ", ink(palette.high, bold=True))
+        text.append(f"{name:13}")
+        text.append(meaning, ink(palette.muted))
+    return Help(title, text, visible_text(screen))

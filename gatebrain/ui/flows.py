@@ -1,4 +1,7 @@
-"""Steps that wait for the user or for slow work: asking, confirming and writing files."""
+"""Steps that wait for the user or for slow work: asking, confirming and writing files.
+
+The dialogs are imported when they are first needed, so that the first frame comes sooner.
+"""
 
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable

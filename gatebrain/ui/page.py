@@ -151,7 +151,7 @@ class Page(Screen[None]):
         self.redraw()
 
     def action_help(self) -> None:
-        from gatebrain.ui.help import help_for
+        from gatebrain.ui.dialogs import help_for
 
         about = f"{GUIDED}\n\n{self.ABOUT}" if self.has_class("guided") else self.ABOUT
         self.app.push_screen(help_for(self, self.HEADING or "gatebrain", about))

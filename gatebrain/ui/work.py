@@ -1,4 +1,4 @@
-"""One brain in the app, with its run and where it came from."""
+"""The unit of undo: a brain, and all that the app knows about it."""
 
 import re
 from collections.abc import Hashable

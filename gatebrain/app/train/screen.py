@@ -12,11 +12,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
+from gatebrain.app.train.options import Options
 from gatebrain.course.experiment_text import READ_ON_KEY, ExperimentText
 from gatebrain.inspect.surfaces.picture import gate_surfaces, plane_picture
 from gatebrain.inspect.surfaces.plane import Plane
 from gatebrain.recipe import Recipe, TableSource
 from gatebrain.recipe_file import recipe_text
+from gatebrain.tables.writing import to_csv
 from gatebrain.ui import sentences
 from gatebrain.ui.answers import RowFormat, gate_grid
 from gatebrain.ui.flows import flow, write_file
@@ -267,8 +269,6 @@ class TrainPage(Page):
 
     @flow
     async def action_options(self) -> None:
-        from gatebrain.app.train.options import Options
-
         self.session.set_training(False)
         scene, prompt = self.scene, self.session.prompt
         first, task = (scene.option, prompt.text) if scene and prompt else ("", "")
@@ -285,8 +285,6 @@ class TrainPage(Page):
             self.post_message(Restart(await to_thread(Work.fresh, table, chosen.recipe)))
 
     async def _write_recipe(self, recipe: Recipe) -> None:
-        from gatebrain.tables.writing import to_csv
-
         table = self.brain.table
         source = TableSource("gates") if self.brain.knows_gates else table.source
         if source is None:
