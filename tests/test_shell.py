@@ -30,7 +30,15 @@ async def test_a_paced_job_is_done_once_and_its_end_is_drawn(on_thread):
 
 @pytest.mark.parametrize(
     ("keys", "answer"),
-    [("", "one"), ("down", "two"), ("x y", "xy"), ("down x y", "xy"), ("x down", "two")],
+    [
+        ("", "one"),
+        ("down", "two"),
+        ("x y", "xy"),
+        ("down x y", "xy"),
+        ("x down", "two"),
+        ("end", "two"),
+        ("x home y", "yx"),
+    ],
 )
 async def test_enter_takes_whichever_of_the_box_and_the_list_was_used_last(keys, answer):
     answers = []

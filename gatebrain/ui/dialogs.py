@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from rich.text import Text
 from textual import on
+from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -104,6 +105,8 @@ class ListDialog(Dialog[Answer]):
         Binding("down", "move(1)", "Down"),
         Binding("pageup", "move(-10)", "Page up"),
         Binding("pagedown", "move(10)", "Page down"),
+        Binding("home", "jump(-1)", "First", priority=True),
+        Binding("end", "jump(1)", "Last", priority=True),
     ]
 
     def __init__(self, choices: Iterable[tuple[str, str]] = ()) -> None:
@@ -130,6 +133,11 @@ class ListDialog(Dialog[Answer]):
     def action_move(self, by: int) -> None:
         if self.choices:
             self.rows.action_move(by)
+
+    def action_jump(self, direction: int) -> None:
+        if any(box.value for box in self.query(TextField)):
+            raise SkipAction  # Home and End then move through the text
+        self.action_move(direction * len(self.choices))
 
 
 class Ask(ListDialog[Any]):
