@@ -13,11 +13,11 @@ from PIL import Image
 
 import gatebrain
 from gatebrain import GatebrainError
-from gatebrain.inspect import figures
+from gatebrain.inspect.figures.kinds import KINDS
 from gatebrain.inspect.surfaces.figure_parts import MARKS
 from gatebrain.ui.slide import LOW_TO_HIGH
 
-STILLS = [kind for kind in figures.KINDS if kind != "training"]
+STILLS = [kind for kind in KINDS if kind != "training"]
 
 
 def words(figure):

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,7 +33,9 @@ def test_switching_off_is_the_same_as_a_neuron_that_never_fires(brain):
 @given(st.lists(st.sampled_from("01-"), min_size=16, max_size=16))
 def test_a_sum_of_products_is_right_and_has_no_spare_term(wanted):
     ones, zeros = ([row for row, bit in enumerate(wanted) if bit == kind] for kind in "10")
-    text = sum_of_products("abcd", ones, zeros).replace("always", "1").replace("never", "0")
+    rows = np.array(list(product((0, 1), repeat=4)))[ones + zeros]
+    text = sum_of_products("abcd", rows, np.arange(len(rows)) < len(ones))
+    text = text.replace("always", "1").replace("never", "0")
 
     def truth(terms):
         return gatebrain.read_table(" | ".join(["0 & a & b & c & d", *terms])).targets[:, 0]

@@ -8,7 +8,7 @@ from gatebrain.inspect.hidden_space.picture import hidden_space_picture
 from gatebrain.inspect.hidden_space.projection import HiddenSpace
 from gatebrain.inspect.landscape.error_map import Landscape
 from gatebrain.inspect.landscape.picture import landscape_picture
-from gatebrain.inspect.surfaces.picture import UNDER_MARKS, plane_picture
+from gatebrain.inspect.surfaces.picture import plane_picture
 from gatebrain.inspect.surfaces.picture_parts import TAUGHT_MARKS, class_colour, paint_outputs
 from gatebrain.inspect.surfaces.plane import Plane, span
 from gatebrain.training.timeline import replayed
@@ -96,9 +96,7 @@ def test_in_the_terminal_a_right_rows_mark_is_on_its_own_colour(axes):
     brain = gatebrain.train(circle_with_squares())
     assert not len(brain.score.wrong)
     shades, box = Canvas(100, 1), Box(0, 0, 100, 1)
-    paint_outputs(
-        shades, box, brain, np.tile(np.linspace(0, 1, 100), (1, 2, 1)), 0, DARK, UNDER_MARKS
-    )
+    paint_outputs(shades, box, brain, np.tile(np.linspace(0, 1, 100), (1, 2, 1)), 0, DARK)
     allowed = {(x // 50, style.bgcolor.name) for x, style in enumerate(shades.styles[0])}
     picture = plane_picture(
         brain, Plane.first(brain.table)._replace(across=axes[0], up=axes[1]), 30, 12, DARK

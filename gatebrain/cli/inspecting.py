@@ -63,13 +63,13 @@ def inspect(as_json: bool, **options: Any) -> None:
     from gatebrain.circuits.margin_reports import margins_text, tolerance_sentence
     from gatebrain.circuits.margins import noise_margins, wire_tolerance
     from gatebrain.inspect.neurons import picture as show
-    from gatebrain.inspect.neurons.activity import NeuronActivity, hidden_neurons, value_names
+    from gatebrain.inspect.neurons.activity import NeuronActivity, hidden_neurons
     from gatebrain.ui.palette import TERMINAL
 
     brain = get_brain(**options)
     activity, table = NeuronActivity(brain), brain.table
     neurons = hidden_neurons(brain.network.architecture)
-    shown = {value_names(brain, n.layer)[n.unit]: n for n in neurons[:NEURONS_SHOWN]}
+    shown = {neuron.name(brain): neuron for neuron in neurons[:NEURONS_SHOWN]}
     margins = noise_margins(brain) if brain.knows_gates else {}
     tolerance = wire_tolerance(brain) if brain.knows_gates else None
     if as_json:

@@ -9,6 +9,7 @@ from gatebrain import files
 from gatebrain.cli.common import brain_options, force_option, get_brain, given, note, say
 from gatebrain.errors import counted, shortened
 from gatebrain.inspect import figures
+from gatebrain.inspect.figures import kinds
 
 if TYPE_CHECKING:
     from gatebrain.inspect.figures.animation import Animation
@@ -17,9 +18,9 @@ if TYPE_CHECKING:
 
 def figure_path(typed: str, kind: str, force: bool) -> Path:
     """Where a figure will go. Whatever would stop it is found before any training."""
-    figures.require_matplotlib()
-    path = files.destination(typed, *figures.endings_of(kind))
-    figures.check_ending(path, kind)
+    kinds.require_matplotlib()
+    path = files.destination(typed, *kinds.endings_of(kind))
+    kinds.check_ending(path, kind)
     files.check_writable(path, force)
     return path
 
@@ -31,7 +32,7 @@ def write_figure(figure: "Slide | Animation", path: Path, force: bool) -> Path:
     return written
 
 
-@click.command(epilog="\b\n" + "\n".join(f"{k:14}{about}" for k, about in figures.KINDS.items()))
+@click.command(epilog="\b\n" + "\n".join(f"{k:14}{about}" for k, about in kinds.KINDS.items()))
 @click.argument("kind")
 @click.option(
     "-o", "file", metavar="FILE", required=True, help=".png, .svg or .pdf; .gif for training."
@@ -44,7 +45,7 @@ def write_figure(figure: "Slide | Animation", path: Path, force: bool) -> Path:
 @force_option
 def plot(kind: str, file: str, force: bool, **options: Any) -> None:
     """Write a figure of a brain, as in `plot surface -o gates.png`."""
-    kind = figures.kind_named(kind)
+    kind = kinds.kind_named(kind)
     path = figure_path(file, kind, force)
     choices = {name: options.pop(name) for name in ("gate", "axes", "row", "output")}
     figure = figures.plot(get_brain(**options), kind, **given(choices))

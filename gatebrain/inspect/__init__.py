@@ -1,1 +1,1 @@
-"""What a brain does, as numbers: its neurons, its surfaces, one step of learning, its margins."""
+"""Looking inside a brain. Each view has a folder, and views.py lists them."""

@@ -6,7 +6,8 @@ from typing import Any
 from textual.dom import DOMNode
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect import figures
+from gatebrain.inspect.figures import kinds
+from gatebrain.inspect.figures.subject import Subject
 from gatebrain.storage.export_onnx import to_onnx
 from gatebrain.storage.export_python import to_python
 from gatebrain.ui.flows import ask, tell, write_file
@@ -30,23 +31,23 @@ async def export(node: DOMNode, brain: Brain) -> None:
 
 async def write_figure(node: DOMNode, state: State, kind: str | None = None, **view: Any) -> None:
     """Without a `kind`, it asks. `view` is the plane or the weights that are on screen."""
-    from gatebrain.inspect.figures.subject import Subject
-
-    figures.require_matplotlib()
-    kind = kind or await ask(node, "Which figure?", choices=figures.KINDS, placeholder=None)
+    kinds.require_matplotlib()
+    kind = kind or await ask(node, "Which figure?", choices=kinds.KINDS, placeholder=None)
     if kind is None:
         return
     notes: list[str] = []
 
     def content(path: Path) -> bytes:
-        figures.check_ending(path, kind)
+        from gatebrain.inspect.figures.drawing import figure_of
+
+        kinds.check_ending(path, kind)
         subject = Subject.chosen(state.brain)._replace(timeline=state.timeline, **view)
-        figure = figures.figure_of(subject, kind)
+        figure = figure_of(subject, kind)
         data = figure.as_bytes(path.suffix)
         notes[:] = figure.notes
         return data
 
-    first, *others = endings = figures.endings_of(kind)
+    first, *others = endings = kinds.endings_of(kind)
     question = f"Write the figure to which file? End it in {' or '.join(endings)}."
     if await write_file(node, question, f"{kind}{first}", content, *others) and notes:
         tell(node, " ".join(notes))

@@ -18,6 +18,7 @@ class ViewEntry(NamedTuple):
 
     name: str
     figure: str = ""  # what its figure shows, if it has one
+    under: str = ""  # the view whose tab it shares, if it has none of its own
 
     @property
     def title(self) -> str:
@@ -34,10 +35,11 @@ class ViewEntry(NamedTuple):
 
 VIEWS = (
     ViewEntry("network", figure="every neuron's picture, and the weights"),
+    ViewEntry("numbers", under="network"),
     ViewEntry("hidden-space", figure="the rows as the hidden layer passes them on"),
     ViewEntry("landscape", figure="the error over the weights, with the path taken"),
     ViewEntry("neurons"),
     ViewEntry("weights"),
     ViewEntry("backprop"),
 )
-VIEW_NAMES = tuple(view.name for view in VIEWS)
+VIEW_NAMES = tuple(view.name for view in VIEWS if not view.under)  # one for each tab

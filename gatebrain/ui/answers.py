@@ -183,7 +183,7 @@ class RowFormat:
         for column, (cell, colour) in enumerate(cells):
             style = ink(colour, bold=colour == palette.bad)
             if column == chosen_output:
-                style = ink(palette.background, palette.accent, bold=True)
+                style = palette.selected
                 cell = cell if self.tight_right or self.right[column] < 3 else f"[{cell}]"
             line.append(cell, style)
             if not self.tight_right:

@@ -14,9 +14,12 @@ from rich.style import Style
 from rich.text import Text
 
 from gatebrain.tables.table import Array
+from gatebrain.ui.palette import ink
 
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _PLAIN = Style()
+SOLID, DASHED, DOTTED = "-", "-----  ", "-   "  # which of a curve's dots are drawn
+Cell = tuple[int, int]  # x, y
 
 
 def abbreviated(name: str, width: int) -> str:
@@ -45,7 +48,13 @@ class Box(NamedTuple):
         return self.y + self.height
 
     @property
+    def centre(self) -> int:
+        """The column halfway across."""
+        return self.x + self.width // 2
+
+    @property
     def middle(self) -> int:
+        """The line halfway down."""
         return self.y + self.height // 2
 
     def dots_at(self, shares: Array) -> Array:
@@ -56,6 +65,28 @@ class Box(NamedTuple):
     def cells_at(self, shares: Array) -> tuple[Array, Array]:
         x, y = np.rint(self.dots_at(shares)).astype(int)
         return x // 2, y // 4
+
+
+def is_border(regions: Array) -> Array:
+    """Where a grid of numbers differs from its neighbour to the left or above."""
+    changes = np.zeros(regions.shape, bool)
+    changes[:, 1:] = regions[:, 1:] != regions[:, :-1]
+    changes[1:] |= regions[1:] != regions[:-1]
+    return changes
+
+
+@lru_cache(maxsize=1024)
+def curve_dots(start: Cell, end: Cell) -> Array:
+    """x and y of the braille dots on a gentle S from one cell to another."""
+    across, down = 2 * (end[0] - start[0]) + 1, 4 * (end[1] - start[1])
+    t = np.linspace(0, 1, max(2 * abs(across), 3 * abs(down), 2))
+    bend = 0.5 * t + 0.5 * t * t * (3 - 2 * t)
+    dots = np.rint([2 * start[0] + across * t, 4 * start[1] + down * bend + 1.4]).astype(int)
+    dots = dots[:, np.append(True, np.diff(dots).any(axis=0))]
+    # The corner of a stair is left out, since its two neighbours already touch.
+    is_corner = (np.abs(dots[:, 2:] - dots[:, :-2]) == 1).all(axis=0)
+    is_corner[1:] &= ~is_corner[:-1]
+    return np.delete(dots, np.flatnonzero(is_corner) + 1, axis=1)
 
 
 @lru_cache(maxsize=4096)
@@ -87,7 +118,9 @@ class Canvas:
             )
 
     def write_text(self, x: int, y: int, text: Text) -> None:
-        """A line whose every part has a style of its own."""
+        """A line in which each part has one style: its own, or else the line's."""
+        if isinstance(text.style, Style):
+            self.write(x, y, text.plain, text.style)
         for start, end, style in text.spans:
             self.write(x + cell_len(text.plain[:start]), y, text.plain[start:end], style)  # type: ignore[arg-type]
 
@@ -101,6 +134,10 @@ class Canvas:
         for y, row in enumerate(codes.tolist(), box.y):
             self.paste(box.x, y, [cells[code] for code in row])
 
+    def shade(self, box: Box, codes: Array, colours: Sequence[str]) -> None:
+        """Give each cell of `box` the background that its code names."""
+        self.fill(box, codes, [(" ", ink(colour, colour)) for colour in colours])
+
     def line(self, box: Box, shares: Array, colour: str, alone: bool = False) -> None:
         """Join up some places of `box` in braille. `alone` clears other dots out of its cells."""
         points = box.dots_at(np.nan_to_num(shares).clip(0, 1))
@@ -110,25 +147,19 @@ class Canvas:
         self._dots_over(x, y, colour, alone)
 
     def curve(
-        self, start: tuple[int, int], end: tuple[int, int], colour: str, dashed: bool, thick: bool
+        self, start: Cell, end: Cell, colour: str, dashes: str = SOLID, thick: bool = False
     ) -> None:
-        """An edge from one cell to another, which leaves and arrives level."""
-        across, down = 2 * (end[0] - start[0]) + 1, 4 * (end[1] - start[1])
-        t = np.linspace(0, 1, max(abs(across), abs(down) * 3 // 2, 1) + 1)
-        if dashed:
-            t = t[np.arange(len(t)) % 7 < 4]
-        x = np.rint(2 * start[0] + across * t).astype(int)
-        y = np.rint(4 * start[1] + 1.4 + down * t * t * (3 - 2 * t)).astype(int)
-        self._dots_over(x, y, colour)
+        """A network's edge from one cell to another."""
+        x, y = curve_dots(start, end)
+        is_drawn = np.resize([dash == "-" for dash in dashes], len(x))
+        x, y = x[is_drawn], y[is_drawn]
         if thick:
-            self._dots_over(x, y + 1, colour)
+            x, y = np.append(x, x), np.append(y, y + 1)
+        self._dots_over(x, y, colour)
 
     def borders(self, box: Box, regions: Array, colour: str) -> None:
         """Dots wherever `regions`, which has a number for each dot of `box`, changes."""
-        changes = np.zeros(regions.shape, bool)
-        changes[:, 1:] = regions[:, 1:] != regions[:, :-1]
-        changes[1:] |= regions[1:] != regions[:-1]
-        y, x = changes.nonzero()
+        y, x = is_border(regions).nonzero()
         self._dots_over(x + 2 * box.x, y + 4 * box.y, colour, alone=True)
 
     def _dots_over(self, x: Array, y: Array, colour: str, alone: bool = False) -> None:

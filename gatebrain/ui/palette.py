@@ -39,6 +39,11 @@ class Palette(NamedTuple):
         """Readable text on the colour of a value from -1 to 1."""
         return ink(self.background if abs(value) > 0.65 else self.text, self.signed(value))
 
+    @property
+    def selected(self) -> Style:
+        """The style of whatever the user has chosen."""
+        return ink(self.background, self.accent, bold=True)
+
     def series(self, index: int) -> str:
         colours = (self.accent, self.high, self.good, self.bad, self.low, self.text)
         return colours[index % len(colours)]

@@ -77,6 +77,14 @@ def is_own(ax: Axes) -> bool:
     return ax.get_gid() == "whole"
 
 
+def split(ax: Axes, width_ratios: tuple[int, int]) -> tuple[Axes, Axes]:
+    """Two axes side by side, in the place of those that fill a new figure."""
+    figure = ax.figure
+    ax.remove()
+    left, right = figure.subplots(1, 2, width_ratios=width_ratios)
+    return left, right
+
+
 def drawn(draw: Callable[[Axes], Caption], standing: str, ax: Axes | None = None) -> Slide:
     """A new figure or, with `ax`, the user's own."""
     if ax is not None:

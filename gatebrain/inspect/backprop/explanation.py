@@ -36,7 +36,7 @@ class Equation(NamedTuple):
 
 
 class Phase(Enum):
-    """What a section works out."""
+    """The part of a step that a section works out."""
 
     INPUTS = auto()
     FORWARD = auto()
@@ -74,7 +74,7 @@ def number(value: float, digits: int = DIGITS) -> str:
 
 
 class Explanation(ShownAsHtml):
-    """Print it to read it all. `error` and `gradients` hold its main numbers."""
+    """One step of learning with all its working. Print it, or read `error` and `gradients`."""
 
     def __init__(self, step: BackpropStep, digits: int = DIGITS) -> None:
         self.step, self.brain, self.digits = step, step.brain, digits
@@ -107,9 +107,8 @@ class Explanation(ShownAsHtml):
     @property
     def limits(self) -> str:
         large = max(self.brain.shape) > SHOWN or any(len(x.weights) > SHOWN for x in self.layers)
-        return (
-            f"Too large to write out whole: each layer's first {SHOWN} are shown." if large else ""
-        )
+        note = f"Too large to write out whole: each layer's first {SHOWN} are shown."
+        return note if large else ""
 
     def sections(self) -> list[Section]:
         last = len(self.layers) - 1
@@ -164,9 +163,8 @@ class Explanation(ShownAsHtml):
     def _inputs(self) -> Iterator[Equation]:
         scale, shift = (array[:, 0] for array in self.brain.encoding[:2])
         for i, name in enumerate(self.brain.table.input_names[:SHOWN]):
-            working = (
-                f"{self._factor(self.row[i])}·{self.number(scale[i])} + {self._factor(shift[i])}"
-            )
+            product = f"{self._factor(self.row[i])}·{self.number(scale[i])}"
+            working = f"{product} + {self._factor(shift[i])}"
             yield Equation(f"a({name})", working, self.step.trace.values[0][i, 0])
 
     def _forward(self, index: int) -> Iterator[Equation]:
@@ -184,7 +182,7 @@ class Explanation(ShownAsHtml):
                 yield Equation(f"a({units[j // each]})", call, a, neuron=neuron)
 
     def _taught(self) -> list[tuple[int, float, float]]:
-        """Each taught output's self.number, value and target."""
+        """Each taught output's index, value and target."""
         y, example = self.step.trace.values[-1][:, 0], self.step.example
         return [
             (k, y[k], example.targets[k, 0]) for k in np.flatnonzero(example.sample_weight).tolist()
@@ -278,47 +276,41 @@ class Explanation(ShownAsHtml):
             name, neuron = self.brain.table.output_names[k], Neuron(len(self.layers) - 1, k)
             yield Equation(f"δ({name})", working, step.trace.deltas[-1][k, 0], neuron=neuron)
 
+    def _upstream(self, index: int, j: int) -> str:
+        """Σ onward weight·onward δ, for one sum of a hidden layer."""
+        onward = self.layers[index + 1].weights[:, self._owner(index, j).unit]
+        return f"({self._products(onward, self.step.trace.deltas[index + 1][:, 0])})"
+
     def _deltas(self, index: int) -> Iterator[Equation]:
         step, unit = self.step, self.layers[index].activation
         slope = _derivative(unit, step.trace.sums[index])
         for j, name in enumerate(sum_names(self.brain, index)[:SHOWN]):
-            onward = self.layers[index + 1].weights[:, j // unit.sums_per_unit]
-            upstream = self._products(onward, step.trace.deltas[index + 1][:, 0])
-            working = f"({upstream})·{self._factor(float(slope[j]))}"
+            working = f"{self._upstream(index, j)}·{self._factor(float(slope[j]))}"
             delta = step.trace.deltas[index][j, 0]
             yield Equation(f"δ({name})", working, delta, neuron=self._owner(index, j))
 
     def parameters(self, index: int) -> Iterator[tuple[str, int, str, Neuron]]:
         """Each shown parameter's name, place in the flat array, gradient's working and neuron."""
         step, places = self.step, self.step.places.layers[index]
-        inputs = list(zip(value_names(self.brain, index - 1), step.trace.values[index][:, 0]))[
-            :SHOWN
-        ]
+        sources, inputs = value_names(self.brain, index - 1), step.trace.values[index][:, 0]
         for j, name in enumerate(sum_names(self.brain, index)[:SHOWN]):
             delta, neuron = step.trace.deltas[index][j, 0], self._owner(index, j)
-            for i, (source, value) in enumerate(inputs):
+            for i, source in enumerate(sources[:SHOWN]):
                 pull = self._pull(self._factor(self.layers[index].weights[j, i]))
-                yield (
-                    f"w({source}→{name})",
-                    places.weights[j, i],
-                    f"{self._factor(delta)}·{self._factor(value)}{pull}",
-                    neuron,
-                )
+                working = f"{self._factor(delta)}·{self._factor(inputs[i])}{pull}"
+                yield f"w({source}→{name})", places.weights[j, i], working, neuron
             if places.biases.size:
                 yield f"bias({name})", places.biases[j, 0], "", neuron
             if slopes_of(places).size:
-                onward = self._products(
-                    self.layers[index + 1].weights[:, j], step.trace.deltas[index + 1][:, 0]
-                )
-                working = f"({onward})·min({self.number(step.trace.sums[index][j, 0])}, 0)"
+                z = self.number(step.trace.sums[index][j, 0])
+                working = f"{self._upstream(index, j)}·min({z}, 0)"
                 yield f"slope({name})", slopes_of(places)[j, 0], working, neuron
 
     def _gradients(self, index: int) -> Iterator[Equation]:
+        gradient = self.step.gradient.parameters
         for name, place, working, neuron in self.parameters(index):
             check = f"numerical: {self.number(round(self.step.numerical_gradient(place), 9))}"
-            yield Equation(
-                f"dE/d{name}", working, self.step.gradient.parameters[place], check, neuron
-            )
+            yield Equation(f"dE/d{name}", working, gradient[place], check, neuron)
 
     def _update_rule(self) -> str:
         optimizer, rate = self.step.optimizer, self.number(self.step.rate)

@@ -1,13 +1,12 @@
 """Checking derivatives against finite differences, which know nothing of calculus."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gatebrain.brains.measuring import examples_of, gradient_of, measure
-from gatebrain.nn import Activation, Architecture, Examples, Loss, Network
+from gatebrain.nn import Activation, Architecture, Loss, Network
 from gatebrain.parts import part_for
 from gatebrain.recipe import Recipe
 from gatebrain.tables.table import Array
@@ -70,12 +69,12 @@ def check_gradients(
     return max(checks, key=lambda check: check.difference)
 
 
-def numerical_gradient(network: Network, examples: Examples, loss: Loss, place: int) -> float:
-    """(E(p + h) - E(p - h)) / 2h for one parameter p."""
+def numerical_gradient(error_of: Callable[[Network], Any], network: Network, place: int) -> float:
+    """(E(p + h) - E(p - h)) / 2h for one parameter p, which is then put back."""
     original, errors = network.parameters[place], []
     for nudge in (NUDGE, -NUDGE):
         network.parameters[place] = original + nudge
-        errors.append(measure(network, examples, loss)[0])
+        errors.append(error_of(network))
     network.parameters[place] = original
     return float(errors[0] - errors[1]) / (2 * NUDGE)
 
@@ -83,44 +82,31 @@ def numerical_gradient(network: Network, examples: Examples, loss: Loss, place: 
 def _checks(architecture: Architecture, loss: Loss) -> Iterator[GradientCheck]:
     for unit in architecture.activations:
         if unit.sums_per_unit == 1 and type(unit).derivative is not Activation.derivative:
-            yield from _slopes(unit, "at z = {:.4g}", unit.forward, unit.derivative, _SUMS)
+            yield from _slopes(unit, "at z = {:.4g}", _SUMS)
     is_bounded = architecture.activations[-1].name in ("sigmoid", "softmax")
     outputs = _OUTPUTS if is_bounded or loss.is_built_in else np.append(_OUTPUTS, _SUMS)
     for target in (0, 1):
         t = np.full((1, len(outputs)), float(target))
-        forward, derivative = (partial(_with_target, f, t) for f in (loss.forward, loss.derivative))
-        yield from _slopes(loss, f"at y = {{:.4g}}, t = {target}", forward, derivative, outputs)
+        yield from _slopes(loss, f"at y = {{:.4g}}, t = {target}", outputs, t)
 
     rng = np.random.default_rng(0)
     network = Network(architecture, rng.normal(0, 0.7, architecture.parameter_count))
     examples = examples_of(rng.normal(size=(3, 8)), np.eye(3)[rng.integers(0, 3, 8)])
     for place, got in enumerate(gradient_of(network, examples, loss).parameters.tolist()):
-        expected = numerical_gradient(network, examples, loss, place)
+        expected = numerical_gradient(lambda n: measure(n, examples, loss)[0], network, place)
         yield GradientCheck("Network.backward", f"for parameter {place}", expected, got)
 
 
-def _with_target(method: Callable[[Array, Array], Array], t: Array, y: Array) -> Array:
-    return method(y, t)
-
-
-def _slopes(
-    part: object,
-    place: str,
-    forward: Callable[[Array], Array],
-    derivative: Callable[[Array], Array],
-    points: Array,
-) -> Iterator[GradientCheck]:
-    """The point at which `derivative` is furthest from the slope of `forward`."""
+def _slopes(part: Any, place: str, points: Array, *targets: Array) -> Iterator[GradientCheck]:
+    """The point at which a part's `derivative` is furthest from the slope of its `forward`."""
     x = points[np.newaxis]
-    below, here, above = (forward(x + nudge)[0] for nudge in (-NUDGE, 0, NUDGE))
+    below, here, above = (part.forward(x + nudge, *targets)[0] for nudge in (-NUDGE, 0, NUDGE))
     left, right = (here - below) / NUDGE, (above - here) / NUDGE
     smooth = np.abs(left - right) <= KINK * np.maximum(1, np.abs(left))
-    slopes = np.broadcast_to(derivative(x), x.shape)[0]
+    expected, got = (left + right) / 2, np.broadcast_to(part.derivative(x, *targets), x.shape)[0]
     method = f"{type(part).__name__}.derivative"
     checks = [
-        GradientCheck(
-            method, place.format(points[n]), float(left[n] + right[n]) / 2, float(slopes[n])
-        )
+        GradientCheck(method, place.format(points[n]), float(expected[n]), float(got[n]))
         for n in np.flatnonzero(smooth)
     ]
     if checks:

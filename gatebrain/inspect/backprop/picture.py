@@ -4,10 +4,10 @@ import numpy as np
 
 from gatebrain.inspect.backprop.explanation import Explanation, Phase
 from gatebrain.inspect.backprop.pages import BackpropPage
-from gatebrain.inspect.diagram import MOST_UNITS, DiagramLayout, draw_edges
+from gatebrain.inspect.diagram import MOST_UNITS, DiagramLayout
 from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.tables.table import Array
-from gatebrain.ui.canvas import Canvas
+from gatebrain.ui.canvas import DOTTED, Canvas, curve_dots
 from gatebrain.ui.palette import Palette, ink
 
 COLUMN_WIDTH = 26
@@ -29,13 +29,22 @@ def step_picture(
     room = {c: max(NUMBER_WIDTH, *map(len, texts)) for c, texts in numbers.items()}
     layout = DiagramLayout(brain, room, Neuron(page.layer, page.units[0]), width, height)
     for c in range(first, first + count - 1):
-        _edges(canvas, layout, explanation, page, c, {c, c + 1} == {own, other}, palette)
+        lit = layout.edges_of(c, own, page.units if other in (c, c + 1) else [])
+        _draw_edges(canvas, layout, c, lit, palette)
+        if lit.sum() <= MOST_LABELS and explanation.layers[c].activation.sums_per_unit == 1:
+            # A label goes nearer the end where the lit edges have spread apart.
+            along = 0.2 if lit.any(axis=0).sum() > 1 else 0.8 if lit.sum() > 1 else 0.5
+            name, values = _edge_numbers(explanation, page, c)
+            for j, i in np.argwhere(lit).tolist():
+                value = explanation.number(values[layout.shown[c + 1][j], layout.shown[c][i]])
+                dots = curve_dots(*layout.ends(c, j, i))
+                _label_edge(canvas, dots, along, f" {name}={value} ", palette)
     layout.write_titles(canvas, palette)
     for c, units in layout.shown.items():
         for unit, label, y in zip(units, layout.labels[c], layout.rows[c]):
             style, ends = ink(palette.muted, palette.faded(palette.muted, 0.15)), "  "
             if c == own and unit in page.units:
-                style, ends = ink(palette.background, palette.accent, bold=True), "[]"
+                style, ends = palette.selected, "[]"
             elif c == other:
                 style = ink(palette.text, palette.faded(palette.accent, 0.35), bold=True)
             text = f"{ends[0]}{label}  {numbers[c][unit]:{room[c]}}{ends[1]}"
@@ -65,46 +74,26 @@ def _numbers(explanation: Explanation, page: BackpropPage, column: int) -> list[
     return ["a=?"] * len(texts) if phase is Phase.FORWARD and column > page.layer else texts
 
 
-def _edges(
-    canvas: Canvas,
-    layout: DiagramLayout,
-    explanation: Explanation,
-    page: BackpropPage,
-    column: int,
-    is_lit: bool,
-    palette: Palette,
+def _draw_edges(
+    canvas: Canvas, layout: DiagramLayout, c: int, lit: Array, palette: Palette
 ) -> None:
-    """The edges that leave `column`. A lit one is drawn even if its weight is 0."""
-    layer = explanation.layers[column]
-    ends, starts = layout.shown[column + 1], layout.shown[column]
-    weights = layer.weights[:: layer.activation.sums_per_unit][np.ix_(ends, starts)]
-    lit = np.zeros(weights.shape, bool)
-    if is_lit and column == page.layer:
-        lit[np.isin(ends, page.units)] = True
-    elif is_lit:
-        lit[:, np.isin(starts, page.units)] = True
-    x, y, edge, along = geometry = layout.edges(column)
+    """The edges that leave column `c`. A lit one is drawn even if its weight is 0."""
+    weights = layout.weights(c)
     if weights.size <= 2 * canvas.height:
-        faint = ~lit.ravel()[edge] & (along % 4 == 0)
-        style = ink(palette.faded(palette.muted, 0.6))
-        canvas.dots(x[faint], y[faint], np.zeros(faint.sum(), int), [style])
-    if lit.sum() > 2 * canvas.height:  # a thicket, so only the largest
-        scaled = weights * lit / (np.abs(weights).max() or 1)
-        draw_edges(canvas, geometry, scaled.ravel(), np.zeros(lit.size, bool), palette)
-    elif lit.any():
-        signs = np.where(weights < 0, -0.5, 0.5) * lit
-        draw_edges(canvas, geometry, signs.ravel(), lit.ravel(), palette)
-    if 0 < lit.sum() <= MOST_LABELS and layer.activation.sums_per_unit == 1:
-        # A label goes nearer the end where the lit edges have spread apart.
-        share = 0.2 if lit.any(axis=0).sum() > 1 else 0.8 if lit.sum() > 1 else 0.5
-        name, values = _edge_numbers(explanation, page, column)
-        for j, i in np.argwhere(lit).tolist():
-            text = f" {name}={explanation.number(values[ends[j], starts[i]])} "
-            dots = np.flatnonzero(edge == j * len(starts) + i)
-            left, right, at = x[dots[0]] // 2, x[dots[-1]] // 2 + 1, dots[int(share * len(dots))]
-            if len(text) <= right - left:
-                start = min(max(left, x[at] // 2 - len(text) // 2), right - len(text))
-                canvas.write(start, y[at] // 4, text, ink(palette.text, bold=True))
+        for edge in np.argwhere(~lit).tolist():
+            canvas.curve(*layout.ends(c, *edge), palette.faded(palette.muted, 0.6), DOTTED)
+    if lit.sum() > 2 * canvas.height:  # too many to tell apart, so only the largest
+        layout.draw_edges(canvas, c, weights * lit, np.zeros_like(lit), palette)
+    else:
+        layout.draw_edges(canvas, c, np.where(weights < 0, -0.5, 0.5) * lit, lit, palette)
+
+
+def _label_edge(canvas: Canvas, dots: Array, along: float, text: str, palette: Palette) -> None:
+    x, y = dots[0] // 2, dots[1] // 4
+    left, right, at = x[0], x[-1] + 1, int(along * len(x))
+    if len(text) <= right - left:
+        start = min(max(left, x[at] - len(text) // 2), right - len(text))
+        canvas.write(start, y[at], text, ink(palette.text, bold=True))
 
 
 def _edge_numbers(explanation: Explanation, page: BackpropPage, layer: int) -> tuple[str, Array]:

@@ -6,11 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.layers import blank_network
 from gatebrain.brains.measuring import examples_of, measure
 from gatebrain.brains.questions import row_text
 from gatebrain.errors import GatebrainError
-from gatebrain.inspect.backprop.gradient_check import NUDGE, numerical_gradient
+from gatebrain.inspect.backprop.gradient_check import numerical_gradient
 from gatebrain.nn import Descent, Network, Optimizer, descend
 from gatebrain.parts import part_for
 from gatebrain.tables.table import Array
@@ -18,7 +17,7 @@ from gatebrain.training.defaults import usual_rate
 
 
 class BackpropStep:
-    """The forward pass, the error, the error terms, the gradient and the update.
+    """One step of backpropagation on one row, from the forward pass to the update.
 
     The update is plain descent or, with `own_optimizer`, the first step of the brain's optimiser.
     The error is the row's own, plus any penalty on the weights.
@@ -81,15 +80,4 @@ class BackpropStep:
         return self.brain.network.copy()
 
     def numerical_gradient(self, place: int) -> float:
-        slope = numerical_gradient(self._nudged, self.example, self.loss, place)
-        if self.penalty:
-            slope += self._numerical_penalty_gradient(place)
-        return slope
-
-    def _numerical_penalty_gradient(self, place: int) -> float:
-        alone = blank_network(self.brain.network.architecture)  # the rest would only cancel
-        penalties = []
-        for nudge in (NUDGE, -NUDGE):
-            alone.parameters[place] = self.brain.network.parameters[place] + nudge
-            penalties.append(self.penalty.of(alone))
-        return float(penalties[0] - penalties[1]) / (2 * NUDGE)
+        return numerical_gradient(self.error_of, self._nudged, place)

@@ -1,6 +1,5 @@
 """One step of learning, page by page."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -8,7 +7,6 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.message import Message
 
 from gatebrain.brains.brain import MAX_WEIGHT, Brain
 from gatebrain.brains.questions import row_text
@@ -17,47 +15,35 @@ from gatebrain.inspect.backprop.pages import pages
 from gatebrain.inspect.backprop.picture import step_picture
 from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.backprop.text import section_text
+from gatebrain.inspect.backprop.worksheet import worksheet
 from gatebrain.inspect.view import ROW_KEYS, View
 from gatebrain.ui.background import SlowValue
+from gatebrain.ui.flows import ask, complain, flow, write_file
 from gatebrain.ui.palette import ink
+from gatebrain.ui.scene import Scene
 from gatebrain.ui.widgets.picture import Picture
 
 DIGITS = 3
 LEAST_WORKING = 8  # lines, with the border
 
 
-@dataclass
-class WriteWorksheet(Message):
-    """Write this step to a file."""
-
-    explanation: Explanation
-
-
-@dataclass
-class ApplyStep(Message):
-    """Replace the brain with the one that this step makes of it."""
-
-    before: Brain
-    after: Brain
-
-
 class BackpropView(View):
     """The network, lit where the page speaks of it, over the page's working."""
 
-    NAME = "Backprop"
+    HELP = "Backprop: one step of learning, page by page."
     STYLES = """
     #step-picture { height: 5; padding: 0 1; }
     #step-working { padding-left: 1; scrollbar-gutter: stable; }
     #step-applied { height: auto; padding: 0 1; }
     """
     BINDINGS = [
-        Binding("enter", "turn(1)", "Next", tooltip="The next page of the step"),
-        Binding("backspace", "turn(-1)", "Back"),
+        Binding("enter", "page(1)", "Next", tooltip="The next page of the step"),
+        Binding("backspace", "page(-1)", "Back"),
         *ROW_KEYS,
         Binding("y", "apply", "Apply", tooltip="Change the weights as this step says"),
         Binding("w", "write", "Write", tooltip="A Markdown worksheet, with or without answers"),
     ]
-    page = 0
+    _page = 0  # counted round and round
     _applied: tuple[BackpropStep, Brain] | None = None
 
     def compose(self) -> ComposeResult:
@@ -73,16 +59,19 @@ class BackpropView(View):
     def prepare(self) -> None:
         self.explanation = Explanation(BackpropStep(self.brain, self.selection.row), DIGITS)
         every = pages(self.explanation)
-        self.page %= len(every)
-        self.shown = every[self.page]
-        title = f"{self.page + 1}/{len(every)} {self.shown.section.title}"
+        self.index = self._page % len(every)
+        self.shown = every[self.index]
+        title = f"{self.index + 1}/{len(every)} {self.shown.section.title}"
         self.text.caption(title, self.explanation.limits or self.explanation.title)
         has_room = self.size.height > 2 * LEAST_WORKING
         text = partial(section_text, self.shown.section, self.palette, DIGITS, has_room)
-        self.working.ask((self.brain, self.selection.row, self.page, self.palette, has_room), text)
+        self.working.ask((self.brain, self.selection.row, self.index, self.palette, has_room), text)
         self.outcome.display = self._applied is not None and self._applied[1] is self.brain
         wanted = max(max(self.brain.shape) + 1, self.size.height // 2)
         self.picture.styles.height = max(0, min(wanted, self.size.height - LEAST_WORKING))
+
+    def stage(self, scene: Scene) -> None:
+        self._page = scene.page
 
     def on_resize(self) -> None:
         self.redraw()
@@ -104,22 +93,27 @@ class BackpropView(View):
         with np.errstate(all="ignore"):
             network = step.updated
         if not np.abs(network.parameters).max() < MAX_WEIGHT:
-            self.notify(
-                "This step would make the weights too large. Lower the learning rate.",
-                severity="error",
-            )
+            complain(self, "This step would make the weights too large. Lower the learning rate.")
             return
         after = self.brain.with_network(network)
         self._applied = step, after
-        self.post_message(ApplyStep(self.brain, after))
+        if self.inspector.session.brain is self.brain:  # training may have gone on meanwhile
+            self.inspector.edit(lambda work: (after, {}))
 
-    def action_turn(self, by: int) -> None:
-        self.page += by
+    def action_page(self, by: int) -> None:
+        self._page = self.index + by
         self.text.scroll_home(animate=False)
         self.redraw()
 
-    def action_write(self) -> None:
-        self.post_message(WriteWorksheet(Explanation(self.explanation.step)))
+    @flow
+    async def action_write(self) -> None:
+        explanation = Explanation(self.explanation.step)
+        kinds = {"blank": "for a student to fill in", "answers": "with all the working"}
+        if kind := await ask(self, "Which worksheet?", choices=kinds, placeholder=None):
+            question, name = "Write it to which file?", f"worksheet-{kind}.md"
+            await write_file(
+                self, question, name, lambda _: worksheet(explanation, kind == "answers")
+            )
 
 
 def change_text(old: float, new: float) -> str:

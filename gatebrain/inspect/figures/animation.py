@@ -16,12 +16,12 @@ from PIL import Image
 
 from gatebrain import files
 from gatebrain.errors import GatebrainError
-from gatebrain.inspect.figures import check_ending
 from gatebrain.inspect.figures.curves import error_curves
+from gatebrain.inspect.figures.kinds import check_ending
 from gatebrain.inspect.figures.subject import NO_EARLIER_WEIGHTS, Subject
 from gatebrain.inspect.surfaces import figure as surfaces
 from gatebrain.inspect.surfaces.figure_parts import Frame, key_to_marks
-from gatebrain.ui.slide import COLOURS, STYLE, Caption, drawn
+from gatebrain.ui.slide import COLOURS, STYLE, Caption, drawn, split
 
 MOST_FRAMES, DOTS_PER_INCH = 40, 96
 RUN_TIME, FIRST_PAUSE, LAST_PAUSE = 6000, 800, 2500  # in milliseconds
@@ -62,7 +62,7 @@ def animate(subject: Subject) -> Animation:
 
 
 class _Film:
-    """The axes and their labels are drawn once. Each picture adds only what moves."""
+    """The frames of an animation. The axes are drawn once, and each frame adds what moves."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject, self.timeline = subject, subject.earlier_weights()
@@ -75,10 +75,8 @@ class _Film:
         key: list[Artist] = []
         left_out = f"The surfaces are left out: {NO_EARLIER_WEIGHTS}."
         if self.timeline.snapshots:
-            figure, planes = ax.figure, self.subject.planes
-            ax.remove()
-            ratios = (3, 2) if len(planes) > 1 else (1, 1)
-            self.surfaces, self.error = figure.subplots(1, 2, width_ratios=ratios)
+            planes = self.subject.planes
+            self.surfaces, self.error = split(ax, (3, 2) if len(planes) > 1 else (1, 1))
             self.frames = surfaces.lay_out(self.surfaces, brain, planes)
             key, left_out = key_to_marks(brain, may_be_wrong=True), surfaces.left_out(self.subject)
         curves = error_curves(self.error, brain)

@@ -12,7 +12,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.errors import counted, shortened
 from gatebrain.inspect.figures.subject import Subject
 from gatebrain.training.sweeps import SweepResult
-from gatebrain.ui.slide import COLOURS, DASHES, INK, Caption, Slide, drawn, is_own, plain
+from gatebrain.ui.slide import COLOURS, DASHES, INK, Caption, Slide, drawn, is_own, plain, split
 
 
 def draw_error(ax: Axes, subject: Subject) -> Caption:
@@ -64,16 +64,13 @@ def sweep_figure(results: Sequence[SweepResult], ax: Axes | None = None) -> Slid
 
 def _draw_sweep(results: Sequence[SweepResult], ax: Axes) -> Caption:
     if is_own(ax):
-        figure = ax.figure
-        ax.remove()
-        ax, bars = figure.subplots(1, 2, width_ratios=(3, 2))
+        ax, bars = split(ax, (3, 2))
         _draw_outcomes(bars, results)
     key: list[Artist] = []
     for index, result in enumerate(results):
         colour, dashes = COLOURS[index % len(COLOURS)], DASHES[index % len(DASHES)]
-        key += ax.plot(
-            *result.curve, label=plain(result.label, 28), color=colour, ls=dashes, lw=2.4
-        )
+        label = plain(result.label, 28)
+        key += ax.plot(*result.curve, label=label, color=colour, ls=dashes, lw=2.4)
     ax.set_xscale("symlog", linthresh=1, linscale=0.3)  # which has room for epoch 0
     ax.set_xlim(left=0)
     ax.xaxis.set_major_formatter("{x:,.0f}")

@@ -19,7 +19,7 @@ NO_EARLIER_WEIGHTS = "its recipe does not give this brain back, or would take to
 
 
 class Subject(NamedTuple):
-    """`plane` is for the figures that draw just one, and `planes` for those that draw several."""
+    """What a figure is of. Some figures draw the one `plane`, and others all the `planes`."""
 
     brain: Brain
     plane: Plane

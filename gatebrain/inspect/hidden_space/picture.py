@@ -7,13 +7,8 @@ from gatebrain.brains.questions import row_text
 from gatebrain.errors import shortened
 from gatebrain.inspect.hidden_space.projection import NAMED_ROWS, HiddenSpace
 from gatebrain.inspect.surfaces.picture import draw_axes, draw_surface
-from gatebrain.inspect.surfaces.picture_parts import (
-    class_colour,
-    key_to_marks,
-    mark_rows,
-    with_own_answers,
-)
-from gatebrain.inspect.surfaces.plane import Plane, kinds_of_rows, scores
+from gatebrain.inspect.surfaces.picture_parts import Marks, class_colour, key_to_marks
+from gatebrain.inspect.surfaces.plane import Plane, kinds_of_rows, scores, shares_of
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Box, Canvas
 from gatebrain.ui.palette import Palette, ink
@@ -34,17 +29,10 @@ def hidden_space_picture(
 
     after = Box(before.right + 3, 1, min(width - before.right - 4, 3 * height), height - 3)
     space = HiddenSpace.of(brain, plane)
-    heading = (
-        "as the hidden layer passes them on"
-        if brain.shape[2:]
-        else "no hidden layer: nothing moves them"
-    )
-    canvas.centre(after.x + after.width // 2, 0, heading, title)
+    canvas.centre(after.centre, 0, space.heading, title)
     _draw_space(canvas, after, space, plane.output, palette)
     axes = f"→ {space.names[0]}" + (f"   ↑ {space.names[1]}" if space.names[1] else "")
-    canvas.centre(
-        after.x + after.width // 2, after.bottom, shortened(axes, after.width), ink(palette.muted)
-    )
+    canvas.centre(after.centre, after.bottom, shortened(axes, after.width), ink(palette.muted))
     key = key_to_marks(brain, palette)
     key.append(f"  ⠒⠒ {space.border_name}  ", ink(palette.text))
     if space.grid.size:
@@ -56,17 +44,17 @@ def hidden_space_picture(
 def _draw_space(
     canvas: Canvas, box: Box, space: HiddenSpace, output: int, palette: Palette
 ) -> None:
-    brain, shares = space.brain, space.shares(space.points)
+    brain, shares = space.brain, shares_of(space.points, space.limits)
     outputs = space.outputs(2 * box.width, 4 * box.height)  # one for each braille dot
-    cells = with_own_answers(outputs[:, 2::4, ::2], box, brain, space.rows, shares, output)
+    marks = Marks(box, brain, space.rows, shares, output)
+    cells = marks.with_own_answers(outputs[:, 2::4, ::2])
     tints = [palette.faded(class_colour(n, palette), 0.16) for n in range(6)]
-    choices = scores(brain, cells, output).argmax(axis=0)
-    canvas.fill(box, choices % 6, [(" ", ink(tint, tint)) for tint in tints])
+    canvas.shade(box, scores(brain, cells, output).argmax(axis=0) % 6, tints)
 
     for line in space.grid.transpose(1, 0, 2):
-        canvas.line(box, space.shares(line), palette.faded(palette.accent, 0.65))
+        canvas.line(box, shares_of(line, space.limits), palette.faded(palette.accent, 0.65))
     canvas.borders(box, scores(brain, outputs, output).argmax(axis=0), palette.text)
-    mark_rows(canvas, box, brain, space.rows, shares, output, palette)
+    marks.draw(canvas, palette)
     if len(brain.table) <= NAMED_ROWS:
         _name_rows(canvas, box, space, shares, output, palette)
 

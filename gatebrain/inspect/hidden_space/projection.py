@@ -6,7 +6,7 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.inspect.neurons.activity import value_names
-from gatebrain.inspect.surfaces.plane import Plane, nearest, shuffled_rows, span
+from gatebrain.inspect.surfaces.plane import Plane, grid_points, nearest, shares_of, shuffled_rows
 from gatebrain.tables.table import Array
 
 GRID_LINES, POINTS_ON_A_LINE = 7, 60
@@ -15,15 +15,16 @@ RANGES = {"sigmoid": (0, 1), "tanh": (-1, 1)}
 
 
 class HiddenSpace(NamedTuple):
-    """A place (x, y) stands for the hidden values x · axes[0] + y · axes[1], plus a row's `rest`.
+    """The last hidden layer's values, projected on a plane.
 
+    A place (x, y) stands for the values x · axes[0] + y · axes[1], plus a row's `rest`.
     The rest changes the answer only among more than three classes. It is then the nearest row's.
     """
 
     brain: Brain
     rest: Array  # (units, rows): the part of each row's values that is not in the plane
     axes: Array  # (2, units)
-    names: tuple[str, str]
+    names: tuple[str, ...]  # of the two axes
     rows: Array  # which rows of the table are shown
     points: Array  # (2, rows)
     grid: Array  # (2, lines, points): the input square's grid, as the layer bends it; or no lines
@@ -42,17 +43,16 @@ class HiddenSpace(NamedTuple):
         rest = values - axes.T @ points
         grid = np.empty((2, 0, POINTS_ON_A_LINE))
         if not plane.is_mosaic(table):  # a mosaic's lines would break at every row
-            bent = axes @ _hidden_values(brain, _grid_rows(brain, plane))
-            grid = bent.reshape(2, -1, POINTS_ON_A_LINE)
+            low, high = plane.limits(table).T[..., np.newaxis]
+            inputs = plane.rows_at(low + (high - low) * grid_lines().reshape(2, -1))
+            grid = (axes @ _hidden_values(brain, inputs)).reshape(2, -1, POINTS_ON_A_LINE)
         everything = np.hstack([points, grid.reshape(2, -1)])
         limits = np.column_stack([everything.min(axis=1), everything.max(axis=1)])
         unit = brain.network.layers[depth - 1].activation.name
         if depth and len(values) <= 2 and unit in RANGES:  # a frame that holds still
             limits = np.array([RANGES[unit]] * 2, float)
         margin = np.maximum(0.08 * np.ptp(limits, axis=1, keepdims=True), 0.01)
-        return cls(
-            brain, rest, axes, (names[0], names[1]), rows, points, grid, limits + margin * [-1, 1]
-        )
+        return cls(brain, rest, axes, names, rows, points, grid, limits + margin * [-1, 1])
 
     @property
     def is_mosaic(self) -> bool:
@@ -63,24 +63,21 @@ class HiddenSpace(NamedTuple):
     def border_name(self) -> str:
         return "where the answer changes" if self.is_mosaic else "the output's straight line"
 
-    def shares(self, places: Array) -> Array:
-        """(2, places): how far across and up the picture each is, from 0 to 1."""
-        low, size = self.limits[:, :1], np.ptp(self.limits, axis=1, keepdims=True)
-        return np.asarray((places - low) / size)
+    @property
+    def heading(self) -> str:
+        if len(self.brain.shape) == 2:
+            return "no hidden layer: nothing moves them"
+        return "as the hidden layer passes them on"
 
     def outputs(self, width: int, height: int) -> Array:
         """(outputs, height, width): what the output layer answers all over the picture."""
-        x, y = np.meshgrid(
-            np.linspace(self.limits[0, 0], self.limits[0, 1], width),
-            np.linspace(self.limits[1, 0], self.limits[1, 1], height)[::-1],
-        )
         weights, biases, activation = self.brain.network.layers[-1]
         offsets = weights @ self.rest + (biases if biases.size else 0)
         if self.is_mosaic:
-            offset = offsets[:, nearest(self.shares(self.points), width, height)]
+            offset = offsets[:, nearest(shares_of(self.points, self.limits), width, height)]
         else:
             offset = offsets.mean(axis=1, keepdims=True)
-        sums = (weights @ self.axes.T) @ np.array([x.ravel(), y.ravel()]) + offset
+        sums = (weights @ self.axes.T) @ grid_points(self.limits, width, height) + offset
         return self.brain.encoding.answers(activation.forward(sums)).T.reshape(-1, height, width)
 
 
@@ -88,14 +85,13 @@ def _hidden_values(brain: Brain, rows: Array) -> Array:
     return np.asarray(brain.network.forward(brain.encoding(rows)).values[-2])
 
 
-def _grid_rows(brain: Brain, plane: Plane) -> Array:
-    (x0, x1), (y0, y1) = span(brain.table, plane.across), span(brain.table, plane.up)
+def grid_lines() -> Array:
+    """(2, lines, points): a grid over the square from 0 to 1."""
     along, apart = np.meshgrid(np.linspace(0, 1, POINTS_ON_A_LINE), np.linspace(0, 1, GRID_LINES))
-    x, y = np.vstack([along, apart]), np.vstack([apart, along])
-    return plane.rows_at(brain.table, x0 + x * (x1 - x0), y0 + y * (y1 - y0))
+    return np.array([np.vstack([along, apart]), np.vstack([apart, along])])
 
 
-def _telling_axes(brain: Brain, values: Array, output: int) -> tuple[Array, tuple[str, str]]:
+def _telling_axes(brain: Brain, values: Array, output: int) -> tuple[Array, tuple[str, ...]]:
     """The direction that the output looks along, and the one with the most spread left."""
     weights = brain.network.layers[-1].weights
     if brain.table.classes and len(weights) > 2:  # only the differences between classes count

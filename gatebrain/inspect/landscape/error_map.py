@@ -8,7 +8,7 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import examples_of, gradient_of, measure
 from gatebrain.errors import GatebrainError
-from gatebrain.inspect.surfaces.plane import shuffled_rows
+from gatebrain.inspect.surfaces.plane import grid_points, shuffled_rows
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.nn import Examples, Network
 from gatebrain.tables.table import Array
@@ -22,7 +22,7 @@ BUDGET = 10**8  # multiplications for one map
 
 
 class Landscape(NamedTuple):
-    """The plane goes through the present weights. A place is (x, y) = axes @ parameters."""
+    """The error over a plane through the present weights. (x, y) = axes @ parameters."""
 
     axes: Array  # (2, parameters)
     names: tuple[str, str]
@@ -66,10 +66,8 @@ class Landscape(NamedTuple):
             axes[0, weights[0].index(network)] = axes[1, weights[1].index(network)] = 1
             names = (weights[0].name(brain), weights[1].name(brain))
         else:
-            axes, names = (
-                _plane_of(path),
-                ("the run's main direction", "the run's second direction"),
-            )
+            axes = _principal_axes(path)
+            names = ("the run's main direction", "the run's second direction")
         places = axes @ path.T
         spread = path.var(axis=0).sum()
         share = float(places.var(axis=1).sum() / spread) if spread else 1.0
@@ -78,21 +76,16 @@ class Landscape(NamedTuple):
         rows = examples.inputs.shape[-1]
         points = int(np.clip(np.sqrt(BUDGET / (rows * here.size)), 9, MOST_POINTS))
         limits = _limits(places, are_weights=weights is not None)
-        x, y = (
-            np.linspace(limits[0, 0], limits[0, 1], points),
-            np.linspace(limits[1, 0], limits[1, 1], points)[::-1],
-        )
+        moves = grid_points(limits, points, points).T - places[:, -1]
         errors = np.empty((points, points))
         with np.errstate(all="ignore"):
-            for row, height in enumerate(y):  # a line of networks at a time, like a stack of seeds
-                moves = np.column_stack([x, np.full(points, height)]) - places[:, -1]
-                stack = Network(network.architecture, here + moves @ axes)
+            for row, line in enumerate(np.split(moves, points)):  # like a stack of seeds
+                stack = Network(network.architecture, here + line @ axes)
                 errors[row] = measure(stack, examples, brain.loss)[0]
             gradient = axes @ gradient_of(network, examples, brain.loss).parameters
         errors = np.nan_to_num(errors, nan=1e30)
-        return cls(
-            axes, names, limits, errors, places, kept.searchsorted(jumps), gradient, share, rows
-        )
+        kept_jumps = kept.searchsorted(jumps)
+        return cls(axes, names, limits, errors, places, kept_jumps, gradient, share, rows)
 
     @staticmethod
     def check_size(brain: Brain) -> None:
@@ -123,13 +116,13 @@ class Landscape(NamedTuple):
         return remarks
 
 
-def first_weights(network: Network) -> tuple[Weight, Weight]:
-    first = Weight(0, 0, 0)
-    return first, first.moved(network, 1)
-
-
 def has_plane_of_run(brain: Brain, timeline: Timeline) -> bool:
     return timeline.index_of(brain.epochs) >= 2 and brain.network.parameters.size > 2
+
+
+def suits_plane_of_run(brain: Brain, timeline: Timeline) -> bool:
+    """Whether that plane is the one to show, unless the user chooses."""
+    return brain.network.parameters.size > FEW_WEIGHTS and has_plane_of_run(brain, timeline)
 
 
 def _some_examples(brain: Brain) -> Examples:
@@ -141,7 +134,7 @@ def _some_examples(brain: Brain) -> Examples:
     return examples_of(brain.encoding(brain.table.inputs[rows]), targets)
 
 
-def _plane_of(path: Array) -> Array:
+def _principal_axes(path: Array) -> Array:
     """The two directions in which the path spreads most, turned so that it ends right and up."""
     axes = np.linalg.svd(path - path.mean(axis=0), full_matrices=False)[2][:2]
     middle = path[len(path) // 2] - (path[0] + path[-1]) / 2

@@ -8,24 +8,19 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
 from gatebrain.inspect.figures.subject import NO_EARLIER_WEIGHTS, Subject
-from gatebrain.inspect.landscape.error_map import (
-    FEW_WEIGHTS,
-    Landscape,
-    first_weights,
-    has_plane_of_run,
-)
+from gatebrain.inspect.landscape.error_map import Landscape, suits_plane_of_run
+from gatebrain.inspect.weights.weight import Weight
 from gatebrain.ui.slide import INK, LOW_TO_HIGH, RED, Caption, plain, sample
 
 ARROW = 0.14  # of the map's side
 
 
-def draw_landscape(ax: Axes, subject: Subject) -> Caption:
+def draw(ax: Axes, subject: Subject) -> Caption:
     brain, weights = subject.brain, subject.weights
     Landscape.check_size(brain)
     timeline = subject.earlier_weights()
-    is_large = brain.network.parameters.size > FEW_WEIGHTS
-    if weights is None and not (is_large and has_plane_of_run(brain, timeline)):
-        weights = first_weights(brain.network)
+    if weights is None and not suits_plane_of_run(brain, timeline):
+        weights = Weight(0, 0, 0), Weight(0, 0, 0).moved(brain.network, 1)
     land = Landscape.along(brain, timeline, weights)
     ax.set(xlabel=plain(land.names[0]), ylabel=plain(land.names[1]), box_aspect=1)
     ax.set(xlim=land.limits[0], ylim=land.limits[1], autoscale_on=False)
@@ -56,19 +51,10 @@ def _draw_path(ax: Axes, land: Landscape) -> list[Artist]:
         key += ax.plot(*land.path[:, 0], "o", mfc="white", mec=INK, label="start", **dot)
         broken = np.insert(land.path, land.jumps + 1, np.nan, axis=1)  # NaN lifts the pen
         key += ax.plot(*broken, color=INK, lw=2, path_effects=halo, label="training's path")
-    for jump in land.jumps:
-        rescue = ax.plot(
-            *land.path[:, jump : jump + 2],
-            "^:",
-            color=RED,
-            lw=2,
-            ms=11,
-            markevery=[0],
-            path_effects=halo,
-            label="a rescue's jump",
-        )
-        if jump == land.jumps[0]:
-            key += rescue
+    if len(land.jumps):
+        ends = land.path[:, land.jumps[:, np.newaxis] + [0, 1]].transpose(0, 2, 1)
+        look: Any = {"color": RED, "lw": 2, "ms": 11, "markevery": [0], "path_effects": halo}
+        key += ax.plot(*ends, "^:", label="a rescue's jump", **look)[:1]
     here = land.path[:, -1]
     key += ax.plot(*here, "o", mfc=INK, mec="white", label="now", **dot)
     if steepness := np.hypot(*land.gradient):

@@ -6,6 +6,7 @@ from rich.text import Text
 from gatebrain.brains.brain import Brain
 from gatebrain.errors import shortened
 from gatebrain.inspect.landscape.error_map import BANDS, Landscape
+from gatebrain.inspect.surfaces.plane import shares_of
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Box, Canvas
 from gatebrain.ui.palette import Palette, ink
@@ -22,12 +23,10 @@ def landscape_picture(
     if width < 60 or height < 8:
         return canvas
     box = Box(6, 1, min(width - 36, 3 * height), height - 2)
-    edges = land.band_edges
-    bands = np.searchsorted(
-        edges, _enlarged(np.log(land.errors + 1e-30), 2 * box.width, 4 * box.height)
-    )
+    log_errors = _enlarged(np.log(land.errors + 1e-30), 2 * box.width, 4 * box.height)
+    bands = np.searchsorted(land.band_edges, log_errors)
     shades = [palette.faded(palette.low, 0.04 + 0.6 * n / (BANDS - 1)) for n in range(BANDS)]
-    canvas.fill(box, bands[2::4, ::2], [(" ", ink(shade, shade)) for shade in shades])
+    canvas.shade(box, bands[2::4, ::2], shades)
     canvas.borders(box, bands // 2, palette.faded(palette.low, 0.85))
     _draw_path(canvas, box, land, palette)
 
@@ -36,22 +35,13 @@ def landscape_picture(
     canvas.write(0, box.y, f"{y1:5.1f}", muted)
     canvas.write(0, box.bottom - 1, f"{y0:5.1f}", muted)
     canvas.write(box.x, box.bottom, f"{x0:.1f}".ljust(box.width - 5) + f"{x1:5.1f}", muted)
-    canvas.centre(
-        box.x + box.width // 2, box.bottom, f"→ {shortened(land.names[0], box.width - 14)}", muted
-    )
+    canvas.centre(box.centre, box.bottom, f"→ {shortened(land.names[0], box.width - 14)}", muted)
 
-    side = Box(box.right + 2, 0, width - box.right - 3, height)
-    lines = _key(land, brain, shades, palette)
+    left, lines = box.right + 2, _key(land, brain, shades, palette)
     for y, line in enumerate(lines):
-        canvas.write_text(side.x, y, line)
-    below = side._replace(y=len(lines), height=height - len(lines))
-    draw_error(
-        canvas,
-        below if below.height < 12 else below._replace(y=below.y + 1, height=below.height - 1),
-        brain,
-        latest,
-        palette,
-    )
+        canvas.write_text(left, y, line)
+    top = len(lines) + (height - len(lines) >= 12)  # a gap, if there is room
+    draw_error(canvas, Box(left, top, width - left - 1, height - top), brain, latest, palette)
     return canvas
 
 
@@ -65,14 +55,13 @@ def _enlarged(values: Array, width: int, height: int) -> Array:
 
 
 def _draw_path(canvas: Canvas, box: Box, land: Landscape, palette: Palette) -> None:
-    low, size = land.limits[:, :1], np.ptp(land.limits, axis=1, keepdims=True)
-    shares = (land.path - low) / size
+    shares = shares_of(land.path, land.limits)
     for jump in land.jumps:
         xs, ys = box.cells_at(np.linspace(shares[:, jump], shares[:, jump + 1], box.width, axis=1))
         for x, y in list(dict.fromkeys(zip(xs, ys)))[::2]:
             canvas.write_over(x, y, "×", palette.unsure)
     for stretch in land.stretches:
-        canvas.line(box, (stretch - low) / size, palette.high, alone=True)
+        canvas.line(box, shares_of(stretch, land.limits), palette.high, alone=True)
     here = shares[:, -1:]
     xs, ys = box.cells_at(shares[:, [0, -1]])
     canvas.write_over(xs[0], ys[0], "○", palette.high)
@@ -88,25 +77,18 @@ def _draw_path(canvas: Canvas, box: Box, land: Landscape, palette: Palette) -> N
 
 def _key(land: Landscape, brain: Brain, shades: list[str], palette: Palette) -> list[Text]:
     muted = ink(palette.muted)
-    scale = Text.assemble((f"{land.errors.min():.3g} ", muted))
+    scale = Text(f"{land.errors.min():.3g} ", muted)
     for shade in shades:
         scale.append(" ", ink(shade, shade))
     scale.append(f" {land.errors.max():.3g}", muted)
     x, y = land.path[:, -1]
-    lines = [
-        scale,
-        Text.assemble(
-            ("○ start " if np.ptp(land.path, axis=1).any() else "", ink(palette.high)),
-            (f"● now {x:+.2f} {y:+.2f}", ink(palette.text)),
-        ),
-        Text.assemble(
-            (f"{_head(land)} downhill: slope {np.hypot(*land.gradient):.2g}", ink(palette.good))
-        ),
-    ]
+    place = Text("○ start " if np.ptp(land.path, axis=1).any() else "", ink(palette.high))
+    place.append(f"● now {x:+.2f} {y:+.2f}", ink(palette.text))
+    slope = f"{_head(land)} downhill: slope {np.hypot(*land.gradient):.2g}"
+    lines = [scale, place, Text(slope, ink(palette.good))]
     if len(land.jumps):
-        lines.append(Text.assemble(("▲ × × a rescue's jump", ink(palette.unsure))))
-    lines += [Text.assemble((remark, muted)) for remark in land.remarks(brain)]
-    return lines
+        lines.append(Text("▲ × × a rescue's jump", ink(palette.unsure)))
+    return lines + [Text(remark, muted) for remark in land.remarks(brain)]
 
 
 def _head(land: Landscape) -> str:

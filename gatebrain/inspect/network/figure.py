@@ -9,7 +9,7 @@ from matplotlib.colors import Normalize
 
 from gatebrain.brains.brain import Brain
 from gatebrain.inspect.figures.subject import Subject
-from gatebrain.inspect.neurons.activity import Neuron, value_names
+from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.inspect.surfaces.figure import remarks_on, titled
 from gatebrain.inspect.surfaces.figure_parts import (
     Frame,
@@ -30,7 +30,7 @@ POINTS = 48
 ON_WHITE: Any = {"boxstyle": "round,pad=0.12", "fc": "white", "ec": "none", "alpha": 0.9}
 
 
-def draw_network(ax: Axes, subject: Subject) -> Caption:
+def draw(ax: Axes, subject: Subject) -> Caption:
     brain, plane = subject.brain, subject.plane
     _Drawing(ax, subject).draw()
     key = [
@@ -38,15 +38,16 @@ def draw_network(ax: Axes, subject: Subject) -> Caption:
         sample("negative", color=BLUE, lw=2.5, ls="--"),
         *key_to_marks(brain)[:4],
     ]
-    return Caption(
-        titled("Inside the network", brain, plane), key, _remarks(brain, plane), _left_out(brain)
-    )
+    is_cut = max(brain.shape[:-1]) > MOST_UNITS
+    left_out = f"The first {MOST_UNITS} of each layer are drawn." if is_cut else ""
+    title = titled("Inside the network", brain, plane)
+    return Caption(title, key, _remarks(brain, plane), left_out)
 
 
 def _remarks(brain: Brain, plane: Plane) -> list[str]:
     across, up = (brain.table.input_names[column] for column in (plane.across, plane.up))
     remarks = [f"Each picture has {across} across and {up} up; light is high."]
-    if plane.across == plane.up:
+    if plane.is_line:
         remarks = [f"Each picture is a curve over {across}."]
     remarks += remarks_on(brain, [plane])
     remarks.append("Thicker lines are larger weights.")
@@ -57,13 +58,8 @@ def _remarks(brain: Brain, plane: Plane) -> list[str]:
     return remarks
 
 
-def _left_out(brain: Brain) -> str:
-    is_cut = max(brain.shape[:-1]) > MOST_UNITS
-    return f"The first {MOST_UNITS} of each layer are drawn." if is_cut else ""
-
-
 class _Drawing:
-    """`frames` has a list for the inputs, for each hidden layer and for the one output."""
+    """One network being drawn. `frames` has a list for each layer, from the inputs on."""
 
     def __init__(self, ax: Axes, subject: Subject) -> None:
         self.ax, self.brain, self.plane = ax, subject.brain, subject.plane
@@ -91,8 +87,7 @@ class _Drawing:
         return frames
 
     def draw(self) -> None:
-        self.ax.set(xlim=(-0.6, WIDTH + 1.2), ylim=(0, HEIGHT), aspect=1)
-        self.ax.set_autoscale_on(False)
+        self.ax.set(xlim=(-0.6, WIDTH + 1.2), ylim=(0, HEIGHT), aspect=1, autoscale_on=False)
         self.ax.set_axis_off()
         for name, frame in zip(self.brain.table.input_names, self.frames[0]):
             self._draw_input(name, frame)
@@ -114,14 +109,14 @@ class _Drawing:
 
     def _draw_neuron(self, neuron: Neuron, values: Array, frame: Frame) -> None:
         sides = neuron_sides(self.brain, neuron, values)
-        if self.plane.across == self.plane.up:
+        if self.plane.is_line:
             paint_curve(self.ax, frame, sides[0])
         else:
             activation = self.brain.network.layers[neuron.layer].activation
             lowest = 0 if "relu" in activation.name else -1  # these give next to nothing below 0
             paint_values(self.ax, frame, sides, Normalize(lowest, 1), 0)
         frame.outline(self.ax)
-        name, side = value_names(self.brain, neuron.layer)[neuron.unit], frame.right - frame.left
+        name, side = neuron.name(self.brain), frame.right - frame.left
         meaning = self.plane.meaning(self.brain.table, sides) if side > 1.5 else ""
         if not self.is_downward and side > 0.7:
             name += f": {plain(meaning, 24)}" if meaning else ""
@@ -170,10 +165,8 @@ class _Drawing:
         thickest = self.scale * np.interp(len(weights), [FEW_EDGES, 50, 200], [4, 2, 0.4])
         for chosen, colour, dashes in ((weights > 0, ORANGE, "-"), (weights < 0, BLUE, "--")):
             widths = thickest * (0.12 + 0.88 * shares[chosen])
-            lines = LineCollection(
-                list(ends[chosen]), colors=colour, lw=widths, ls=dashes, zorder=1
-            )
-            self.ax.add_collection(lines)
+            lines = LineCollection(list(ends[chosen]), colors=colour, lw=widths, ls=dashes)
+            self.ax.add_collection(lines).set_zorder(1)
         if len(weights) <= FEW_EDGES:
             for (start, end), weight in zip(ends, weights):
                 along = 0.5 if len(targets) == 1 else 0.24

@@ -10,13 +10,13 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
 from gatebrain.errors import shortened
 from gatebrain.inspect.diagram import window
-from gatebrain.inspect.neurons.activity import Neuron, sum_names, value_names
+from gatebrain.inspect.neurons.activity import Neuron, is_off, sum_names, value_names
 from gatebrain.inspect.surfaces.picture import draw_axes, draw_curve, draw_surface
-from gatebrain.inspect.surfaces.picture_parts import key_to_marks, paint_sides
+from gatebrain.inspect.surfaces.picture_parts import has_marks, key_to_marks, paint_sides
 from gatebrain.inspect.surfaces.plane import Plane, neuron_sides
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
-from gatebrain.ui.canvas import Box, Canvas, abbreviated
+from gatebrain.ui.canvas import DASHED, SOLID, Box, Canvas, Cell, abbreviated
 from gatebrain.ui.palette import Palette, ink, pickable
 from gatebrain.ui.plot import draw_error
 
@@ -44,7 +44,7 @@ class Tiling(NamedTuple):
 
 
 class NetworkPicture:
-    """Small networks are drawn with their edges. In larger ones those would be a thicket."""
+    """The picture of a whole network. Only a small one has room for its edges."""
 
     def __init__(
         self, brain: Brain, latest: Brain, plane: Plane, chosen: Weight, palette: Palette
@@ -59,14 +59,10 @@ class NetworkPicture:
         canvas = self.canvas = Canvas(width, height)
         if width < 60 or height < 9:
             return canvas
-        has_marks = not self.brain.table.is_logic or self.brain.table.classes
-        area = Box(1, 0, width - 2, height - 1 - has_marks)
+        area = Box(1, 0, width - 2, height - 1 - has_marks(self.brain))
         is_wired = self.is_wired = self._can_be_wired(area.height)
         left = self._wired_width(area) if is_wired else self._tiled_width(area)
-        neurons, rest = (
-            area._replace(width=left),
-            Box(area.x + left, 0, area.width - left, area.height),
-        )
+        neurons, rest = area._replace(width=left), Box(1 + left, 0, area.width - left, area.height)
         output, error = _output_and_error(rest)
         if is_wired:
             self._draw_wired(neurons, output)
@@ -80,7 +76,7 @@ class NetworkPicture:
         self._draw_output(output)
         draw_error(canvas, error, self.brain, self.latest, self.palette)
         canvas.write_text(1, height - 1, self._equation(width - 2))
-        if has_marks:
+        if has_marks(self.brain):
             key = key_to_marks(self.brain, self.palette)
             canvas.write_text(max(1, min(output.x, width - key.cell_len)), height - 2, key)
         return canvas
@@ -111,36 +107,33 @@ class NetworkPicture:
         sources = [(start, first + n * pitch) for n in range(len(names))]
         if not self.hidden:  # each input is level with its weight
             sources = [(start, y) for y in self._label_lines(len(names), output)[: len(names)]]
-            self._draw_edges_into(0, self.plane.output, sources, output)
+            self._draw_edges_into(self.plane.output, sources, output)
         else:
             side, pitch = self._tile_side(area), area.height // self.hidden[0]
             x = area.right - 2 * side - LABEL - max(2, area.width // 12)
             values = self.plane.hidden_values(self.brain, 2 * side, 2 * side)[0]
             for unit in range(self.hidden[0]):
                 tile = Box(x, area.y + unit * pitch + (pitch - side + 1) // 2, 2 * side, side)
-                self._draw_edges_into(0, unit, sources, tile)
+                self._draw_edges_into(unit, sources, tile)
                 self._draw_tile(Neuron(0, unit), values[unit], tile)
                 onward = Weight(1, self.plane.output, unit)
-                self._draw_edge(
-                    onward, (tile.right + LABEL - 1, tile.middle), (output.x - 1, output.middle)
-                )
+                leaves = tile.right + LABEL - 1, tile.middle
+                self._draw_edge(onward, leaves, (output.x - 1, output.middle))
                 self._draw_label(onward, tile.right, tile.middle)
             if self.brain.network.architecture.bias:
-                self._draw_label(
-                    Weight(1, self.plane.output, self.hidden[0]), tile.right, tile.middle + 1
-                )
+                bias = Weight(1, self.plane.output, self.hidden[0])
+                self._draw_label(bias, tile.right, tile.middle + 1)
                 self.canvas.write(tile.right + 2, tile.middle + 2, "↑ bias", self.muted)
         for name, (_, y) in zip(names, sources):
             self.canvas.write(area.x, y, name, ink(self.palette.text, bold=True))
 
-    def _draw_edges_into(
-        self, layer: int, row: int, sources: list[tuple[int, int]], tile: Box
-    ) -> None:
+    def _draw_edges_into(self, row: int, sources: list[Cell], tile: Box) -> None:
+        """The edges from the inputs into one sum of the first layer."""
         lines, x = self._label_lines(len(sources), tile), tile.x - LABEL
         for column, source in enumerate(sources):
-            self._draw_edge(Weight(layer, row, column), source, (x, lines[column]))
+            self._draw_edge(Weight(0, row, column), source, (x, lines[column]))
         for column, y in enumerate(lines):
-            self._draw_label(Weight(layer, row, column), x, y, LABEL - 1)
+            self._draw_label(Weight(0, row, column), x, y, LABEL - 1)
         if len(lines) > len(sources):
             self.canvas.write(x + 1, lines[-1] + 1, "↑ bias", self.muted)
 
@@ -151,25 +144,21 @@ class NetworkPicture:
         top = tile.middle - (pitch * (count - 1) + 2) // 2
         return range(top, top + count * pitch, pitch)
 
-    def _draw_edge(self, weight: Weight, start: tuple[int, int], end: tuple[int, int]) -> None:
+    def _draw_edge(self, weight: Weight, start: Cell, end: Cell) -> None:
         """Solid is positive and dashed is negative. Larger is brighter."""
         value = weight.value(self.brain.network)
         share = abs(value) / max(np.abs(self.layers[weight.layer].weights).max(), 1e-9)
         colour = self.palette.signed(np.copysign(0.45 + 0.55 * share, value))
-        self.canvas.curve(
-            start, end, colour, dashed=value < 0, thick=share > 0.6 and self.canvas.height > 25
-        )
+        is_thick = share > 0.6 and self.canvas.height > 25
+        self.canvas.curve(start, end, colour, DASHED if value < 0 else SOLID, is_thick)
 
     def _label_style(self, weight: Weight) -> tuple[str, Style]:
         value, palette = weight.value(self.brain.network), self.palette
         number = f"{value:+.2f}" if abs(value) < 99.9 else f"{value:+.0e}"
+        text, style = f" {number} ", ink(palette.high if value >= 0 else palette.low)
         if weight == self.chosen:
-            return f"[{number}]", pickable(
-                ink(palette.background, palette.accent, bold=True), "weight", *weight
-            )
-        return f" {number} ", pickable(
-            ink(palette.high if value >= 0 else palette.low), "weight", *weight
-        )
+            text, style = f"[{number}]", palette.selected
+        return text, pickable(style, "weight", *weight)
 
     def _draw_label(self, weight: Weight, x: int, y: int, width: int = LABEL) -> None:
         text, style = self._label_style(weight)
@@ -204,56 +193,42 @@ class NetworkPicture:
                 around = min(self.chosen.column, count - 1)
             units = window(count, across * down, around)
             values = self.plane.hidden_values(self.brain, 2 * side, 2 * side)[layer]
-            top = area.y + (area.height - down * (side + 2)) // 2
+            left, top = area.x + place * width, area.y + (area.height - down * (side + 2)) // 2
             if len(units) < count and top + down * (side + 2) < area.bottom:
-                note = f"{len(units)} of {count}"
-                self.canvas.write(area.x + place * width, area.bottom - 1, note, self.muted)
+                self.canvas.write(left, area.bottom - 1, f"{len(units)} of {count}", self.muted)
             for index, unit in enumerate(units):
                 row, column = divmod(index, across)
-                tile = Box(
-                    area.x + place * width + column * (2 * side + 2),
-                    top + 1 + row * (side + 2),
-                    2 * side,
-                    side,
-                )
-                self._draw_tile(Neuron(layer, unit), values[unit], tile)
+                x, y = left + column * (2 * side + 2), top + 1 + row * (side + 2)
+                self._draw_tile(Neuron(layer, unit), values[unit], Box(x, y, 2 * side, side))
                 if layer == len(self.hidden) - 1:
-                    self._draw_label(
-                        Weight(layer + 1, self.plane.output, unit), tile.x, tile.bottom, tile.width
-                    )
+                    onward = Weight(layer + 1, self.plane.output, unit)
+                    self._draw_label(onward, x, y + side, 2 * side)
 
     # The pictures themselves
 
     def _draw_tile(self, neuron: Neuron, values: Array, box: Box) -> None:
         """Filled where the neuron gives more than a sum of 0 would."""
         sides = neuron_sides(self.brain, neuron, values)
-        is_off = not self.layers[neuron.layer + 1].weights[:, neuron.unit].any()
-        if self.plane.across == self.plane.up:
+        is_unused = is_off(self.brain, neuron)
+        if self.plane.is_line:
             draw_curve(self.canvas, box, sides[0], self.palette)
         else:
-            paint_sides(self.canvas, box, sides, self.palette, 0.3 if is_off else 1)
-        title = value_names(self.brain, neuron.layer)[neuron.unit]
-        if is_off:
+            paint_sides(self.canvas, box, sides, self.palette, 0.3 if is_unused else 1)
+        title = neuron.name(self.brain)
+        if is_unused:
             title += " off"
         elif box.width >= 8:
             meaning = self.plane.meaning(self.brain.table, sides)
             if meaning and len(title + meaning) < box.width + (12 if self.is_wired else 0):
                 title += f": {meaning}"
-        style = (
-            ink(self.palette.accent, bold=True) if neuron == self.neuron else ink(self.palette.text)
-        )
-        self.canvas.centre(
-            box.x + box.width // 2, box.y - 1, title, pickable(style, "neuron", *neuron)
-        )
+        style = ink(self.palette.text)
+        if neuron == self.neuron:
+            style = ink(self.palette.accent, bold=True)
+        self.canvas.centre(box.centre, box.y - 1, title, pickable(style, "neuron", *neuron))
 
     def _draw_output(self, box: Box) -> None:
-        plane = self.plane
-        self.canvas.centre(
-            box.x + box.width // 2,
-            box.y - 1,
-            shortened(plane.title(self.brain), box.width + 6),
-            ink(self.palette.text, bold=True),
-        )
+        plane, title = self.plane, shortened(self.plane.title(self.brain), box.width + 6)
+        self.canvas.centre(box.centre, box.y - 1, title, ink(self.palette.text, bold=True))
         draw_surface(self.canvas, self.brain, plane, box, self.palette)
         draw_axes(self.canvas, self.brain, plane, box, self.palette)
 
@@ -262,12 +237,8 @@ class NetworkPicture:
         layer, row, column = self.chosen
         sources = [*value_names(self.brain, layer - 1), ""]
         count = with_biases(self.layers[layer]).shape[1]
-        text = Text.assemble(
-            (
-                f"{sum_names(self.brain, layer)[row]} = {self.layers[layer].activation}(",
-                ink(self.palette.text),
-            )
-        )
+        name = sum_names(self.brain, layer)[row]
+        text = Text(f"{name} = {self.layers[layer].activation}(", ink(self.palette.text))
         names = [abbreviated(name, 8).strip() for name in sources[:count]]
         term = 8 + sum(map(len, names)) // count
         shown = window(count, max(1, (width - text.cell_len - 3) // (term + 1)), column)
@@ -277,8 +248,8 @@ class NetworkPicture:
             number, style = self._label_style(Weight(layer, row, place))
             text.append(" " * number.startswith("["), self.muted)
             text.append(number.rstrip(), style)
-            text.append(f"·{names[place]}" if names[place] else "", ink(self.palette.text))
-        return text.append(")" if shown.stop == count else " …)", ink(self.palette.text))
+            text.append(f"·{names[place]}" if names[place] else "")
+        return text.append(")" if shown.stop == count else " …)")
 
 
 def _output_and_error(area: Box) -> tuple[Box, Box]:
@@ -295,4 +266,4 @@ def _output_and_error(area: Box) -> tuple[Box, Box]:
 def _square_in(area: Box) -> Box:
     """The largest that leaves a line above it and a line below."""
     side = max(2, min(area.height - 2, area.width // 2))
-    return Box(area.x + area.width // 2 - side, area.y + (area.height - side) // 2, 2 * side, side)
+    return Box(area.centre - side, area.y + (area.height - side) // 2, 2 * side, side)

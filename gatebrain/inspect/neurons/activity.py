@@ -10,7 +10,7 @@ from gatebrain.brains.measuring import outputs_of
 from gatebrain.brains.score import are_right
 from gatebrain.inspect.neurons.sum_of_products import sum_of_products
 from gatebrain.nn import Architecture, Trace
-from gatebrain.tables.table import Array, to_numbers
+from gatebrain.tables.table import Array
 
 MAX_ROWS = 1024  # larger tables are judged on a sample
 MAX_EXPRESSION_INPUTS = 7  # minimising takes time that grows as 3^inputs
@@ -21,6 +21,9 @@ class Neuron(NamedTuple):
 
     layer: int  # 0 is the first hidden layer; the last is the outputs
     unit: int
+
+    def name(self, brain: Brain) -> str:
+        return value_names(brain, self.layer)[self.unit]
 
 
 def hidden_neurons(architecture: Architecture) -> list[Neuron]:
@@ -56,6 +59,17 @@ def with_outgoing(brain: Brain, neuron: Neuron, weights: Array | float) -> Brain
     return brain.with_network(network)
 
 
+def is_off(brain: Brain, neuron: Neuron) -> bool:
+    """Whether all the weights that leave a hidden neuron are 0."""
+    return not brain.network.layers[neuron.layer + 1].weights[:, neuron.unit].any()
+
+
+def resting_value(brain: Brain, neuron: Neuron) -> float:
+    """What a neuron gives for a sum of 0."""
+    weights, _, activation = brain.network.layers[neuron.layer]
+    return float(activation.forward(np.zeros((len(weights), 1)))[neuron.unit, 0])
+
+
 class NeuronActivity:
     """A brain's neurons, as they behave over its table."""
 
@@ -83,38 +97,23 @@ class NeuronActivity:
         """Whether it has the same value on every row, and so tells the next layer nothing."""
         return bool(np.ptp(self.values(neuron)) < 1e-9)
 
-    def is_off(self, neuron: Neuron) -> bool:
-        layers = self.brain.network.layers
-        return (
-            neuron.layer + 1 < len(layers)
-            and not layers[neuron.layer + 1].weights[:, neuron.unit].any()
-        )
-
     def needed_for(self, neuron: Neuron) -> Array:
         """The rows that are right now, and wrong once it is switched off."""
         without = outputs_of(switched_off(self.brain, neuron).network, self.trace.values[0])
-        return np.asarray(
-            self.rows[self._are_right(self.trace.values[-1]) & ~self._are_right(without)]
-        )
+        is_lost = self._are_right(self.trace.values[-1]) & ~self._are_right(without)
+        return np.asarray(self.rows[is_lost])
 
     def _are_right(self, outputs: Array) -> Array:
         table = self.brain.table
         targets = self.brain.encoding.targets(table.targets[self.rows])
         if table.quantities:
-            return np.asarray(
-                np.abs(outputs.T - targets).max(axis=1) <= self.brain.recipe.tolerance
-            )
+            misses = np.abs(outputs.T - targets).max(axis=1)
+            return np.asarray(misses <= self.brain.recipe.tolerance)
         return are_right(outputs.T, targets, table.classes)
-
-    @property
-    def has_expressions(self) -> bool:
-        table = self.brain.table
-        return table.is_logic and len(table.input_names) <= MAX_EXPRESSION_INPUTS
 
     def expression(self, neuron: Neuron) -> str | None:
         """When it fires, as a sum of products. Rows that the table lacks count as don't-cares."""
-        if not self.has_expressions:
+        table = self.brain.table
+        if not table.is_logic or len(table.input_names) > MAX_EXPRESSION_INPUTS:
             return None
-        keys, fires = to_numbers(self.brain.table.inputs[self.rows]), self.fires(neuron)
-        names = self.brain.table.input_names
-        return sum_of_products(names, keys[fires].tolist(), keys[~fires].tolist())
+        return sum_of_products(table.input_names, table.inputs[self.rows], self.fires(neuron))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gatebrain.brains.questions import gate_of, row_text
-from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity, is_off
 from gatebrain.tables.table import Array
 
 # By the answers for A B = 00, 01, 10 and 11.
@@ -16,6 +16,11 @@ _FUNCTIONS = {
     "1110": "{a} NAND {b}", "1000": "{a} NOR {b}", "1001": "{a} XNOR {b}", "0010": "only {a}",
     "0100": "only {b}", "1101": "unless only {a}", "1011": "unless only {b}",
 }  # fmt: skip
+# Beside the names of the gates asked for, more gates' names would only confuse.
+_PLAIN = {
+    "A AND B": "both", "A OR B": "either", "A NOR B": "neither", "A NAND B": "unless both",
+    "A XOR B": "just one", "A XNOR B": "equal",
+}  # fmt: skip
 
 
 def function_name(truth: Iterable[bool], a: str = "A", b: str = "B") -> str:
@@ -23,6 +28,13 @@ def function_name(truth: Iterable[bool], a: str = "A", b: str = "B") -> str:
 
 
 def when_it_fires(activity: NeuronActivity, neuron: Neuron) -> str:
+    if activity.is_dead(neuron):
+        return "alike on every row: dead" if activity.fires(neuron).any() else "never: it is dead"
+    text = _firing_rows(activity, neuron)
+    return f"{text} (switched off)" if is_off(activity.brain, neuron) else text
+
+
+def _firing_rows(activity: NeuronActivity, neuron: Neuron) -> str:
     table, fires = activity.brain.table, activity.fires(neuron)
     inputs = table.inputs[activity.rows]
     if fires.all() or not fires.any():
@@ -56,13 +68,6 @@ def _for_each_gate(first_rows: Array, fires: Array) -> str:
     if [len(labels) for labels in gates.values()] == [6]:
         return f"for every gate: {next(iter(gates))}"
     groups = sorted(gates.items(), key=lambda item: -len(item[1]))
-    return "; ".join(f"for {', '.join(labels)}: {_plain(name)}" for name, labels in groups)
-
-
-def _plain(name: str) -> str:
-    """Beside the names of the gates asked for, more gates' names would only confuse."""
-    plain = {
-        "A AND B": "both", "A OR B": "either", "A NOR B": "neither", "A NAND B": "unless both",
-        "A XOR B": "just one", "A XNOR B": "equal",
-    }  # fmt: skip
-    return plain.get(name, name)
+    return "; ".join(
+        f"for {', '.join(labels)}: {_PLAIN.get(name, name)}" for name, labels in groups
+    )

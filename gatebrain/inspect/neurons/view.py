@@ -1,24 +1,16 @@
-"""The views that have a chosen neuron: Numbers and Neurons."""
+"""The Neurons view, and what it shares with Numbers."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from rich.console import Group, RenderableType
 from rich.text import Text
-from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 
-from gatebrain.inspect.backprop.step import BackpropStep
-from gatebrain.inspect.diagram import diagram
 from gatebrain.inspect.neurons import picture as show
-from gatebrain.inspect.neurons.activity import (
-    Neuron,
-    NeuronActivity,
-    hidden_neurons,
-    value_names,
-)
-from gatebrain.inspect.view import ROW_KEYS, SWITCH_KEY, Choose, Selection, View
+from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity, hidden_neurons
+from gatebrain.inspect.neurons.description import when_it_fires
+from gatebrain.inspect.view import SWITCH_KEY, View
 from gatebrain.tables.gates import GATES
 from gatebrain.ui.background import SlowValue
 from gatebrain.ui.palette import ink
@@ -30,18 +22,13 @@ from gatebrain.ui.widgets.rows import Rows
 class NeuronView(View):
     """A view with a chosen neuron, whose role takes a moment to work out."""
 
-    def __init__(self, selection: Selection) -> None:
-        super().__init__(selection)
-        self.role: SlowValue[tuple[Neuron, Text]] = SlowValue(self, self.redraw)
+    @cached_property
+    def role(self) -> SlowValue[tuple[Neuron, Text]]:
+        return SlowValue(self, self.redraw)
 
     @property
     def _is_output(self) -> bool:
         return self.selection.neuron.layer == len(self.brain.shape) - 2
-
-    @property
-    def neuron_name(self) -> str:
-        layer, unit = self.selection.neuron
-        return value_names(self.brain, layer)[unit]
 
     def prepare(self) -> None:
         activity, neuron, palette = self.selection.activity, self.selection.neuron, self.palette
@@ -57,64 +44,11 @@ class NeuronView(View):
         return Text("Fires …", ink(self.palette.muted))
 
 
-class NumbersView(NeuronView):
-    """The diagram lit by one row, and the chosen neuron's sum."""
-
-    NAME = "Numbers"
-    STYLES = """
-    #side { height: 7; }
-    InspectPage.-wide #anatomy { layout: horizontal; }
-    InspectPage.-wide #side { width: 36; height: 1fr; }
-    InspectPage.-wide #sum { padding: 0 1; }
-    InspectPage.-wide #side #grid { height: 10; }
-    InspectPage.gates.-wide.-short #side #grid { display: none; }
-    """
-    BINDINGS = [
-        Binding("up", "screen.neuron(-1)", "Neuron", key_display="↑↓"),
-        Binding("down", "screen.neuron(1)", "Next neuron", show=False),
-        *ROW_KEYS,
-        Binding("i", "screen.numbers", "Pictures"),
-        SWITCH_KEY,
-    ]
-
-    def compose(self) -> ComposeResult:
-        self.picture = Picture(self._diagram, "diagram", "Network")
-        self.sum = Picture(self._sum, "sum", "Sum")
-        with Vertical(id="anatomy"):
-            yield self.picture
-            yield Vertical(self.sum, self.answers(), id="side")
-
-    def prepare(self) -> None:
-        super().prepare()
-        key = "solid: positive · dashed: negative · ✗: dead or off"
-        self.picture.caption(f"Lit by {self.selection.row_name}", key)
-        self.sum.caption(f"{self.neuron_name}: weight × input")
-
-    def _diagram(self, width: int, height: int) -> RenderableType:
-        activity, neuron = self.selection.activity, self.selection.neuron
-        return diagram(activity, self.selection.inputs, neuron, width, height, self.palette)
-
-    def _sum(self, width: int, height: int) -> RenderableType:
-        row, neuron = self.selection.row, self.selection.neuron
-        room = height - (2 if width > 2 * show.TERM_WIDTH else 8)
-        terms = show.neuron_sum(BackpropStep(self.brain, row), neuron, width, room, self.palette)
-        return Group(terms, self.role_text())
-
-    @on(Picture.Picked)
-    def _pick(self, event: Picture.Picked) -> None:
-        _, layer, unit = event.what
-        if layer >= 0:
-            self.post_message(Choose(neuron=Neuron(layer, unit)))
-        else:  # an input: go to the row in which it is flipped
-            row = self.selection.inputs.copy()
-            row[unit] = 1 - row[unit]
-            self.post_message(Choose(row=self.brain.table.find(row)))
-
-
 class NeuronsView(NeuronView):
     """A line for each hidden neuron: its value on each row, and when it fires."""
 
-    NAME = "Neurons"
+    HELP = """Neurons: each one's value on every row, and when it fires. Switch one off with x to
+    see what it was for."""
     STYLES = """
     #role { padding: 0 1; }
     #below { height: 6; }
@@ -148,11 +82,11 @@ class NeuronsView(NeuronView):
         if self.neurons:
             near = self.neurons[max(0, self.list.cursor - 48) : self.list.cursor + 48]
             self.firing.ask((activity, near[0]), partial(_firing_texts, activity, near))
-        self.detail.caption(self.neuron_name, self.brain.score.in_words)
+        self.detail.caption(self.selection.neuron.name(self.brain), self.brain.score.in_words)
 
     def _line(self, index: int) -> Text:
         neuron = self.neurons[index]
-        line = Text(f"{value_names(self.brain, neuron.layer)[neuron.unit]:6}")
+        line = Text(f"{neuron.name(self.brain):6}")
         line.append_text(show.activity_strip(self.selection.activity, neuron, self.palette))
         line.align("left", 6 + self.strip_width)
         line.append((self.firing.result or {}).get(neuron, "…"))
@@ -165,7 +99,7 @@ class NeuronsView(NeuronView):
 
     def on_rows_moved(self) -> None:
         if self.neurons:
-            self.post_message(Choose(neuron=self.neurons[self.list.cursor]))
+            self.choose_neuron(self.neurons[self.list.cursor])
 
     def take_focus(self) -> None:
         """The list starts on the neuron that is chosen, if that is a hidden one."""
@@ -176,4 +110,4 @@ class NeuronsView(NeuronView):
 
 
 def _firing_texts(activity: NeuronActivity, neurons: list[Neuron]) -> dict[Neuron, str]:
-    return {neuron: show.firing_text(activity, neuron) for neuron in neurons}
+    return {neuron: when_it_fires(activity, neuron) for neuron in neurons}

@@ -23,11 +23,11 @@ from gatebrain.ui.slide import INK, LOW_TO_HIGH, Caption, plain, sample
 ACROSS_GAP, DOWN_GAP = 0.42, 0.45  # between pictures, whose side is 1
 
 
-def draw_surfaces(ax: Axes, subject: Subject) -> Caption:
+def draw(ax: Axes, subject: Subject) -> Caption:
     brain, planes = subject.brain, subject.planes
     paint_planes(ax, brain, planes, lay_out(ax, brain, planes))
     table, key = brain.table, key_to_marks(brain)
-    is_shaded = not table.classes and planes[0].across != planes[0].up
+    is_shaded = not table.classes and not planes[0].is_line
     if is_shaded and not (table.quantities and len(planes) > 1):
         shades = ScalarMappable(output_range(brain, planes[0].output), LOW_TO_HIGH)
         ax.figure.colorbar(shades, ax=ax, label="the network's answer", shrink=0.85)
@@ -81,15 +81,15 @@ def lay_out(ax: Axes, brain: Brain, planes: Sequence[Plane]) -> list[Frame]:
     table, first = brain.table, planes[0]
     across, up = span(table, first.across), _upward_span(brain, first)
     ax.set_xlabel(plain(table.input_names[first.across]))
-    if first.across != first.up:
+    if not first.is_line:
         ax.set_ylabel(plain(table.input_names[first.up]))
     elif not table.classes:
         ax.set_ylabel(plain(table.output_names[first.output]) if len(planes) == 1 else "answer")
     if len(planes) == 1:
-        ax.set(xlim=across, ylim=up, box_aspect=1 if first.across != first.up else 0.5)
+        ax.set(xlim=across, ylim=up, box_aspect=1 if not first.is_line else 0.5)
         ax.set_autoscale_on(False)
         ax.spines[["left", "bottom"]].set_position(("outward", 12 if table.is_logic else 0))
-        if first.across == first.up and table.classes:
+        if first.is_line and table.classes:
             ax.set_yticks([])
         return [Frame(*across, *up)]
     lines = 1 if len(planes) <= 3 else 2
@@ -108,7 +108,7 @@ def lay_out(ax: Axes, brain: Brain, planes: Sequence[Plane]) -> list[Frame]:
     ys = sorted({y for frame in frames for y in (frame.bottom, frame.top)})
     ax.set_xticks(xs, [f"{end:.3g}" for end in across] * columns)
     ax.set_yticks(ys, [f"{end:.3g}" for end in up] * lines)
-    if first.across == first.up and table.quantities:  # each output has its own scale
+    if first.is_line and table.quantities:  # each output has its own scale
         ax.set_yticks([])
     ax.set(xlim=(-0.14, xs[-1] + 0.14), ylim=(ys[0] - 0.14, 1.32), aspect=1, frame_on=False)
     ax.set_autoscale_on(False)
@@ -117,7 +117,7 @@ def lay_out(ax: Axes, brain: Brain, planes: Sequence[Plane]) -> list[Frame]:
 
 
 def _upward_span(brain: Brain, plane: Plane) -> tuple[float, float]:
-    if plane.across != plane.up:
+    if not plane.is_line:
         return span(brain.table, plane.up)
     scale = output_range(brain, plane.output)
     low, high = np.array([scale.vmin, scale.vmax], float)

@@ -10,7 +10,13 @@ from matplotlib.patches import Rectangle
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import are_right
-from gatebrain.inspect.surfaces.plane import Plane, as_sides, kind_names, kinds_of_rows
+from gatebrain.inspect.surfaces.plane import (
+    Plane,
+    as_sides,
+    curve_points,
+    kind_names,
+    kinds_of_rows,
+)
 from gatebrain.tables.table import Array
 from gatebrain.ui.slide import BLUE, GREY, INK, LOW_TO_HIGH, RED, plain, sample
 
@@ -36,10 +42,8 @@ class Frame(NamedTuple):
 
     def at(self, across: Any, up: Any) -> tuple[Any, Any]:
         """From shares of its width and height, to coordinates."""
-        return (
-            self.left + across * (self.right - self.left),
-            self.bottom + up * (self.top - self.bottom),
-        )
+        left, right, bottom, top = self
+        return left + across * (right - left), bottom + up * (top - bottom)
 
     def outline(self, ax: Axes) -> None:
         size = self.right - self.left, self.top - self.bottom
@@ -74,8 +78,7 @@ def _border(ax: Axes, frame: Frame, values: Array, level: float, thickness: floa
 
 def paint_curve(ax: Axes, frame: Frame, sides: Array) -> None:
     """With only one input, a picture is a curve of values from -1 to 1."""
-    shares = np.linspace(0, 1, len(sides)), (0.5 + 0.45 * sides).clip(0, 1)
-    ax.plot(*frame.at(*shares), color=INK, lw=2, zorder=6)
+    ax.plot(*frame.at(*curve_points(sides)), color=INK, lw=2, zorder=6)
 
 
 def paint_output(ax: Axes, frame: Frame, brain: Brain, plane: Plane, scale: float = 1) -> None:
@@ -85,10 +88,10 @@ def paint_output(ax: Axes, frame: Frame, brain: Brain, plane: Plane, scale: floa
     outputs = plane.outputs(brain, POINTS, POINTS)
     if table.classes:
         paint_classes(ax, frame, outputs)
-        up = np.full(len(rows), 0.5) if plane.across == plane.up else up
-    elif plane.across == plane.up:
+        up = np.full(len(rows), 0.5) if plane.is_line else up
+    elif plane.is_line:
         paint_curve(ax, frame, as_sides(brain, outputs[plane.output, 0], plane.output))
-        up = 0.5 + 0.45 * as_sides(brain, table.targets[rows, plane.output], plane.output)
+        _, up = curve_points(as_sides(brain, table.targets[rows, plane.output], plane.output))
     else:
         line = 0 if table.quantities else 1.6
         paint_values(ax, frame, outputs[plane.output], output_range(brain, plane.output), line)

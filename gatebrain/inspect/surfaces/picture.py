@@ -3,68 +3,44 @@
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.surfaces.picture_parts import (
-    key_to_marks,
-    mark_rows,
-    paint_outputs,
-    with_own_answers,
-)
-from gatebrain.inspect.surfaces.plane import Plane, as_sides
+from gatebrain.inspect.surfaces.picture_parts import Marks, has_marks, key_to_marks, paint_outputs
+from gatebrain.inspect.surfaces.plane import Plane, as_sides, curve_points
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 from gatebrain.ui.answers import output_mark
 from gatebrain.ui.canvas import Box, Canvas, abbreviated
 from gatebrain.ui.palette import Palette, ink
 
-UNDER_MARKS = 0.45  # how strong a surface is where marks must show on it
-
 
 def draw_surface(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: Palette) -> None:
-    table, rows = brain.table, plane.rows_on(brain.table)
+    table, output, rows = brain.table, plane.output, plane.rows_on(brain.table)
     shares = plane.shares(table, rows)
-    if plane.across == plane.up:
-        _draw_graph(canvas, brain, plane, box, rows, shares[0], palette)
+    if plane.is_line:
+        values = plane.outputs(brain, 2 * box.width, 1)[output, 0]
+        draw_curve(canvas, box, as_sides(brain, values, output), palette)
+        shares = curve_points(as_sides(brain, table.targets[rows, output], output), shares[0])
+        Marks(box, brain, rows, shares, output).draw(canvas, palette)
         return
     outputs = plane.outputs(brain, box.width, 2 * box.height)
-    has_corners = table.is_logic and not table.classes
-    if not has_corners:
-        outputs = with_own_answers(outputs, box, brain, rows, shares, plane.output)
-    paint_outputs(
-        canvas, box, brain, outputs, plane.output, palette, 1 if has_corners else UNDER_MARKS
-    )
-    if not has_corners:
-        mark_rows(canvas, box, brain, rows, shares, plane.output, palette)
+    if has_marks(brain):
+        marks = Marks(box, brain, rows, shares, output)
+        paint_outputs(canvas, box, brain, marks.with_own_answers(outputs), output, palette)
+        marks.draw(canvas, palette)
         return
+    paint_outputs(canvas, box, brain, outputs, output, palette)
     for row, (a, b) in zip(rows.tolist(), shares.T.astype(int).tolist()):
-        target = table.targets[row, plane.output]
+        target = table.targets[row, output]
         if not np.isnan(target):
-            sign, colour = output_mark(outputs[plane.output, b - 1, -a], target, 0.5, palette)
+            sign, colour = output_mark(outputs[output, b - 1, -a], target, 0.5, palette)
             text = f"{target:.0f}{sign}" if brain.taught[row] else f"{target:.0f}{sign}*"
             x, y = box.x + a * (box.width - len(text)), box.y + (1 - b) * (box.height - 1)
             canvas.write(x, y, text, ink(colour, palette.background, bold=True))
 
 
-def _draw_graph(
-    canvas: Canvas,
-    brain: Brain,
-    plane: Plane,
-    box: Box,
-    rows: Array,
-    across: Array,
-    palette: Palette,
-) -> None:
-    """With only one input, the output is a curve over it."""
-    values = plane.outputs(brain, 2 * box.width, 1)[plane.output, 0]
-    draw_curve(canvas, box, as_sides(brain, values, plane.output), palette)
-    up = 0.5 + 0.45 * as_sides(brain, brain.table.targets[rows, plane.output], plane.output)
-    mark_rows(canvas, box, brain, rows, np.array([across, up]), plane.output, palette)
-
-
 def draw_curve(canvas: Canvas, box: Box, sides: Array, palette: Palette) -> None:
     """Values from -1 to 1, from left to right."""
-    shade = palette.faded(palette.muted, 0.15)
-    canvas.fill(box, np.zeros((box.height, box.width), int), [(" ", ink(shade, shade))])
-    canvas.line(box, np.array([np.linspace(0, 1, len(sides)), 0.5 + 0.45 * sides]), palette.accent)
+    canvas.shade(box, np.zeros((box.height, box.width), int), [palette.faded(palette.muted, 0.15)])
+    canvas.line(box, curve_points(sides), palette.accent)
 
 
 def draw_axes(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: Palette) -> None:
@@ -73,9 +49,9 @@ def draw_axes(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: Pal
     spare = min(box.x, canvas.width - box.right, 8)
     room = max(4, box.width // 2 + spare - 3)
     text = f"→ {abbreviated(across, room).strip()}"
-    if plane.across != plane.up:
+    if not plane.is_line:
         text += f"  ↑ {abbreviated(up, room).strip()}"
-    canvas.centre(box.x + box.width // 2, box.bottom, text, ink(palette.muted))
+    canvas.centre(box.centre, box.bottom, text, ink(palette.muted))
 
 
 def gate_surfaces(brain: Brain, width: int, height: int, palette: Palette) -> Canvas:
@@ -102,15 +78,15 @@ def plane_picture(
     brain: Brain, plane: Plane, width: int, height: int, palette: Palette, cross: bool = False
 ) -> Canvas:
     """One surface with its axes named and, if asked, a cross at the plane's own row."""
-    canvas, has_marks = Canvas(width, height), not brain.table.is_logic or brain.table.classes
-    rows = min(width // 2, height - (2 if has_marks else 1))
+    canvas = Canvas(width, height)
+    rows = min(width // 2, height - (2 if has_marks(brain) else 1))
     if rows < 2:
         return canvas
-    columns = min(width, 3 * rows) if has_marks else 2 * rows
+    columns = min(width, 3 * rows) if has_marks(brain) else 2 * rows
     box = Box((width - columns) // 2, 0, columns, rows)
     draw_surface(canvas, brain, plane, box, palette)
     draw_axes(canvas, brain, plane, box, palette)
-    if has_marks:
+    if has_marks(brain):
         key = key_to_marks(brain, palette)
         canvas.write_text(max(0, (width - key.cell_len) // 2), box.bottom + 1, key)
     shares = np.array([[plane.row[plane.across]], [plane.row[plane.up]]])

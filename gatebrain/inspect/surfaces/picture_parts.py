@@ -14,16 +14,16 @@ from gatebrain.brains.score import UNDECIDED
 from gatebrain.errors import shortened
 from gatebrain.inspect.surfaces.plane import as_sides, kind_names, kinds_of_rows
 from gatebrain.tables.table import Array
-from gatebrain.ui.canvas import Box, Canvas
+from gatebrain.ui.canvas import Box, Canvas, is_border
 from gatebrain.ui.palette import Palette, ink
 
 LEVELS = 6  # shades on each side of the boundary
 TAUGHT_MARKS, HELD_OUT_MARKS = "■●▲◆▼★", "□○△◇▽☆"
-Cell = tuple[str, Style]
+UNDER_MARKS = 0.45  # how strong a surface is where marks must show on it
 
 
 @lru_cache(maxsize=8)
-def _two_sided_cells(palette: Palette, strength: float) -> list[Cell]:
+def _two_sided_cells(palette: Palette, strength: float) -> list[tuple[str, Style]]:
     """Four cells for each level: low, high below, high above, high. Then the undecided one."""
     cells = []
     for level in np.linspace(0, 1, LEVELS).tolist():
@@ -59,80 +59,60 @@ def class_colour(index: int, palette: Palette) -> str:
 
 def _paint_classes(canvas: Canvas, box: Box, winners: Array, palette: Palette) -> None:
     """Each class has its tint, and dots run along the borders."""
-    winners = winners[0::2]
-    is_border = np.zeros(winners.shape, bool)
-    is_border[:, 1:] = winners[:, 1:] != winners[:, :-1]
-    is_border[1:] |= winners[1:] != winners[:-1]
     cells = []
     for index in range(len(TAUGHT_MARKS)):
         style = ink(palette.muted, palette.faded(class_colour(index, palette), 0.3))
         cells += [(" ", style), ("·", style)]
-    canvas.fill(box, 2 * (winners % len(TAUGHT_MARKS)) + is_border, cells)
+    canvas.fill(box, 2 * (winners % len(TAUGHT_MARKS)) + is_border(winners), cells)
 
 
 def paint_outputs(
-    canvas: Canvas,
-    box: Box,
-    brain: Brain,
-    outputs: Array,
-    output: int,
-    palette: Palette,
-    strength: float,
+    canvas: Canvas, box: Box, brain: Brain, outputs: Array, output: int, palette: Palette
 ) -> None:
     """`outputs` is (outputs, 2 · height, width). Classes are all painted at once."""
     if brain.table.classes:
-        _paint_classes(canvas, box, outputs.argmax(axis=0), palette)
+        _paint_classes(canvas, box, outputs.argmax(axis=0)[::2], palette)
     else:
+        sides = as_sides(brain, outputs[output], output)
+        strength = UNDER_MARKS if has_marks(brain) else 1
         undecided = -1 if brain.table.quantities else 2 * UNDECIDED
-        paint_sides(
-            canvas, box, as_sides(brain, outputs[output], output), palette, strength, undecided
-        )
+        paint_sides(canvas, box, sides, palette, strength, undecided)
 
 
-def mark_rows(
-    canvas: Canvas,
-    box: Box,
-    brain: Brain,
-    rows: Array,
-    shares: Array,
-    output: int,
-    palette: Palette,
-) -> None:
-    """`shares` is (2, rows): how far across and up each is."""
-    marks = _marks(box, brain, rows, shares, output)
-    for row, kind, x, y in marks.T.tolist():
-        shapes = TAUGHT_MARKS if brain.taught[row] else HELD_OUT_MARKS
-        canvas.write_over(x, y, shapes[kind % len(shapes)], class_colour(kind, palette))
+def has_marks(brain: Brain) -> bool:
+    """Whether rows are shown as marks. A truth table's are written in the corners instead."""
+    return not brain.table.is_logic or brain.table.classes
 
 
-def with_own_answers(
-    outputs: Array, box: Box, brain: Brain, rows: Array, shares: Array, output: int
-) -> Array:
-    """`outputs`, but each cell that `mark_rows` marks has the answer to the row that it shows.
+class Marks:
+    """Rows of a table, as marks in the cells of a box. A cell shows the last row that is in it."""
 
-    A cell is coarse, so the answer at its middle could be another one.
-    """
-    rows, _, xs, ys = _marks(box, brain, rows, shares, output)
-    cells = outputs.reshape(len(outputs), box.height, -1, box.width).copy()
-    cells[:, ys - box.y, :, xs - box.x] = brain.outputs[rows, :, np.newaxis]
-    return cells.reshape(outputs.shape)
+    def __init__(self, box: Box, brain: Brain, rows: Array, shares: Array, output: int) -> None:
+        self.box, self.brain = box, brain
+        most = max(24, box.width * box.height // 2)
+        kinds = kinds_of_rows(brain, rows[:most], output)
+        xs, ys = box.cells_at(np.nan_to_num(shares[:, :most]).clip(0, 1))
+        shown = list({(xs[n], ys[n]): n for n in np.flatnonzero(kinds >= 0).tolist()}.values())
+        self.rows, self.kinds, self.xs, self.ys = rows[shown], kinds[shown], xs[shown], ys[shown]
 
+    def with_own_answers(self, outputs: Array) -> Array:
+        """`outputs`, with each marked row's own answer in its cell, whose middle may differ."""
+        box, answers = self.box, self.brain.outputs[self.rows, :, np.newaxis]
+        cells = outputs.reshape(len(outputs), box.height, -1, box.width).copy()
+        cells[:, self.ys - box.y, :, self.xs - box.x] = answers
+        return cells.reshape(outputs.shape)
 
-def _marks(box: Box, brain: Brain, rows: Array, shares: Array, output: int) -> Array:
-    """(4, marks): the row, its kind, and the x and y of its cell. A cell shows its last row."""
-    most = max(24, box.width * box.height // 2)
-    rows, shares = rows[:most], np.nan_to_num(shares[:, :most]).clip(0, 1)
-    kinds, (xs, ys) = kinds_of_rows(brain, rows, output), box.cells_at(shares)
-    in_cell = {(xs[n], ys[n]): n for n in np.flatnonzero(kinds >= 0).tolist()}
-    return np.array([rows, kinds, xs, ys])[:, list(in_cell.values())]
+    def draw(self, canvas: Canvas, palette: Palette) -> None:
+        for row, kind, x, y in np.array([self.rows, self.kinds, self.xs, self.ys]).T.tolist():
+            shapes = TAUGHT_MARKS if self.brain.taught[row] else HELD_OUT_MARKS
+            canvas.write_over(x, y, shapes[kind % len(shapes)], class_colour(kind, palette))
 
 
 def key_to_marks(brain: Brain, palette: Palette) -> Text:
     text = Text()
     for index, name in enumerate(kind_names(brain.table)[: len(TAUGHT_MARKS)]):
-        text.append(
-            f"{TAUGHT_MARKS[index]} {shortened(name, 12)}  ", ink(class_colour(index, palette))
-        )
+        style = ink(class_colour(index, palette))
+        text.append(f"{TAUGHT_MARKS[index]} {shortened(name, 12)}  ", style)
     if len(brain.held_out):
         text.append("hollow: held out", ink(palette.muted))
     return text

@@ -8,7 +8,7 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import gate_of
-from gatebrain.inspect.neurons.activity import Neuron
+from gatebrain.inspect.neurons.activity import Neuron, resting_value
 from gatebrain.inspect.neurons.description import function_name
 from gatebrain.tables.gates import Gate, is_six_gates
 from gatebrain.tables.table import Array, Table
@@ -18,7 +18,7 @@ MOST_ROWS = 2000
 
 
 class Plane(NamedTuple):
-    """Two inputs that vary; with only one input, they are the same.
+    """A slice through the inputs, in which two of them vary.
 
     A truth table's other inputs stay as in `row`. At each place, a data set's are those of the
     nearest row, so that the picture under a row is the answer to that row.
@@ -42,23 +42,28 @@ class Plane(NamedTuple):
         """Whether its places take their other inputs from different rows."""
         return not table.is_logic and len(self.row) > 2
 
-    def rows_at(self, table: Table, x: Array, y: Array) -> Array:
-        """Whole rows of inputs for these points, with the other inputs as in `row`."""
-        rows = np.tile(self.row, (x.size, 1)).astype(float)
-        rows[:, self.up], rows[:, self.across] = y.ravel(), x.ravel()
+    @property
+    def is_line(self) -> bool:
+        """Whether there is only one input, so that a picture is a curve over it."""
+        return self.across == self.up
+
+    def limits(self, table: Table) -> Array:
+        """(2, 2): the lowest and highest value across, and up."""
+        return np.array([span(table, self.across), span(table, self.up)])
+
+    def rows_at(self, points: Array, others: Array | None = None) -> Array:
+        """Whole rows for (2, points). The other inputs are as in `others`, or else in `row`."""
+        rows = np.empty((points.shape[1], len(self.row)))
+        rows[:] = self.row if others is None else others
+        rows[:, self.up], rows[:, self.across] = points[1], points[0]
         return rows
 
     def grid(self, table: Table, width: int, height: int) -> Array:
         """Rows for (height, width) points, the top ones first."""
-        x, y = np.meshgrid(
-            np.linspace(*span(table, self.across), width),
-            np.linspace(*span(table, self.up), height)[::-1],
-        )
-        if not self.is_mosaic(table):
-            return self.rows_at(table, x, y)
-        rows = table.inputs[_mosaic(table, self.across, self.up, width, height)].astype(float)
-        rows[:, self.up], rows[:, self.across] = y.ravel(), x.ravel()
-        return rows
+        others = None
+        if self.is_mosaic(table):
+            others = table.inputs[_mosaic(table, self.across, self.up, width, height)]
+        return self.rows_at(grid_points(self.limits(table), width, height), others)
 
     def outputs(self, brain: Brain, width: int, height: int) -> Array:
         """(outputs, height, width)."""
@@ -82,24 +87,40 @@ class Plane(NamedTuple):
 
     def meaning(self, table: Table, sides: Array) -> str:
         """Such as "A OR B": where a picture over two bits is high at its corners."""
-        if not table.is_logic or self.across == self.up:
+        if not table.is_logic or self.is_line:
             return ""
         corners = sides[[-1, 0, -1, 0], [0, 0, -1, -1]]
         return function_name(corners > 0, *(table.input_names[n] for n in (self.across, self.up)))
 
     def shares(self, table: Table, rows: Array) -> Array:
         """(2, rows): how far across and up the picture each of these rows lies, from 0 to 1."""
-        low, high = np.array([span(table, self.across), span(table, self.up)]).T[..., np.newaxis]
-        return np.asarray((table.inputs[rows][:, [self.across, self.up]].T - low) / (high - low))
+        return shares_of(table.inputs[rows][:, [self.across, self.up]].T, self.limits(table))
 
     def rows_on(self, table: Table) -> Array:
         """The rows to draw: a truth table's that lie in the plane, or a spread of a data set's."""
         if not table.is_logic:
             return shuffled_rows(table)
         found = (table.find(row) for row in self.grid(table, 2, 2))
-        return np.array(
-            sorted({row for row in found if row is not None and table.specified[row]}), int
-        )
+        rows = {row for row in found if row is not None and table.specified[row]}
+        return np.array(sorted(rows), int)
+
+
+def grid_points(limits: Array, width: int, height: int) -> Array:
+    """(2, height · width): x and y of evenly spread points, the top ones first."""
+    (left, right), (bottom, top) = limits
+    x, y = np.meshgrid(np.linspace(left, right, width), np.linspace(bottom, top, height)[::-1])
+    return np.array([x.ravel(), y.ravel()])
+
+
+def shares_of(points: Array, limits: Array) -> Array:
+    """How far across and up a picture each of (2, points) lies, from 0 to 1."""
+    return np.asarray((points - limits[:, :1]) / np.ptp(limits, axis=1, keepdims=True))
+
+
+def curve_points(sides: Array, across: Array | None = None) -> Array:
+    """Where values from -1 to 1 lie in the picture of a curve: evenly, unless `across` is given."""
+    across = np.linspace(0, 1, len(sides)) if across is None else across
+    return np.array([across, (0.5 + 0.45 * sides).clip(0, 1)])
 
 
 def as_sides(brain: Brain, values: Array, output: int) -> Array:
@@ -136,8 +157,8 @@ def kind_names(table: Table) -> tuple[str, ...]:
 
 def neuron_sides(brain: Brain, neuron: Neuron, values: Array) -> Array:
     """A hidden neuron's values from -1 to 1, where 0 is what a sum of 0 would give."""
-    weights, _, activation = brain.network.layers[neuron.layer]
-    resting = activation.forward(np.zeros((len(weights), 1)))[neuron.unit, 0]
+    activation = brain.network.layers[neuron.layer].activation
+    resting = resting_value(brain, neuron)
     reach = {"sigmoid": 0.5, "tanh": 1}.get(activation.name)
     return np.asarray((values - resting) / (reach or max(np.abs(values - resting).max(), 1)))
 

@@ -46,9 +46,8 @@ class Weight(NamedTuple):
 
     @classmethod
     def first_into(cls, neuron: Neuron, network: Network) -> "Weight":
-        return cls(
-            neuron.layer, neuron.unit * network.layers[neuron.layer].activation.sums_per_unit, 0
-        )
+        layer = network.layers[min(neuron.layer, len(network.layers) - 1)]
+        return cls(neuron.layer, neuron.unit * layer.activation.sums_per_unit, 0)
 
     def neuron(self, network: Network) -> Neuron:
         return Neuron(self.layer, self.row // network.layers[self.layer].activation.sums_per_unit)

@@ -1,0 +1,40 @@
+"""The kinds of figure and their files' endings, which are known without matplotlib."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from gatebrain.errors import GatebrainError, quoted, unknown
+from gatebrain.inspect.views import VIEWS
+
+KINDS = {
+    "error": "the error after each epoch",
+    "surface": "its answers over two inputs",
+    **{view.name: view.figure for view in VIEWS if view.figure},
+    "training": "an animation of the whole run",
+}
+STILL_ENDINGS = (".png", ".svg", ".pdf")
+
+
+def endings_of(kind: str) -> tuple[str, ...]:
+    return (".gif",) if kind == "training" else STILL_ENDINGS
+
+
+def kind_named(name: str) -> str:
+    kind = str(name).lower().replace("_", "-").replace(" ", "-")
+    if kind not in KINDS:
+        raise unknown("figure", name, KINDS)
+    return kind
+
+
+def require_matplotlib() -> None:
+    if find_spec("matplotlib") is None:
+        raise GatebrainError(
+            "Figures need matplotlib, which is gatebrain's extra [plot]: pip install matplotlib"
+        )
+
+
+def check_ending(path: Path, kind: str) -> None:
+    """The ending chooses the format, so a figure's name must have one."""
+    if path.suffix.lower() not in endings_of(kind):
+        endings = " or ".join(endings_of(kind))
+        raise GatebrainError(f"Cannot write {quoted(path.name)}: end its name in {endings}.")

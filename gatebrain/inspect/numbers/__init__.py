@@ -1,0 +1,1 @@
+"""Every neuron's value on one row."""

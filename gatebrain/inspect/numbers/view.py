@@ -1,0 +1,119 @@
+"""The Numbers view, which shares Network's tab."""
+
+import numpy as np
+from rich.console import Group, RenderableType
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+
+from gatebrain.inspect.backprop.step import BackpropStep
+from gatebrain.inspect.diagram import diagram
+from gatebrain.inspect.neurons.activity import Neuron, value_names
+from gatebrain.inspect.neurons.view import NeuronView
+from gatebrain.inspect.view import ROW_KEYS, SWITCH_KEY
+from gatebrain.ui.canvas import abbreviated
+from gatebrain.ui.palette import Palette, ink
+from gatebrain.ui.widgets.picture import Picture
+
+TERM_WIDTH = 25
+
+
+class NumbersView(NeuronView):
+    """The diagram lit by one row, and the chosen neuron's sum."""
+
+    HELP = "In Network, press i for the numbers on one row, and the chosen neuron's sum."
+    STYLES = """
+    #side { height: 7; }
+    InspectPage.-wide #anatomy { layout: horizontal; }
+    InspectPage.-wide #side { width: 36; height: 1fr; }
+    InspectPage.-wide #sum { padding: 0 1; }
+    InspectPage.-wide #side #grid { height: 10; }
+    InspectPage.gates.-wide.-short #side #grid { display: none; }
+    """
+    BINDINGS = [
+        Binding("up", "neuron(-1)", "Neuron", key_display="↑↓"),
+        Binding("down", "neuron(1)", "Next neuron", show=False),
+        *ROW_KEYS,
+        Binding("i", "screen.show('network')", "Pictures"),
+        SWITCH_KEY,
+    ]
+
+    def compose(self) -> ComposeResult:
+        self.picture = Picture(self._diagram, "diagram", "Network")
+        self.sum = Picture(self._sum, "sum", "Sum")
+        with Vertical(id="anatomy"):
+            yield self.picture
+            yield Vertical(self.sum, self.answers(), id="side")
+
+    def prepare(self) -> None:
+        super().prepare()
+        key = "solid: positive · dashed: negative · ✗: dead or off"
+        self.picture.caption(f"Lit by {self.selection.row_name}", key)
+        self.sum.caption(f"{self.selection.neuron.name(self.brain)}: weight × input")
+
+    def _diagram(self, width: int, height: int) -> RenderableType:
+        activity, neuron = self.selection.activity, self.selection.neuron
+        return diagram(activity, self.selection.inputs, neuron, width, height, self.palette)
+
+    def _sum(self, width: int, height: int) -> RenderableType:
+        row, neuron = self.selection.row, self.selection.neuron
+        room = height - (2 if width > 2 * TERM_WIDTH else 8)
+        terms = neuron_sum(BackpropStep(self.brain, row), neuron, width, room, self.palette)
+        return Group(terms, self.role_text())
+
+    @on(Picture.Picked)
+    def _pick(self, event: Picture.Picked) -> None:
+        _, layer, unit = event.what
+        if layer >= 0:
+            self.choose_neuron(Neuron(layer, unit))
+        elif unit < self.brain.shape[0]:  # an input: go to the row in which it is flipped
+            table, flipped = self.brain.table, self.selection.inputs.copy()
+            flipped[unit] = 1 - flipped[unit]
+            row = table.find(flipped)
+            if row is not None and table.specified[row]:
+                self.choose(row=row)
+
+
+def neuron_sum(
+    step: BackpropStep, neuron: Neuron, width: int, height: int, palette: Palette
+) -> Text:
+    """A neuron's sum on one row, as weight × input, then its activation and its error term."""
+    brain, muted = step.brain, ink(palette.muted)
+    layer = brain.network.layers[neuron.layer]
+    inputs, names = step.trace.values[neuron.layer][:, 0], value_names(brain, neuron.layer - 1)
+    each = layer.activation.sums_per_unit
+    sums = step.trace.sums[neuron.layer][:, 0]
+    index = neuron.unit * each + int(sums[neuron.unit * each :][:each].argmax())
+    terms = layer.weights[index] * inputs
+    across = max(1, (width + 1) // (TERM_WIDTH + 1))
+    room = max(3, across * height) - bool(layer.biases.size)
+    shown = np.sort(np.argsort(-np.abs(terms), kind="stable")[: room - (len(terms) > room)])
+    cells = [
+        Text.assemble(
+            (abbreviated(names[i], 5), muted),
+            (f"{weight:5.2f}", ink(palette.high if weight > 0 else palette.low)),
+            f" ×{inputs[i] + 0:5.2f} ={terms[i] + 0:6.2f}",
+        )
+        for i, weight in zip(shown.tolist(), layer.weights[index, shown].tolist())
+    ]
+    if len(shown) < len(terms):
+        label = f"{len(terms) - len(shown)} smaller terms"
+        cells.append(Text.assemble((f"{label:19}", muted), f"{np.delete(terms, shown).sum():6.2f}"))
+    if layer.biases.size:
+        cells.append(Text.assemble((f"{'bias':19}", muted), f"{layer.biases[index, 0]:6.2f}"))
+    rule = Text.assemble(("│", muted))
+    lines = [rule.join(cells[n : n + across]) for n in range(0, len(cells), across)]
+    value = step.trace.values[neuron.layer + 1][neuron.unit, 0]
+    results = [
+        (f"{'sum' if each == 1 else 'larger sum'} z", f"{sums[index]:.2f}"),
+        (f"{layer.activation.name}(z)", f"{value + 0:.2f}"),
+        ("error term δ", f"{step.trace.deltas[neuron.layer][index, 0] + 0:.3g}"),
+    ]
+    totals = [f"{name} {number:>{TERM_WIDTH - len(name) - 1}}" for name, number in results]
+    lines += [
+        Text("│".join(totals[n : n + across]), ink(palette.accent, bold=True))
+        for n in range(0, 3, across)
+    ]
+    return Text("\n").join(lines)
