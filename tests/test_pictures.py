@@ -58,8 +58,8 @@ def six_clouds():
 def pixels_of(points, limits, side):
     """The line and the column of each of (2, points), in a square picture within `limits`."""
     (left, right), (bottom, top) = limits
-    shares = (top - points[1]) / (top - bottom), (points[0] - left) / (right - left)
-    return np.rint(np.array(shares) * (side - 1)).astype(int)
+    fractions = (top - points[1]) / (top - bottom), (points[0] - left) / (right - left)
+    return np.rint(np.array(fractions) * (side - 1)).astype(int)
 
 
 def test_under_a_row_the_surface_and_the_tiles_show_what_that_row_gives():

@@ -1,5 +1,7 @@
 """The numbers behind Inspect's pictures, against sums written out here, and the keys on them."""
 
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import product
 
@@ -16,7 +18,7 @@ from gatebrain.inspect.hidden_space.projection import HiddenSpace
 from gatebrain.inspect.landscape.error_map import Landscape
 from gatebrain.inspect.network.picture import NetworkPicture
 from gatebrain.inspect.neurons.description import function_name
-from gatebrain.inspect.surfaces.plane import Plane, most_telling
+from gatebrain.inspect.surfaces.plane import Plane, best_input_pair
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.training import timeline
 from gatebrain.training.timeline import RecordedRun
@@ -65,8 +67,8 @@ def test_rows_sit_at_their_hidden_values(xor):
 def test_a_row_lies_in_the_region_of_the_answer_it_gets(table):
     brain = gatebrain.train(table)
     space = HiddenSpace.of(brain, Plane.first(brain.table))
-    shares = (space.points - space.limits[:, :1]) / np.ptp(space.limits, axis=1, keepdims=True)
-    x, y = np.rint(shares * 999).astype(int)
+    fractions = (space.points - space.limits[:, :1]) / np.ptp(space.limits, axis=1, keepdims=True)
+    x, y = np.rint(fractions * 999).astype(int)
     shown = space.outputs(1000, 1000)[:, 999 - y, x].T
     assert np.allclose(shown, brain.outputs[space.rows], atol=0.05)
 
@@ -112,8 +114,8 @@ def test_a_timeline_stays_small_and_keeps_both_ends(monkeypatch):
 
 
 def test_the_first_axes_are_the_inputs_that_matter():
-    assert most_telling(gatebrain.read_table("iris")) == (2, 3)
-    assert most_telling(gatebrain.read_table("y = (a | !a) & (b | !b) & (c ^ d)")) == (2, 3)
+    assert best_input_pair(gatebrain.read_table("iris")) == (2, 3)
+    assert best_input_pair(gatebrain.read_table("y = (a | !a) & (b | !b) & (c ^ d)")) == (2, 3)
 
 
 def test_functions_are_named_for_their_truth_tables():
@@ -231,3 +233,31 @@ def test_an_edited_brain_is_not_given_the_path_of_the_one_that_it_was():
     network.parameters[0] += 0.25
     assert len(timeline.replayed(brain).snapshots) == 6
     assert not timeline.replayed(brain.with_network(network)).snapshots
+
+
+def test_the_numbers_and_the_lists_of_views_import_no_interface():
+    modules = [
+        "views",
+        "selection",
+        "figures.kinds",
+        "figures.subject",
+        "backprop.pages",
+        "backprop.worksheet",
+        "hidden_space.projection",
+        "landscape.error_map",
+        "neurons.description",
+    ]
+    code = "".join(f"import gatebrain.inspect.{module}\n" for module in modules)
+    code += "import sys; print(*{'rich', 'textual', 'matplotlib'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+async def test_a_tab_remembers_numbers_and_a_switched_neuron_comes_back():
+    async with opened(recipe="xor") as user:
+        before = user.session.brain.network.parameters.copy()
+        await user.press("5 i", "Lit by")
+        await user.press("tab", "straight line")
+        await user.press("shift+tab x", "Lit by", "switched off")
+        assert user.session.brain.network.layers[1].weights[0, 0] == 0
+        await user.press("x")
+        await user.until(lambda: np.array_equal(user.session.brain.network.parameters, before))

@@ -8,7 +8,7 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
 from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
-from gatebrain.inspect.surfaces.plane import Plane, most_telling
+from gatebrain.inspect.surfaces.plane import Plane, best_input_pair
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
 
@@ -28,7 +28,7 @@ class Selection(NamedTuple):
         """A row three quarters of the way down, which of the six gates is XOR 1 0."""
         rows = np.flatnonzero(brain.table.specified)
         row = int(rows[len(rows) * 3 // 4])
-        return cls(brain, row, Weight(0, 0, 0), (*most_telling(brain.table), 0))
+        return cls(brain, row, Weight(0, 0, 0), (*best_input_pair(brain.table), 0))
 
     def for_brain(self, brain: Brain) -> "Selection":
         """The same choices, as far as `brain` has them."""

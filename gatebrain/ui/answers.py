@@ -80,7 +80,7 @@ def gate_grid(brain: Brain, width: int, height: int, palette: Palette) -> Canvas
 
 
 class RowFormat:
-    """Lays out single rows of a table, with any brain's answers beside the wanted outputs.
+    """The layout of a table's rows, with any brain's answers beside the wanted outputs.
 
     Columns get their own names if there is room; otherwise bits are run together. Unless rows
     are to be kept `whole`, the last inputs then give way to the outputs.

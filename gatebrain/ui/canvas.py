@@ -18,7 +18,7 @@ from gatebrain.ui.palette import ink
 
 _DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _PLAIN = Style()
-SOLID, DASHED, DOTTED = "-", "-----  ", "-   "  # which of a curve's dots are drawn
+SOLID, DASHED, DOTTED = "-", "------  ", "-   "  # which of a curve's dots are drawn
 Cell = tuple[int, int]  # x, y
 
 
@@ -57,13 +57,13 @@ class Box(NamedTuple):
         """The line halfway down."""
         return self.y + self.height // 2
 
-    def dots_at(self, shares: Array) -> Array:
+    def dots_at(self, fractions: Array) -> Array:
         """From how far across and up some places are, from 0 to 1, to their braille dots."""
-        x = 2 * self.x + shares[0] * (2 * self.width - 1)
-        return np.array([x, 4 * self.y + (1 - shares[1]) * (4 * self.height - 1)])
+        x = 2 * self.x + fractions[0] * (2 * self.width - 1)
+        return np.array([x, 4 * self.y + (1 - fractions[1]) * (4 * self.height - 1)])
 
-    def cells_at(self, shares: Array) -> tuple[Array, Array]:
-        x, y = np.rint(self.dots_at(shares)).astype(int)
+    def cells_at(self, fractions: Array) -> tuple[Array, Array]:
+        x, y = np.rint(self.dots_at(fractions)).astype(int)
         return x // 2, y // 4
 
 
@@ -95,7 +95,7 @@ def _over(colour: str, below: Style) -> Style:
 
 
 class Canvas:
-    """Whatever is drawn outside it is left out, so a picture survives any size."""
+    """A grid of styled characters. What falls outside is left out, so any size will do."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = max(width, 0), max(height, 0)
@@ -138,9 +138,9 @@ class Canvas:
         """Give each cell of `box` the background that its code names."""
         self.fill(box, codes, [(" ", ink(colour, colour)) for colour in colours])
 
-    def line(self, box: Box, shares: Array, colour: str, alone: bool = False) -> None:
+    def line(self, box: Box, fractions: Array, colour: str, alone: bool = False) -> None:
         """Join up some places of `box` in braille. `alone` clears other dots out of its cells."""
-        points = box.dots_at(np.nan_to_num(shares).clip(0, 1))
+        points = box.dots_at(np.nan_to_num(fractions).clip(0, 1))
         along = np.append(0, np.abs(np.diff(points)).max(axis=0, initial=0).cumsum())
         steps = np.linspace(0, along[-1], int(along[-1]) + 2)
         x, y = (np.rint(np.interp(steps, along, axis)).astype(int) for axis in points)

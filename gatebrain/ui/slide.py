@@ -67,12 +67,12 @@ def plain(text: str, width: int = 40) -> str:
     return shortened(text, width).replace("$", r"\$")
 
 
-def sample(label: str, **look: Any) -> Line2D:
-    """An entry for a key."""
+def legend_entry(label: str, **look: Any) -> Line2D:
+    """An entry for a legend, which is drawn nowhere else."""
     return Line2D([], [], label=label, **look)
 
 
-def is_own(ax: Axes) -> bool:
+def fills_figure(ax: Axes) -> bool:
     """Whether these axes are the whole of a new figure, and so may be split."""
     return ax.get_gid() == "whole"
 
@@ -85,22 +85,22 @@ def split(ax: Axes, width_ratios: tuple[int, int]) -> tuple[Axes, Axes]:
     return left, right
 
 
-def drawn(draw: Callable[[Axes], Caption], standing: str, ax: Axes | None = None) -> Slide:
+def drawn(draw: Callable[[Axes], Caption], subtitle: str, ax: Axes | None = None) -> Slide:
     """A new figure or, with `ax`, the user's own."""
     if ax is not None:
         if not isinstance(ax, Axes):
             raise GatebrainError("ax must be one matplotlib Axes.")
-        _caption_axes(ax, draw(ax), standing)
+        _caption_axes(ax, draw(ax), subtitle)
         return cast(Slide, ax.get_figure(root=True))
     with rc_context(STYLE):
         slide = Slide((WIDTH, HEIGHT), layout="compressed", facecolor="white")
-        _caption_slide(slide, draw(slide.add_subplot(gid="whole")), standing)
+        _caption_slide(slide, draw(slide.add_subplot(gid="whole")), subtitle)
     return slide
 
 
-def _caption_slide(slide: Slide, caption: Caption, standing: str) -> None:
+def _caption_slide(slide: Slide, caption: Caption, subtitle: str) -> None:
     slide.notes = tuple(filter(None, [caption.left_out]))
-    lines = textwrap.wrap("  ".join([standing, *caption.remarks, *slide.notes]), 105)
+    lines = textwrap.wrap("  ".join([subtitle, *caption.remarks, *slide.notes]), 105)
     slide.text(0.02, 0.975, caption.title, size=18, weight="bold", color=INK, va="top")
     slide.text(0.02, 0.905, plain_lines(lines), size=12, color=GREY, va="top")
     top = 0.89 - 0.038 * len(lines)
@@ -115,8 +115,8 @@ def _caption_slide(slide: Slide, caption: Caption, standing: str) -> None:
     slide.set_layout_engine("compressed", rect=(0.01, bottom, 0.98, top - bottom))
 
 
-def _caption_axes(ax: Axes, caption: Caption, standing: str) -> None:
-    lines = [line for text in (standing, caption.left_out) for line in textwrap.wrap(text, 60)]
+def _caption_axes(ax: Axes, caption: Caption, subtitle: str) -> None:
+    lines = [line for text in (subtitle, caption.left_out) for line in textwrap.wrap(text, 60)]
     ax.set_title(f"{caption.title}\n{plain_lines(lines)}", size="medium")
     if caption.key:
         labels = [str(entry.get_label()) for entry in caption.key]

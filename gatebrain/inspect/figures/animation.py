@@ -20,7 +20,7 @@ from gatebrain.inspect.figures.curves import error_curves
 from gatebrain.inspect.figures.kinds import check_ending
 from gatebrain.inspect.figures.subject import NO_EARLIER_WEIGHTS, Subject
 from gatebrain.inspect.surfaces import figure as surfaces
-from gatebrain.inspect.surfaces.figure_parts import Frame, key_to_marks
+from gatebrain.inspect.surfaces.figure_parts import Frame, marks_legend
 from gatebrain.ui.slide import COLOURS, STYLE, Caption, drawn, split
 
 MOST_FRAMES, DOTS_PER_INCH = 40, 96
@@ -67,7 +67,7 @@ class _Film:
     def __init__(self, subject: Subject) -> None:
         self.subject, self.timeline = subject, subject.earlier_weights()
         self.frames: list[Frame] = []
-        self.slide = drawn(self._set_up, subject.standing)
+        self.slide = drawn(self._set_up, subject.subtitle)
         self.slide.set_dpi(DOTS_PER_INCH)
 
     def _set_up(self, ax: Axes) -> Caption:
@@ -78,7 +78,7 @@ class _Film:
             planes = self.subject.planes
             self.surfaces, self.error = split(ax, (3, 2) if len(planes) > 1 else (1, 1))
             self.frames = surfaces.lay_out(self.surfaces, brain, planes)
-            key, left_out = key_to_marks(brain, may_be_wrong=True), surfaces.left_out(self.subject)
+            key, left_out = marks_legend(brain, may_be_wrong=True), surfaces.left_out(self.subject)
         curves = error_curves(self.error, brain)
         self.error.set_autoscale_on(False)
         self.error.set_title(" ")  # keeps room for the epoch

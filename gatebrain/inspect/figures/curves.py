@@ -12,7 +12,17 @@ from gatebrain.brains.brain import Brain
 from gatebrain.errors import counted, shortened
 from gatebrain.inspect.figures.subject import Subject
 from gatebrain.training.sweeps import SweepResult
-from gatebrain.ui.slide import COLOURS, DASHES, INK, Caption, Slide, drawn, is_own, plain, split
+from gatebrain.ui.slide import (
+    COLOURS,
+    DASHES,
+    INK,
+    Caption,
+    Slide,
+    drawn,
+    fills_figure,
+    plain,
+    split,
+)
 
 
 def draw_error(ax: Axes, subject: Subject) -> Caption:
@@ -58,12 +68,12 @@ def _log_errors(ax: Axes, name: str) -> None:
 
 def sweep_figure(results: Sequence[SweepResult], ax: Axes | None = None) -> Slide:
     seeds = counted(max(result.seeds for result in results), "seed")
-    standing = f"{shortened(results[0].table.name)}: {seeds} for each setting."
-    return drawn(partial(_draw_sweep, results), standing, ax)
+    subtitle = f"{shortened(results[0].table.name)}: {seeds} for each setting."
+    return drawn(partial(_draw_sweep, results), subtitle, ax)
 
 
 def _draw_sweep(results: Sequence[SweepResult], ax: Axes) -> Caption:
-    if is_own(ax):
+    if fills_figure(ax):
         ax, bars = split(ax, (3, 2))
         _draw_outcomes(bars, results)
     key: list[Artist] = []

@@ -34,7 +34,7 @@ def figure_for(what: Any, kind: str, ax: Axes | None, choices: dict[str, Any]) -
 
 def figure_of(subject: Subject, kind: str, ax: Axes | None = None) -> Slide | Animation:
     if kind != "training":
-        return drawn(lambda axes: DRAW[kind](axes, subject), subject.standing, ax)
+        return drawn(lambda axes: DRAW[kind](axes, subject), subject.subtitle, ax)
     if ax is not None:
         raise GatebrainError("An animation makes its own figure: leave out ax.")
     return animate(subject)

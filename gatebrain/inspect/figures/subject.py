@@ -65,7 +65,7 @@ class Subject(NamedTuple):
         return cls(brain, single, planes, plane_count=count * len(outputs))
 
     @property
-    def standing(self) -> str:
+    def subtitle(self) -> str:
         brain = self.brain
         state = brain.state + (f" after {counted(brain.epochs, 'epoch')}" if brain.epochs else "")
         if brain.held_out_score:

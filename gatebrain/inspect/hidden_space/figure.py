@@ -12,9 +12,9 @@ from gatebrain.inspect.hidden_space.projection import NAMED_ROWS, HiddenSpace, g
 from gatebrain.inspect.surfaces import figure_parts as painting
 from gatebrain.inspect.surfaces.figure import lay_out, remarks_on, titled
 from gatebrain.inspect.surfaces.figure_parts import POINTS, Frame
-from gatebrain.inspect.surfaces.plane import scores, shares_of
+from gatebrain.inspect.surfaces.plane import fractions_of, scores
 from gatebrain.tables.table import Array
-from gatebrain.ui.slide import GREY, INK, Caption, is_own, plain, sample, split
+from gatebrain.ui.slide import GREY, INK, Caption, fills_figure, legend_entry, plain, split
 
 NEAR = 0.08  # rows that land closer than this share of the picture get one label
 
@@ -22,7 +22,7 @@ NEAR = 0.08  # rows that land closer than this share of the picture get one labe
 def draw(ax: Axes, subject: Subject) -> Caption:
     brain, plane = subject.brain, subject.plane
     space, title, remarks = HiddenSpace.of(brain, plane), "The hidden space", []
-    if is_own(ax):
+    if fills_figure(ax):
         title, remarks = "What the hidden layer does to the rows", remarks_on(brain, [plane])
         before, ax = split(ax, (2, 3))
         _draw_inputs(before, subject)
@@ -38,10 +38,10 @@ def draw(ax: Axes, subject: Subject) -> Caption:
     painting.mark_rows(ax, brain, space.rows, x, y, plane.output, 0.8)
     if len(brain.table) <= NAMED_ROWS:
         _name_rows(ax, space)
-    key = painting.key_to_marks(brain)
-    key.append(sample(space.border_name, color=INK))
+    key = painting.marks_legend(brain)
+    key.append(legend_entry(space.border_name, color=INK))
     if space.grid.size:
-        key.append(sample("the inputs' grid", color=GREY, lw=0.8))
+        key.append(legend_entry("the inputs' grid", color=GREY, lw=0.8))
     return Caption(title, key, remarks)
 
 
@@ -49,7 +49,7 @@ def _draw_inputs(ax: Axes, subject: Subject) -> None:
     brain, plane = subject.brain, subject.plane
     (frame,) = lay_out(ax, brain, [plane])
     painting.paint_output(ax, frame, brain, plane, 0.8)
-    if not plane.is_line and not plane.is_mosaic(brain.table):
+    if not plane.is_line and not plane.uses_nearest_row(brain.table):
         _draw_grid(ax, np.array(frame.at(*grid_lines()[..., [0, -1]])))
     ax.set_title(titled("the inputs", brain, plane), pad=14)
 
@@ -62,13 +62,13 @@ def _draw_grid(ax: Axes, grid: Array) -> None:
 
 def _name_rows(ax: Axes, space: HiddenSpace) -> None:
     table = space.brain.table
-    shares = shares_of(space.points, space.limits).T
+    fractions = fractions_of(space.points, space.limits).T
     names = defaultdict(list)
     for index, row in enumerate(space.rows):
-        first_near = int(np.argmax(np.hypot(*(shares - shares[index]).T) < NEAR))
+        first_near = int(np.argmax(np.hypot(*(fractions - fractions[index]).T) < NEAR))
         names[first_near].append(plain(row_text(table, table.inputs[row]), 12))
     for index, texts in names.items():
-        right, up = np.where(shares[index] < 0.7, 1, -1)
+        right, up = np.where(fractions[index] < 0.7, 1, -1)
         ax.annotate(
             ", ".join(sorted(texts)),
             tuple(space.points[:, index]),

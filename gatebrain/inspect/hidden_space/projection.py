@@ -6,7 +6,13 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.inspect.neurons.activity import value_names
-from gatebrain.inspect.surfaces.plane import Plane, grid_points, nearest, shares_of, shuffled_rows
+from gatebrain.inspect.surfaces.plane import (
+    Plane,
+    fractions_of,
+    grid_points,
+    nearest,
+    shuffled_rows,
+)
 from gatebrain.tables.table import Array
 
 GRID_LINES, POINTS_ON_A_LINE = 7, 60
@@ -38,11 +44,11 @@ class HiddenSpace(NamedTuple):
         axes = np.eye(2, len(values))
         names = (*value_names(brain, depth - 1), "")[:2]
         if len(values) > 2:
-            axes, names = _telling_axes(brain, values, plane.output)
+            axes, names = _projection_axes(brain, values, plane.output)
         points = axes @ values
         rest = values - axes.T @ points
         grid = np.empty((2, 0, POINTS_ON_A_LINE))
-        if not plane.is_mosaic(table):  # a mosaic's lines would break at every row
+        if not plane.uses_nearest_row(table):  # or its lines would break at every row
             low, high = plane.limits(table).T[..., np.newaxis]
             inputs = plane.rows_at(low + (high - low) * grid_lines().reshape(2, -1))
             grid = (axes @ _hidden_values(brain, inputs)).reshape(2, -1, POINTS_ON_A_LINE)
@@ -55,13 +61,13 @@ class HiddenSpace(NamedTuple):
         return cls(brain, rest, axes, names, rows, points, grid, limits + margin * [-1, 1])
 
     @property
-    def is_mosaic(self) -> bool:
+    def uses_nearest_row(self) -> bool:
         """Whether the output layer looks in more directions than the picture has."""
         return self.brain.table.classes and self.brain.shape[-1] > 3 and len(self.rest) > 2
 
     @property
     def border_name(self) -> str:
-        return "where the answer changes" if self.is_mosaic else "the output's straight line"
+        return "where the answer changes" if self.uses_nearest_row else "the output's straight line"
 
     @property
     def heading(self) -> str:
@@ -73,8 +79,8 @@ class HiddenSpace(NamedTuple):
         """(outputs, height, width): what the output layer answers all over the picture."""
         weights, biases, activation = self.brain.network.layers[-1]
         offsets = weights @ self.rest + (biases if biases.size else 0)
-        if self.is_mosaic:
-            offset = offsets[:, nearest(shares_of(self.points, self.limits), width, height)]
+        if self.uses_nearest_row:
+            offset = offsets[:, nearest(fractions_of(self.points, self.limits), width, height)]
         else:
             offset = offsets.mean(axis=1, keepdims=True)
         sums = (weights @ self.axes.T) @ grid_points(self.limits, width, height) + offset
@@ -91,7 +97,7 @@ def grid_lines() -> Array:
     return np.array([np.vstack([along, apart]), np.vstack([apart, along])])
 
 
-def _telling_axes(brain: Brain, values: Array, output: int) -> tuple[Array, tuple[str, ...]]:
+def _projection_axes(brain: Brain, values: Array, output: int) -> tuple[Array, tuple[str, ...]]:
     """The direction that the output looks along, and the one with the most spread left."""
     weights = brain.network.layers[-1].weights
     if brain.table.classes and len(weights) > 2:  # only the differences between classes count

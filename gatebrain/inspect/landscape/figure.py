@@ -10,7 +10,7 @@ from matplotlib.patheffects import withStroke
 from gatebrain.inspect.figures.subject import NO_EARLIER_WEIGHTS, Subject
 from gatebrain.inspect.landscape.error_map import Landscape, suits_plane_of_run
 from gatebrain.inspect.weights.weight import Weight
-from gatebrain.ui.slide import INK, LOW_TO_HIGH, RED, Caption, plain, sample
+from gatebrain.ui.slide import INK, LOW_TO_HIGH, RED, Caption, legend_entry, plain
 
 ARROW = 0.14  # of the map's side
 
@@ -65,5 +65,5 @@ def _draw_path(ax: Axes, land: Landscape) -> list[Artist]:
             "", tuple(tip), tuple(here), arrowprops=arrow, zorder=3.5, annotation_clip=False
         )
         label = f"downhill: slope {steepness:.2g}"
-        key.append(sample(label, ls="", marker=">", ms=11, mfc="white", mec=INK))
+        key.append(legend_entry(label, ls="", marker=">", ms=11, mfc="white", mec=INK))
     return key

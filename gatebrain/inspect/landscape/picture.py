@@ -6,7 +6,7 @@ from rich.text import Text
 from gatebrain.brains.brain import Brain
 from gatebrain.errors import shortened
 from gatebrain.inspect.landscape.error_map import BANDS, Landscape
-from gatebrain.inspect.surfaces.plane import shares_of
+from gatebrain.inspect.surfaces.plane import fractions_of
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Box, Canvas
 from gatebrain.ui.palette import Palette, ink
@@ -55,22 +55,24 @@ def _enlarged(values: Array, width: int, height: int) -> Array:
 
 
 def _draw_path(canvas: Canvas, box: Box, land: Landscape, palette: Palette) -> None:
-    shares = shares_of(land.path, land.limits)
+    fractions = fractions_of(land.path, land.limits)
     for jump in land.jumps:
-        xs, ys = box.cells_at(np.linspace(shares[:, jump], shares[:, jump + 1], box.width, axis=1))
+        xs, ys = box.cells_at(
+            np.linspace(fractions[:, jump], fractions[:, jump + 1], box.width, axis=1)
+        )
         for x, y in list(dict.fromkeys(zip(xs, ys)))[::2]:
             canvas.write_over(x, y, "×", palette.unsure)
     for stretch in land.stretches:
-        canvas.line(box, shares_of(stretch, land.limits), palette.high, alone=True)
-    here = shares[:, -1:]
-    xs, ys = box.cells_at(shares[:, [0, -1]])
+        canvas.line(box, fractions_of(stretch, land.limits), palette.high, alone=True)
+    here = fractions[:, -1:]
+    xs, ys = box.cells_at(fractions[:, [0, -1]])
     canvas.write_over(xs[0], ys[0], "○", palette.high)
     if steepness := np.hypot(*land.gradient):
         tip = (here - ARROW * land.gradient[:, np.newaxis] / steepness).clip(0, 1)
         canvas.line(box, np.hstack([here, tip]), palette.good, alone=True)
         (x,), (y,) = box.cells_at(tip)
         canvas.write_over(x, y, _head(land), palette.good)
-    for x, y in zip(*box.cells_at(shares[:, land.jumps])):
+    for x, y in zip(*box.cells_at(fractions[:, land.jumps])):
         canvas.write_over(x, y, "▲", palette.unsure)
     canvas.write_over(xs[1], ys[1], "●", palette.text)
 

@@ -13,14 +13,14 @@ from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.inspect.surfaces.figure import remarks_on, titled
 from gatebrain.inspect.surfaces.figure_parts import (
     Frame,
-    key_to_marks,
+    marks_legend,
     paint_curve,
     paint_output,
     paint_values,
 )
-from gatebrain.inspect.surfaces.plane import Plane, neuron_sides
+from gatebrain.inspect.surfaces.plane import Plane, signed_values
 from gatebrain.tables.table import Array
-from gatebrain.ui.slide import BLUE, GREY, INK, ORANGE, Caption, plain, sample
+from gatebrain.ui.slide import BLUE, GREY, INK, ORANGE, Caption, legend_entry, plain
 
 WIDTH, HEIGHT = 24, 10  # of the drawing, in its own units
 MOST_UNITS = 16  # drawn of each layer
@@ -34,9 +34,9 @@ def draw(ax: Axes, subject: Subject) -> Caption:
     brain, plane = subject.brain, subject.plane
     _Drawing(ax, subject).draw()
     key = [
-        sample("positive weight", color=ORANGE, lw=2.5),
-        sample("negative", color=BLUE, lw=2.5, ls="--"),
-        *key_to_marks(brain)[:4],
+        legend_entry("positive weight", color=ORANGE, lw=2.5),
+        legend_entry("negative", color=BLUE, lw=2.5, ls="--"),
+        *marks_legend(brain)[:4],
     ]
     is_cut = max(brain.shape[:-1]) > MOST_UNITS
     left_out = f"The first {MOST_UNITS} of each layer are drawn." if is_cut else ""
@@ -108,16 +108,16 @@ class _Drawing:
         self._write(frame.at(0.5, 0.5), plain(name, max(letters, 7)), size, weight="bold")
 
     def _draw_neuron(self, neuron: Neuron, values: Array, frame: Frame) -> None:
-        sides = neuron_sides(self.brain, neuron, values)
+        signed = signed_values(self.brain, neuron, values)
         if self.plane.is_line:
-            paint_curve(self.ax, frame, sides[0])
+            paint_curve(self.ax, frame, signed[0])
         else:
             activation = self.brain.network.layers[neuron.layer].activation
             lowest = 0 if "relu" in activation.name else -1  # these give next to nothing below 0
-            paint_values(self.ax, frame, sides, Normalize(lowest, 1), 0)
+            paint_values(self.ax, frame, signed, Normalize(lowest, 1), 0)
         frame.outline(self.ax)
         name, side = neuron.name(self.brain), frame.right - frame.left
-        meaning = self.plane.meaning(self.brain.table, sides) if side > 1.5 else ""
+        meaning = self.plane.meaning(self.brain.table, signed) if side > 1.5 else ""
         if not self.is_downward and side > 0.7:
             name += f": {plain(meaning, 24)}" if meaning else ""
             self._write(frame.at(0.5, 1 + 0.1 / side), name, 12 if side > 1.5 else 9, va="bottom")
@@ -161,10 +161,10 @@ class _Drawing:
         ends = np.array([[(a.at(*leave), b.at(*enter)) for a in sources] for b in targets])
         ends, weights = ends.reshape(-1, 2, 2), weights.ravel()
         ends[:, 1, 1] += self._label_room(index)
-        shares = np.abs(weights) / max(np.abs(weights).max(), 1e-9)
+        fractions = np.abs(weights) / max(np.abs(weights).max(), 1e-9)
         thickest = self.scale * np.interp(len(weights), [FEW_EDGES, 50, 200], [4, 2, 0.4])
         for chosen, colour, dashes in ((weights > 0, ORANGE, "-"), (weights < 0, BLUE, "--")):
-            widths = thickest * (0.12 + 0.88 * shares[chosen])
+            widths = thickest * (0.12 + 0.88 * fractions[chosen])
             lines = LineCollection(list(ends[chosen]), colors=colour, lw=widths, ls=dashes)
             self.ax.add_collection(lines).set_zorder(1)
         if len(weights) <= FEW_EDGES:

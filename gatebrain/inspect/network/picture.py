@@ -12,8 +12,8 @@ from gatebrain.errors import shortened
 from gatebrain.inspect.diagram import window
 from gatebrain.inspect.neurons.activity import Neuron, is_off, sum_names, value_names
 from gatebrain.inspect.surfaces.picture import draw_axes, draw_curve, draw_surface
-from gatebrain.inspect.surfaces.picture_parts import has_marks, key_to_marks, paint_sides
-from gatebrain.inspect.surfaces.plane import Plane, neuron_sides
+from gatebrain.inspect.surfaces.picture_parts import has_marks, marks_legend, paint_signed
+from gatebrain.inspect.surfaces.plane import Plane, signed_values
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import DASHED, SOLID, Box, Canvas, Cell, abbreviated
@@ -77,7 +77,7 @@ class NetworkPicture:
         draw_error(canvas, error, self.brain, self.latest, self.palette)
         canvas.write_text(1, height - 1, self._equation(width - 2))
         if has_marks(self.brain):
-            key = key_to_marks(self.brain, self.palette)
+            key = marks_legend(self.brain, self.palette)
             canvas.write_text(max(1, min(output.x, width - key.cell_len)), height - 2, key)
         return canvas
 
@@ -208,17 +208,17 @@ class NetworkPicture:
 
     def _draw_tile(self, neuron: Neuron, values: Array, box: Box) -> None:
         """Filled where the neuron gives more than a sum of 0 would."""
-        sides = neuron_sides(self.brain, neuron, values)
+        signed = signed_values(self.brain, neuron, values)
         is_unused = is_off(self.brain, neuron)
         if self.plane.is_line:
-            draw_curve(self.canvas, box, sides[0], self.palette)
+            draw_curve(self.canvas, box, signed[0], self.palette)
         else:
-            paint_sides(self.canvas, box, sides, self.palette, 0.3 if is_unused else 1)
+            paint_signed(self.canvas, box, signed, self.palette, 0.3 if is_unused else 1)
         title = neuron.name(self.brain)
         if is_unused:
             title += " off"
         elif box.width >= 8:
-            meaning = self.plane.meaning(self.brain.table, sides)
+            meaning = self.plane.meaning(self.brain.table, signed)
             if meaning and len(title + meaning) < box.width + (12 if self.is_wired else 0):
                 title += f": {meaning}"
         style = ink(self.palette.text)

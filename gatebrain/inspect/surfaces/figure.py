@@ -13,12 +13,12 @@ from gatebrain.inspect.figures.subject import Subject
 from gatebrain.inspect.surfaces.figure_parts import (
     POINTS,
     Frame,
-    key_to_marks,
+    marks_legend,
     output_range,
     paint_output,
 )
 from gatebrain.inspect.surfaces.plane import Plane, scores, span
-from gatebrain.ui.slide import INK, LOW_TO_HIGH, Caption, plain, sample
+from gatebrain.ui.slide import INK, LOW_TO_HIGH, Caption, legend_entry, plain
 
 ACROSS_GAP, DOWN_GAP = 0.42, 0.45  # between pictures, whose side is 1
 
@@ -26,19 +26,19 @@ ACROSS_GAP, DOWN_GAP = 0.42, 0.45  # between pictures, whose side is 1
 def draw(ax: Axes, subject: Subject) -> Caption:
     brain, planes = subject.brain, subject.planes
     paint_planes(ax, brain, planes, lay_out(ax, brain, planes))
-    table, key = brain.table, key_to_marks(brain)
+    table, key = brain.table, marks_legend(brain)
     is_shaded = not table.classes and not planes[0].is_line
     if is_shaded and not (table.quantities and len(planes) > 1):
         shades = ScalarMappable(output_range(brain, planes[0].output), LOW_TO_HIGH)
         ax.figure.colorbar(shades, ax=ax, label="the network's answer", shrink=0.85)
     if is_shaded and not table.quantities:
-        key.append(sample("where it answers 0.5", color=INK))
+        key.append(legend_entry("where it answers 0.5", color=INK))
     title = "What it answers" if len(planes) > 1 else titled("What it answers", brain, planes[0])
     return Caption(title, key, remarks_on(brain, planes), left_out(subject))
 
 
 def remarks_on(brain: Brain, planes: Sequence[Plane]) -> list[str]:
-    if not planes[0].is_mosaic(brain.table):
+    if not planes[0].uses_nearest_row(brain.table):
         return []
     remarks = ["Other inputs: as in the nearest row."]
     crowded = sum(_crowded_out(brain, plane) for plane in planes)
@@ -50,7 +50,7 @@ def remarks_on(brain: Brain, planes: Sequence[Plane]) -> list[str]:
 def _crowded_out(brain: Brain, plane: Plane) -> int:
     """How many rows lie so close to one with another answer that the picture shows that answer."""
     rows = plane.rows_on(brain.table)
-    x, y = np.rint(plane.shares(brain.table, rows) * (POINTS - 1)).astype(int)
+    x, y = np.rint(plane.fractions(brain.table, rows) * (POINTS - 1)).astype(int)
     painted = plane.outputs(brain, POINTS, POINTS)[:, POINTS - 1 - y, x]
     shown, own = (scores(brain, each, plane.output) for each in (painted, brain.outputs[rows].T))
     return int(np.count_nonzero(shown.argmax(axis=0) != own.argmax(axis=0)))

@@ -12,13 +12,13 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import are_right
 from gatebrain.inspect.surfaces.plane import (
     Plane,
-    as_sides,
+    as_signed,
+    class_names,
     curve_points,
-    kind_names,
-    kinds_of_rows,
+    row_classes,
 )
 from gatebrain.tables.table import Array
-from gatebrain.ui.slide import BLUE, GREY, INK, LOW_TO_HIGH, RED, plain, sample
+from gatebrain.ui.slide import BLUE, GREY, INK, LOW_TO_HIGH, RED, legend_entry, plain
 
 POINTS = 160  # along each side of a picture
 MARKS = "so^Dv*PXhp"
@@ -41,7 +41,7 @@ class Frame(NamedTuple):
         return cls(x - side / 2, x + side / 2, y - side / 2, y + side / 2)
 
     def at(self, across: Any, up: Any) -> tuple[Any, Any]:
-        """From shares of its width and height, to coordinates."""
+        """From fractions of its width and height, to coordinates."""
         left, right, bottom, top = self
         return left + across * (right - left), bottom + up * (top - bottom)
 
@@ -76,22 +76,22 @@ def _border(ax: Axes, frame: Frame, values: Array, level: float, thickness: floa
         ax.contour(x, y, values, [level], colors=INK, linewidths=thickness, zorder=3)
 
 
-def paint_curve(ax: Axes, frame: Frame, sides: Array) -> None:
+def paint_curve(ax: Axes, frame: Frame, signed: Array) -> None:
     """With only one input, a picture is a curve of values from -1 to 1."""
-    ax.plot(*frame.at(*curve_points(sides)), color=INK, lw=2, zorder=6)
+    ax.plot(*frame.at(*curve_points(signed)), color=INK, lw=2, zorder=6)
 
 
 def paint_output(ax: Axes, frame: Frame, brain: Brain, plane: Plane, scale: float = 1) -> None:
     """The brain's answers over a plane, with the table's rows on them. `scale` sizes the marks."""
     table, rows = brain.table, plane.rows_on(brain.table)
-    across, up = plane.shares(table, rows)
+    across, up = plane.fractions(table, rows)
     outputs = plane.outputs(brain, POINTS, POINTS)
     if table.classes:
         paint_classes(ax, frame, outputs)
         up = np.full(len(rows), 0.5) if plane.is_line else up
     elif plane.is_line:
-        paint_curve(ax, frame, as_sides(brain, outputs[plane.output, 0], plane.output))
-        _, up = curve_points(as_sides(brain, table.targets[rows, plane.output], plane.output))
+        paint_curve(ax, frame, as_signed(brain, outputs[plane.output, 0], plane.output))
+        _, up = curve_points(as_signed(brain, table.targets[rows, plane.output], plane.output))
     else:
         line = 0 if table.quantities else 1.6
         paint_values(ax, frame, outputs[plane.output], output_range(brain, plane.output), line)
@@ -102,7 +102,7 @@ def mark_rows(
     ax: Axes, brain: Brain, rows: Array, x: Array, y: Array, output: int, scale: float = 1
 ) -> None:
     """Each kind of row has its shape. Those that were held out are hollow."""
-    table, kinds = brain.table, kinds_of_rows(brain, rows, output)
+    table, kinds = brain.table, row_classes(brain, rows, output)
     area = scale**2 * float(np.clip(6000 / max(1, len(rows)), 14, 200 if table.is_logic else 60))
     common: dict[str, Any] = {"s": area, "clip_on": False, "zorder": 5, "linewidths": 0.8}
     for is_taught in (True, False):
@@ -131,22 +131,22 @@ def _are_wrong(brain: Brain, rows: Array, output: int) -> Array:
     return ~are_right(outputs, targets, brain.table.classes)
 
 
-def key_to_marks(brain: Brain, may_be_wrong: bool = False) -> list[Artist]:
+def marks_legend(brain: Brain, may_be_wrong: bool = False) -> list[Artist]:
     table = brain.table
     dot: dict[str, Any] = {"ls": "", "ms": 10, "mec": INK, "mew": 0.8}
     key: list[Artist] = []
     if table.quantities:
-        key.append(sample("a row, shaded by its target", marker="o", mfc="#b4bfc8", **dot))
+        key.append(legend_entry("a row, shaded by its target", marker="o", mfc="#b4bfc8", **dot))
     else:
-        for kind, name in enumerate(kind_names(table)[: len(MARKS)]):
+        for kind, name in enumerate(class_names(table)[: len(MARKS)]):
             marker, colour = _look(kind)
             label = plain(name, 20) if table.classes else f"wants {name}"
-            key.append(sample(label, marker=marker, mfc=colour, **dot))
+            key.append(legend_entry(label, marker=marker, mfc=colour, **dot))
     if len(brain.held_out) and table.quantities:
-        key.append(sample("held out", marker="D", mfc="#b4bfc8", **dot))
+        key.append(legend_entry("held out", marker="D", mfc="#b4bfc8", **dot))
     elif len(brain.held_out):
-        key.append(sample("white: held out", marker="o", mfc="white", **dot))
+        key.append(legend_entry("white: held out", marker="o", mfc="white", **dot))
     is_wrong = any(len(s.wrong) for s in (brain.score, brain.held_out_score) if s)
     if table.is_logic and (may_be_wrong or is_wrong):
-        key.append(sample("wrong", ls="", marker="X", ms=15, mfc="white", mec=RED, mew=2))
+        key.append(legend_entry("wrong", ls="", marker="X", ms=15, mfc="white", mec=RED, mew=2))
     return key

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.surfaces.picture_parts import Marks, has_marks, key_to_marks, paint_outputs
-from gatebrain.inspect.surfaces.plane import Plane, as_sides, curve_points
+from gatebrain.inspect.surfaces.picture_parts import Marks, has_marks, marks_legend, paint_outputs
+from gatebrain.inspect.surfaces.plane import Plane, as_signed, curve_points
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 from gatebrain.ui.answers import output_mark
@@ -14,21 +14,23 @@ from gatebrain.ui.palette import Palette, ink
 
 def draw_surface(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: Palette) -> None:
     table, output, rows = brain.table, plane.output, plane.rows_on(brain.table)
-    shares = plane.shares(table, rows)
+    fractions = plane.fractions(table, rows)
     if plane.is_line:
         values = plane.outputs(brain, 2 * box.width, 1)[output, 0]
-        draw_curve(canvas, box, as_sides(brain, values, output), palette)
-        shares = curve_points(as_sides(brain, table.targets[rows, output], output), shares[0])
-        Marks(box, brain, rows, shares, output).draw(canvas, palette)
+        draw_curve(canvas, box, as_signed(brain, values, output), palette)
+        fractions = curve_points(
+            as_signed(brain, table.targets[rows, output], output), fractions[0]
+        )
+        Marks(box, brain, rows, fractions, output).draw(canvas, palette)
         return
     outputs = plane.outputs(brain, box.width, 2 * box.height)
     if has_marks(brain):
-        marks = Marks(box, brain, rows, shares, output)
+        marks = Marks(box, brain, rows, fractions, output)
         paint_outputs(canvas, box, brain, marks.with_own_answers(outputs), output, palette)
         marks.draw(canvas, palette)
         return
     paint_outputs(canvas, box, brain, outputs, output, palette)
-    for row, (a, b) in zip(rows.tolist(), shares.T.astype(int).tolist()):
+    for row, (a, b) in zip(rows.tolist(), fractions.T.astype(int).tolist()):
         target = table.targets[row, output]
         if not np.isnan(target):
             sign, colour = output_mark(outputs[output, b - 1, -a], target, 0.5, palette)
@@ -37,10 +39,10 @@ def draw_surface(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: 
             canvas.write(x, y, text, ink(colour, palette.background, bold=True))
 
 
-def draw_curve(canvas: Canvas, box: Box, sides: Array, palette: Palette) -> None:
+def draw_curve(canvas: Canvas, box: Box, signed: Array, palette: Palette) -> None:
     """Values from -1 to 1, from left to right."""
     canvas.shade(box, np.zeros((box.height, box.width), int), [palette.faded(palette.muted, 0.15)])
-    canvas.line(box, curve_points(sides), palette.accent)
+    canvas.line(box, curve_points(signed), palette.accent)
 
 
 def draw_axes(canvas: Canvas, brain: Brain, plane: Plane, box: Box, palette: Palette) -> None:
@@ -87,10 +89,10 @@ def plane_picture(
     draw_surface(canvas, brain, plane, box, palette)
     draw_axes(canvas, brain, plane, box, palette)
     if has_marks(brain):
-        key = key_to_marks(brain, palette)
+        key = marks_legend(brain, palette)
         canvas.write_text(max(0, (width - key.cell_len) // 2), box.bottom + 1, key)
-    shares = np.array([[plane.row[plane.across]], [plane.row[plane.up]]])
-    if cross and not set(shares.ravel()) <= {0, 1}:
-        (x,), (y,) = box.cells_at(shares)
+    fractions = np.array([[plane.row[plane.across]], [plane.row[plane.up]]])
+    if cross and not set(fractions.ravel()) <= {0, 1}:
+        (x,), (y,) = box.cells_at(fractions)
         canvas.write(x, y, "+", ink(palette.background, palette.text, bold=True))
     return canvas

@@ -12,7 +12,7 @@ from rich.text import Text
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.score import UNDECIDED
 from gatebrain.errors import shortened
-from gatebrain.inspect.surfaces.plane import as_sides, kind_names, kinds_of_rows
+from gatebrain.inspect.surfaces.plane import as_signed, class_names, row_classes
 from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import Box, Canvas, is_border
 from gatebrain.ui.palette import Palette, ink
@@ -34,19 +34,19 @@ def _two_sided_cells(palette: Palette, strength: float) -> list[tuple[str, Style
     return [*cells, ("░", ink(palette.muted, palette.background))]
 
 
-def paint_sides(
+def paint_signed(
     canvas: Canvas,
     box: Box,
-    sides: Array,
+    signed: Array,
     palette: Palette,
     strength: float = 1,
     undecided: float = -1,
 ) -> None:
-    """`sides` is (2 · height, width), from -1 for fully low to 1 for fully high."""
-    high = sides > max(undecided, 0)
-    level = np.minimum(np.abs(np.nan_to_num(sides)) * LEVELS, LEVELS - 1).astype(int)
+    """`signed` is (2 · height, width), from -1 for fully low to 1 for fully high."""
+    high = signed > max(undecided, 0)
+    level = np.minimum(np.abs(np.nan_to_num(signed)) * LEVELS, LEVELS - 1).astype(int)
     codes = 4 * ((level[0::2] + level[1::2]) // 2) + 2 * high[0::2] + high[1::2]
-    is_undecided = np.abs(sides) <= undecided
+    is_undecided = np.abs(signed) <= undecided
     if is_undecided.mean() > 0.2:  # a few cells along a boundary would only be specks
         codes[is_undecided[0::2] & is_undecided[1::2]] = -1
     canvas.fill(box, codes, _two_sided_cells(palette, strength))
@@ -73,10 +73,10 @@ def paint_outputs(
     if brain.table.classes:
         _paint_classes(canvas, box, outputs.argmax(axis=0)[::2], palette)
     else:
-        sides = as_sides(brain, outputs[output], output)
+        signed = as_signed(brain, outputs[output], output)
         strength = UNDER_MARKS if has_marks(brain) else 1
         undecided = -1 if brain.table.quantities else 2 * UNDECIDED
-        paint_sides(canvas, box, sides, palette, strength, undecided)
+        paint_signed(canvas, box, signed, palette, strength, undecided)
 
 
 def has_marks(brain: Brain) -> bool:
@@ -87,11 +87,11 @@ def has_marks(brain: Brain) -> bool:
 class Marks:
     """Rows of a table, as marks in the cells of a box. A cell shows the last row that is in it."""
 
-    def __init__(self, box: Box, brain: Brain, rows: Array, shares: Array, output: int) -> None:
+    def __init__(self, box: Box, brain: Brain, rows: Array, fractions: Array, output: int) -> None:
         self.box, self.brain = box, brain
         most = max(24, box.width * box.height // 2)
-        kinds = kinds_of_rows(brain, rows[:most], output)
-        xs, ys = box.cells_at(np.nan_to_num(shares[:, :most]).clip(0, 1))
+        kinds = row_classes(brain, rows[:most], output)
+        xs, ys = box.cells_at(np.nan_to_num(fractions[:, :most]).clip(0, 1))
         shown = list({(xs[n], ys[n]): n for n in np.flatnonzero(kinds >= 0).tolist()}.values())
         self.rows, self.kinds, self.xs, self.ys = rows[shown], kinds[shown], xs[shown], ys[shown]
 
@@ -108,9 +108,9 @@ class Marks:
             canvas.write_over(x, y, shapes[kind % len(shapes)], class_colour(kind, palette))
 
 
-def key_to_marks(brain: Brain, palette: Palette) -> Text:
+def marks_legend(brain: Brain, palette: Palette) -> Text:
     text = Text()
-    for index, name in enumerate(kind_names(brain.table)[: len(TAUGHT_MARKS)]):
+    for index, name in enumerate(class_names(brain.table)[: len(TAUGHT_MARKS)]):
         style = ink(class_colour(index, palette))
         text.append(f"{TAUGHT_MARKS[index]} {shortened(name, 12)}  ", style)
     if len(brain.held_out):

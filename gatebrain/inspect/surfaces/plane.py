@@ -36,9 +36,9 @@ class Plane(NamedTuple):
     @classmethod
     def first(cls, table: Table) -> "Plane":
         """Over the two inputs that say most."""
-        return cls(tuple(table.inputs[0].tolist()), *most_telling(table))
+        return cls(tuple(table.inputs[0].tolist()), *best_input_pair(table))
 
-    def is_mosaic(self, table: Table) -> bool:
+    def uses_nearest_row(self, table: Table) -> bool:
         """Whether its places take their other inputs from different rows."""
         return not table.is_logic and len(self.row) > 2
 
@@ -61,8 +61,8 @@ class Plane(NamedTuple):
     def grid(self, table: Table, width: int, height: int) -> Array:
         """Rows for (height, width) points, the top ones first."""
         others = None
-        if self.is_mosaic(table):
-            others = table.inputs[_mosaic(table, self.across, self.up, width, height)]
+        if self.uses_nearest_row(table):
+            others = table.inputs[_nearest_rows(table, self.across, self.up, width, height)]
         return self.rows_at(grid_points(self.limits(table), width, height), others)
 
     def outputs(self, brain: Brain, width: int, height: int) -> Array:
@@ -85,16 +85,16 @@ class Plane(NamedTuple):
             title += ", with " + " ".join(f"{table.input_names[n]}={self.row[n]:g}" for n in others)
         return title
 
-    def meaning(self, table: Table, sides: Array) -> str:
+    def meaning(self, table: Table, signed: Array) -> str:
         """Such as "A OR B": where a picture over two bits is high at its corners."""
         if not table.is_logic or self.is_line:
             return ""
-        corners = sides[[-1, 0, -1, 0], [0, 0, -1, -1]]
+        corners = signed[[-1, 0, -1, 0], [0, 0, -1, -1]]
         return function_name(corners > 0, *(table.input_names[n] for n in (self.across, self.up)))
 
-    def shares(self, table: Table, rows: Array) -> Array:
+    def fractions(self, table: Table, rows: Array) -> Array:
         """(2, rows): how far across and up the picture each of these rows lies, from 0 to 1."""
-        return shares_of(table.inputs[rows][:, [self.across, self.up]].T, self.limits(table))
+        return fractions_of(table.inputs[rows][:, [self.across, self.up]].T, self.limits(table))
 
     def rows_on(self, table: Table) -> Array:
         """The rows to draw: a truth table's that lie in the plane, or a spread of a data set's."""
@@ -112,18 +112,18 @@ def grid_points(limits: Array, width: int, height: int) -> Array:
     return np.array([x.ravel(), y.ravel()])
 
 
-def shares_of(points: Array, limits: Array) -> Array:
+def fractions_of(points: Array, limits: Array) -> Array:
     """How far across and up a picture each of (2, points) lies, from 0 to 1."""
     return np.asarray((points - limits[:, :1]) / np.ptp(limits, axis=1, keepdims=True))
 
 
-def curve_points(sides: Array, across: Array | None = None) -> Array:
+def curve_points(signed: Array, across: Array | None = None) -> Array:
     """Where values from -1 to 1 lie in the picture of a curve: evenly, unless `across` is given."""
-    across = np.linspace(0, 1, len(sides)) if across is None else across
-    return np.array([across, (0.5 + 0.45 * sides).clip(0, 1)])
+    across = np.linspace(0, 1, len(signed)) if across is None else across
+    return np.array([across, (0.5 + 0.45 * signed).clip(0, 1)])
 
 
-def as_sides(brain: Brain, values: Array, output: int) -> Array:
+def as_signed(brain: Brain, values: Array, output: int) -> Array:
     """One output's values, from -1 for 0 or its lowest target, to 1 for 1 or its highest."""
     if not brain.table.quantities:
         return np.asarray(2 * values - 1)
@@ -132,30 +132,30 @@ def as_sides(brain: Brain, values: Array, output: int) -> Array:
 
 
 def scores(brain: Brain, outputs: Array, output: int) -> Array:
-    """From (outputs, ...) to (kinds of row, ...), of which the largest is the network's choice."""
+    """From (outputs, ...) to (classes, ...), of which the largest is the network's choice."""
     if brain.table.classes:
         return outputs
-    sides = as_sides(brain, outputs[output], output)
-    return np.array([-sides, sides])
+    signed = as_signed(brain, outputs[output], output)
+    return np.array([-signed, signed])
 
 
-def kinds_of_rows(brain: Brain, rows: Array, output: int) -> Array:
+def row_classes(brain: Brain, rows: Array, output: int) -> Array:
     """Each row's class or bit; for a quantity, whether it is in the upper half. -1 for none."""
     table = brain.table
     if table.classes:
         return np.asarray(table.targets[rows].argmax(axis=1))
-    sides = as_sides(brain, table.targets[rows, output], output)
-    return np.where(np.isnan(sides), -1, sides > 0)
+    signed = as_signed(brain, table.targets[rows, output], output)
+    return np.where(np.isnan(signed), -1, signed > 0)
 
 
-def kind_names(table: Table) -> tuple[str, ...]:
-    """What to call each of the kinds that `kinds_of_rows` gives."""
+def class_names(table: Table) -> tuple[str, ...]:
+    """What to call each of the classes that `row_classes` gives."""
     if table.classes:
         return table.output_names
     return ("low", "high") if table.quantities else ("0", "1")
 
 
-def neuron_sides(brain: Brain, neuron: Neuron, values: Array) -> Array:
+def signed_values(brain: Brain, neuron: Neuron, values: Array) -> Array:
     """A hidden neuron's values from -1 to 1, where 0 is what a sum of 0 would give."""
     activation = brain.network.layers[neuron.layer].activation
     resting = resting_value(brain, neuron)
@@ -179,30 +179,30 @@ def shuffled_rows(table: Table) -> Array:
     return np.random.default_rng(0).permutation(np.flatnonzero(table.specified))[:MOST_ROWS]
 
 
-def nearest(shares: Array, width: int, height: int) -> Array:
+def nearest(fractions: Array, width: int, height: int) -> Array:
     """For each of a picture's points, the top ones first, which of these places is nearest.
 
-    `shares` is (2, places): how far across and up each one is.
+    `fractions` is (2, places): how far across and up each one is.
     """
-    across = (np.linspace(0, 1, width)[:, np.newaxis] - shares[0]) ** 2
-    up = (np.linspace(1, 0, height)[:, np.newaxis] - shares[1]) ** 2
+    across = (np.linspace(0, 1, width)[:, np.newaxis] - fractions[0]) ** 2
+    up = (np.linspace(1, 0, height)[:, np.newaxis] - fractions[1]) ** 2
     return np.concatenate([(across + line).argmin(axis=1) for line in up])
 
 
 @lru_cache(maxsize=16)
-def _mosaic(table: Table, across: int, up: int, width: int, height: int) -> Array:
+def _nearest_rows(table: Table, across: int, up: int, width: int, height: int) -> Array:
     """The row nearest to each point. Of rows in one place, the one with the most usual target."""
     rows = shuffled_rows(table)
-    shares = Plane((), across, up).shares(table, rows)
-    _, place, counts = np.unique(shares.T, axis=0, return_inverse=True, return_counts=True)
+    fractions = Plane((), across, up).fractions(table, rows)
+    _, place, counts = np.unique(fractions.T, axis=0, return_inverse=True, return_counts=True)
     place, targets = place.ravel(), np.nan_to_num(table.targets[rows].astype(float), nan=0.5)
     means = np.column_stack([np.bincount(place, column) / counts for column in targets.T])
     usual_first = np.argsort(((targets - means[place]) ** 2).sum(axis=1), kind="stable")
-    return np.asarray(rows[usual_first][nearest(shares[:, usual_first], width, height)])
+    return np.asarray(rows[usual_first][nearest(fractions[:, usual_first], width, height)])
 
 
 @lru_cache(maxsize=2)
-def most_telling(table: Table) -> tuple[int, int]:
+def best_input_pair(table: Table) -> tuple[int, int]:
     """The two inputs that best predict the targets: each alone, unless a pair does far better."""
     count = len(table.input_names)
     if count <= 2:
