@@ -115,7 +115,10 @@ def test_a_wide_sheet_is_parted_by_its_own_row_or_else_asked_about(read):
     inputs, outputs = [f"i{n}" for n in range(8)], [*(f"c{n}" for n in range(17)), "out"]
     text, expected = as_lines(inputs + outputs, rows), " ".join([*inputs, ">", *outputs])
     assert expected in offered(partial(read, text))
-    assert reading(read("Control unit\nINPUTS" + "," * 8 + "OUTPUTS\n" + text)) == expected
+    assert (
+        reading(read("Control unit\nBy,Sam,week,3\n\nINPUTS" + "," * 8 + "OUTPUTS\n" + text))
+        == expected
+    )
     assert expected in offered(partial(read, ",,,Inputs" + "," * 13 + "Outputs\n" + text))
 
 

@@ -171,7 +171,7 @@ class _Assembly:
         if "numbers" in kinds:
             described = ", ".join(f"{column} holds {column.kind}" for column in self.outputs)
             raise GatebrainError(
-                f"{self.source}: if one output is a quantity, all must be, but "
+                f"{self.source}: the outputs must be all bits and categories, or all numbers, but "
                 f"{shortened(described, 200)}. Use --outputs or --kinds."
             )
         names, arrays, _ = self._spread(self.outputs, "out")

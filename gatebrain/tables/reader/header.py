@@ -91,7 +91,9 @@ def _first_data_row(grid: Grid, source: str, known: Set[str]) -> tuple[int, int 
             return index, names_row
         if set(row) == {"-"} and 0 < index < len(rows) - 1:  # a rule, or a row of no units
             continue
-        if names_row is not None:
+        if _groups_the_names(row, rows[index + 1 :], grid.is_spaced):
+            names_row = None
+        elif names_row is not None:
             if like or odd < 2 or any(words.VECTOR.fullmatch(cell) for cell in rows[names_row]):
                 return index, names_row
             is_underlined = grid.underlined == names_row and not _is_over_values(row, rows[-1])
@@ -99,8 +101,7 @@ def _first_data_row(grid: Grid, source: str, known: Set[str]) -> tuple[int, int 
                 return index, names_row  # the rule says that the names end there
             is_adjacent = grid.lines[index] == grid.lines[names_row] + 1
             is_full = len(_filled(rows[names_row])) >= filled and grid.underlined is None
-            is_groups = bool(words.sides_named(rows[names_row]))
-            if is_adjacent and is_full and not is_groups and not grid.is_spaced:
+            if is_adjacent and is_full and not grid.is_spaced:
                 raise GatebrainError(
                     f"{source}, lines {grid.lines[names_row]} and {grid.lines[index]}: both look "
                     "like column names. Keep one of them, and no row of units."
@@ -113,6 +114,14 @@ def _first_data_row(grid: Grid, source: str, known: Set[str]) -> tuple[int, int 
         else:
             return index, None
     raise GatebrainError(f"{source}: found no rows of data.")
+
+
+def _groups_the_names(row: list[str], below: list[list[str]], is_spaced: bool) -> bool:
+    """Whether it is a row such as `Inputs,,Outputs`, with the columns' own names under it."""
+    if not below or not words.sides_named(row) or len(set(_filled(row))) >= len(below[0]):
+        return False
+    odd, like = _compared(below[0], below[1:], is_spaced)
+    return odd > like
 
 
 def _is_over_values(row: list[str], data: list[str]) -> bool:
