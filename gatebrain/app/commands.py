@@ -1,6 +1,7 @@
 """The command palette: the keys that work now, what has no key, and the glossary's words."""
 
-from gatebrain.inspect.exporting import export, write_figure
+from gatebrain.app.export import export
+from gatebrain.inspect.figures.writing import write_figure
 from gatebrain.ui.dialogs import Commands, Glossary
 from gatebrain.ui.keys import working_keys
 from gatebrain.ui.page import Page

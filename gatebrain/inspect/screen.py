@@ -7,7 +7,7 @@ from textual.widgets import ContentSwitcher, Tab, Tabs
 
 from gatebrain.brains.questions import parse_question
 from gatebrain.inspect.backprop.step import BackpropStep
-from gatebrain.inspect.exporting import write_figure
+from gatebrain.inspect.figures.writing import write_figure
 from gatebrain.inspect.inspector import Inspector
 from gatebrain.inspect.view import View
 from gatebrain.inspect.views import VIEW_NAMES, VIEWS

@@ -232,7 +232,7 @@ class TrainPage(Page):
 
     @flow
     async def action_figure(self) -> None:
-        from gatebrain.inspect.exporting import write_figure
+        from gatebrain.inspect.figures.writing import write_figure
 
         await write_figure(self, self.state)
 

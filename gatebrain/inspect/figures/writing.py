@@ -1,32 +1,14 @@
-"""Writing the brain from the app: as a program, or as a figure."""
+"""Writing a figure from the app: asking which one, and where."""
 
 from pathlib import Path
 from typing import Any
 
 from textual.dom import DOMNode
 
-from gatebrain.brains.brain import Brain
 from gatebrain.inspect.figures import kinds
 from gatebrain.inspect.figures.subject import Subject
-from gatebrain.storage.export_onnx import to_onnx
-from gatebrain.storage.export_python import to_python
 from gatebrain.ui.flows import ask, tell, write_file
 from gatebrain.ui.session import State
-
-
-async def export(node: DOMNode, brain: Brain) -> None:
-    notes: dict[str, str] = {}
-
-    def content(path: Path) -> str | bytes:
-        if path.suffix.lower() != ".onnx":
-            return to_python(brain)
-        data, notes[path.name] = to_onnx(brain)
-        return data
-
-    question = "Export this brain to which file? End it in .py or .onnx."
-    path = await write_file(node, question, "brain.py", content, ".onnx")
-    if path and path.name in notes:
-        tell(node, notes[path.name])
 
 
 async def write_figure(node: DOMNode, state: State, kind: str | None = None, **view: Any) -> None:
