@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from gatebrain import files
 from gatebrain.course.goals import Goal
 from gatebrain.errors import GatebrainError, printable, quoted, unknown
+from gatebrain.inspect.views import VIEW_NAMES
 from gatebrain.recipe import SETTINGS
 
 FORMAT = 1
@@ -18,7 +19,6 @@ MAX_STEPS = 200
 Words = Annotated[str, Meta(max_length=450)]  # six lines, which leaves the pictures some room
 Count = Annotated[int, Meta(ge=0)]
 PAGES = ("train", "query", "circuits")
-VIEWS = ("network", "hidden-space", "landscape", "neurons", "weights", "backprop")  # of Inspect
 
 
 class Change(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -151,8 +151,8 @@ def _plain(error: Exception) -> str:
 
 def _checked(step: LessonStep) -> LessonStep:
     step.screen = step.screen.lower().replace(" ", "-")
-    if step.screen not in PAGES + VIEWS:
-        raise unknown("screen", step.screen, PAGES + VIEWS)
+    if step.screen not in PAGES + VIEW_NAMES:
+        raise unknown("screen", step.screen, PAGES + VIEW_NAMES)
     if step.option and step.option not in SETTINGS:
         raise unknown("option", step.option, SETTINGS)
     if not step.text:
