@@ -54,9 +54,10 @@ async def test_a_footer_has_at_most_two_lines_and_always_offers_help(table):
         await user.press("1 s s r s u")  # so that undo and rewinding are on offer too
         for keys in ("1", "2", "4", "5", "i", *["tab"] * 5, "6", "i", "7", "8", "9"):
             await user.press(keys)
+            await user.until(lambda: "esc Menu" in user.lines[-1])  # once it is laid out
             footer = user.app.screen.query_one("#footer")
             assert footer.virtual_size.height <= 2
-            assert "? Help" in "".join(user.lines[-2:]) and "esc Menu" in user.lines[-1]
+            assert "? Help" in "".join(user.lines[-2:])
 
 
 async def test_giving_way_sets_no_timer(monkeypatch):
