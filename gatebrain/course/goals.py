@@ -10,7 +10,13 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.errors import counted, shortened, unknown
-from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity, hidden_neurons, value_names
+from gatebrain.inspect.neurons.activity import (
+    Neuron,
+    NeuronActivity,
+    hidden_neurons,
+    is_off,
+    value_names,
+)
 
 
 def neuron_named(brain: Brain, name: str) -> Neuron:
@@ -81,7 +87,7 @@ class Goal(Struct, forbid_unknown_fields=True):
 
 
 def _switched_off(brain: Brain) -> int:
-    return sum(map(NeuronActivity(brain).is_off, hidden_neurons(brain.network.architecture)))
+    return sum(is_off(brain, neuron) for neuron in hidden_neurons(brain.network.architecture))
 
 
 def _spelled_out(brain: Brain, row: int) -> str:
