@@ -12,7 +12,6 @@ from gatebrain.circuits.live import LiveCircuit
 from gatebrain.errors import counted, shortened, unknown
 from gatebrain.inspect.neurons.activity import (
     Neuron,
-    NeuronActivity,
     hidden_neurons,
     is_off,
     value_names,
