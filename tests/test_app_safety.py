@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 from driver import opened
+from gatebrain.circuits.workbench.choices import parse_choice
 from textual import events
 
 import gatebrain
 from gatebrain.app.main import open_session
 from gatebrain.app.process import keep_unsaved
 from gatebrain.brains.brain import Brain
-from gatebrain.circuits.workbench.choices import parse_choice
 from gatebrain.storage import brain_file
 from gatebrain.ui.session import Session
 from gatebrain.ui.work import Work

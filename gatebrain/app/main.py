@@ -107,9 +107,11 @@ class Gatebrain(App[None]):
             note_key()
             if not self.screen_stack:  # it was queued as the app ended
                 return
-        if isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 1:
-            page = self.screen
-            if isinstance(page, Page) and not is_typing(page):
+        is_input = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if is_input and len(self.screen_stack) == 1 and isinstance(page := self.screen, Page):
+            if page.take_input(event):
+                return
+            if isinstance(event, events.Key) and not is_typing(page):
                 if self.session.scene and await self.guide.take_key(event, self.current_mode):
                     return
                 bound = page.active_bindings.get(event.key)

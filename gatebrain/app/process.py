@@ -7,7 +7,6 @@ import asyncio
 import gc
 import os
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -72,18 +71,22 @@ async def _run(app: "Gatebrain") -> None:
 def keep_unsaved(session: "Session") -> list[str]:
     """Save whatever could not quickly be made again, under unused names. Says what it did."""
     from gatebrain.storage import brain_file, folder
+    from gatebrain.ui.session import Draft
 
-    contents: list[tuple[str, Callable[[], str | bytes]]] = []
+    drafts = list(session.drafts.items())
     for work in filter(
         session.is_costly_to_lose, [session.work, *session.unsaved_aside, *session.unsaved_in_undo]
     ):
         name = work.name or work.suggested_name
-        contents.append((f"{name}.json", partial(brain_file.dumps, work.brain)))
-    contents += [(name, draft.content) for name, draft in session.drafts.items()]
+        drafts.append((f"{name}.json", Draft(name, partial(brain_file.dumps, work.brain))))
     report = []
-    for name, content in contents:
+    for name, draft in drafts:
         try:
-            path = files.write_beside(folder.created_folder() / name, "interrupted", content())
+            path, content = folder.created_folder() / name, draft.content()
+            if draft.is_new and not path.exists():  # other designs may know it by this name
+                path = files.write(path, content)
+            else:
+                path = files.write_beside(path, "interrupted", content)
             report.append(f"Unsaved work kept as {path}")
         except GatebrainError as error:
             report.append(f"Error: {error}")

@@ -1,7 +1,6 @@
 """A circuit, and running rows of inputs through it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,8 +23,6 @@ class Circuit:
         self, text: str | Netlist, source: str = "The circuit", name: str | None = None
     ) -> None:
         self.text = text if isinstance(text, str) else ""  # if it can be edited in the app
-        self.paths: list[Path] = []  # the files that were named for it
-        self.chosen_top: str | None = None
         self.name = printable(name or source)
         self.top = Scope.top(parse_netlist(text, source) if isinstance(text, str) else text)
         self.netlist = flatten(self.top)

@@ -10,7 +10,6 @@ from gatebrain.circuits.builtin import BUILTINS, builtin_circuit
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.computer.machine import Computer
 from gatebrain.circuits.computer.program import PROGRAMS
-from gatebrain.circuits.formats.bench import bench_text
 from gatebrain.circuits.formats.handed_in import refuse_link_out
 from gatebrain.errors import GatebrainError, error_at, shortened
 from gatebrain.tables.reading import not_found
@@ -58,8 +57,7 @@ def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
     paths = list(dict.fromkeys(map(files.expand, names)))
     languages = {_LANGUAGES.get(path.suffix.lower()) for path in paths}
     for path in paths:
-        if path.suffix.lower() in _NOT_READ and files.is_file(path):
-            raise GatebrainError(f"{path} is {_NOT_READ[path.suffix.lower()]}")
+        refuse_unread(path)
         if not files.is_file(path) and (len(paths) > 1 or languages != {None}):
             raise not_found("circuit", str(path), [])
         if path.suffix and files.is_file(path):  # without one, it may be /dev/stdin
@@ -72,10 +70,17 @@ def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
         raise GatebrainError("--top is for .hdl, Verilog and .blif files.")
     if files.is_file(path := paths[0]) or not isinstance(names[0], str):
         kind = Computer if path.suffix.lower() == PROGRAM_ENDING else Circuit
-        found = kind(files.read_text(path), str(path), path.name)
-        found.paths = paths
-        return found
+        return kind(files.read_text(path), str(path), path.name)
     return _typed(names[0])
+
+
+def is_read_by_yosys(path: Path) -> bool:
+    return _LANGUAGES.get(path.suffix.lower()) in ("Verilog", "BLIF")
+
+
+def refuse_unread(path: Path) -> None:
+    if path.suffix.lower() in _NOT_READ and files.is_file(path):
+        raise GatebrainError(f"{path} is {_NOT_READ[path.suffix.lower()]}")
 
 
 def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
@@ -87,7 +92,6 @@ def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
     if not chip.outputs:
         raise GatebrainError(f"{chip.source}: {chip.name} has no outputs.")
     circuit = Circuit(chip, chip.name)
-    circuit.paths, circuit.chosen_top = paths, top
     if circuit.wiring.loops and not is_hdl:
         loop = circuit.netlist.parts[circuit.wiring.loops[0]]
         text = "this feedback loop starts at 0 and not at x, and gates' order decides any race."
@@ -103,9 +107,7 @@ def _typed(text: str) -> Circuit:
         program = program or "fibonacci"
         return Computer(PROGRAMS[program], f"computer:{program}")
     if builtin := builtin_circuit(text):
-        found = Circuit(builtin, builtin.name)
-        found.text = bench_text(found.netlist)
-        return found
+        return Circuit(builtin, builtin.name)
     if not is_expression(text):
         raise not_found("circuit", text, [*BUILTINS, "computer"])
     return Circuit(text, "The expression", shortened(" ".join(text.split())))

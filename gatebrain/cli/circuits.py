@@ -183,6 +183,8 @@ def _run(
         if net not in bits:
             group = next(name for name, nets in circuit.input_groups.items() if net in nets)
             cause = f"the input {quoted(net)} has no value. Add --set {group}=0."
+            if not line:  # a built-in circuit has no lines
+                raise GatebrainError(f"{circuit.name}: {cause}")
             raise error_at(circuit.netlist.source, line, cause)
     live = bring_to_life(circuit, brain, mode, bits)
     if clocks is None and isinstance(live, LiveComputer):

@@ -183,6 +183,8 @@ def too_large(architecture: Architecture, batch_size: int, optimizer: Optimizer)
 
 
 def _require_classes(table: Table) -> None:
+    if table.classes and len(table.output_names) == 1:
+        raise GatebrainError(f"{table.name} has only one class, so there is nothing to tell apart.")
     if len(table.output_names) == 1 or not (table.targets.sum(axis=1) == 1).all():
         raise GatebrainError(
             f"A softmax output picks one of several classes, and the outputs of {table.name} are "

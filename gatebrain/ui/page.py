@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
 from textual.screen import Screen
@@ -78,6 +79,10 @@ class Page(Screen[None]):
 
     def prepare(self) -> None:
         """Work out what to draw, and ask for any slow values. It changes no state."""
+
+    def take_input(self, event: events.Event) -> bool:
+        """Have a key or a paste before any binding does. Says whether it was used."""
+        return False
 
     def stage(self, scene: Scene) -> None:
         """Show what a lesson's new step is about."""

@@ -49,7 +49,8 @@ class Draft(NamedTuple):
     """Something other than a brain that the user has made, and not saved."""
 
     description: str
-    content: Callable[[], str]
+    content: Callable[[], str | bytes]
+    is_new: bool = False  # it has no file yet, so it may take its own name
 
 
 class Aside(NamedTuple):

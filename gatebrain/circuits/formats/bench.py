@@ -31,14 +31,6 @@ def parse_netlist(text: str, source: str) -> Netlist:
     return _from_expressions(text, source)
 
 
-def bench_text(flat: Netlist) -> str:
-    lines = [f"INPUT({net})" for net in flat.inputs] + [f"OUTPUT({net})" for net in flat.outputs]
-    for part in flat.parts.values():
-        kind = "BUF" if part.kind == "wire" else part.kind.upper()
-        lines.append(f"{part.net} = {kind}({', '.join(part.sources)})")
-    return "\n".join(lines).replace("#", "_") + "\n"
-
-
 def _parse_bench(text: str, source: str) -> Netlist:
     text = re.sub("#.*|```.*", "", text)
     if text.count("=") > MAX_GATES:

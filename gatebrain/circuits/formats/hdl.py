@@ -2,165 +2,153 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+from typing import NamedTuple
 
 from gatebrain import files
 from gatebrain.circuits.formats.handed_in import notes_on_unused, refuse_link_out, refuse_namesake
+from gatebrain.circuits.formats.hdl_syntax import (
+    CONSTANTS,
+    Connection,
+    Port,
+    Slice,
+    Statement,
+    line_of,
+    parse_hdl,
+)
 from gatebrain.circuits.model.building import MAX_DEPTH, Builder, Bus, bus, too_deep
-from gatebrain.circuits.model.chips import CHIPS, GATES, NOT_BUILT_IN
+from gatebrain.circuits.model.chips import CHIPS, GATES, NOT_BUILT_IN, built_in_chip
 from gatebrain.circuits.model.netlist import Netlist, Primitive
 from gatebrain.circuits.model.ports import MAX_BUS
 from gatebrain.errors import GatebrainError, counted, error_at, quoted, unknown
 
 MAX_BYTES = 8 * files.MEGABYTE
-_GRAMMAR = r"""
-    start: "CHIP" NAME "{" inputs outputs (parts | builtin) "}"
-    inputs: ("IN" (port ("," port)*)? ";")?
-    outputs: ("OUT" (port ("," port)*)? ";")?
-    port: NAME ["[" NUMBER "]"]
-    parts: "PARTS" ":" part*
-    builtin: "BUILTIN" NAME ";" ("CLOCKED" NAME ("," NAME)* ";")?
-    part: NAME "(" connection ("," connection)* ")" ";"
-    connection: pin "=" pin
-    pin: NAME ["[" NUMBER [".." NUMBER] "]"]
-    NAME: /[^\W\d][\w-]*/
-    NUMBER: /[0-9]{1,9}/
-    %ignore /\s+/
-    %ignore /\/\/[^\n]*/
-    %ignore /\/\*(.|\n)*?\*\//
-"""
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
+class Disk:
+    """Where chips' texts come from. The workbench has its own, with the unsaved ones in it."""
+
+    def read(self, path: Path) -> str:
+        return files.read_text(path, MAX_BYTES)
+
+    def chips_in(self, folder: Path) -> list[Path]:
+        with files.reporting("list", folder):
+            return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".hdl")
 
 
 def read_hdl(paths: Sequence[Path], top: str | None) -> Netlist:
-    """The chip in the first file, or the one called `top`."""
-    for path in paths:
-        refuse_namesake(path, paths)
-    library = _Library(paths)
-    if top is not None and top not in library.paths:
-        raise unknown("chip", top, library.paths)
-    name = top or paths[0].stem
-    chip = library.chip(name)
-    used = [library.paths[part] for part in library.read]
-    # A copy, since a file may stand for a built-in chip, which every design shares.
-    return replace(chip, notes=chip.notes + notes_on_unused(paths, used, name, top is not None))
+    return ChipLibrary(paths, Disk()).design(top)
 
 
-class _Library:
-    """A part is a file that was given, else one in the same folder, else a built-in chip."""
+class ChipLibrary:
+    """The chips that a design may use: the files given, their neighbours, and built-in ones."""
 
-    def __init__(self, paths: Sequence[Path]) -> None:
-        self.named = paths
+    def __init__(self, paths: Sequence[Path], disk: Disk) -> None:
+        self.named, self.disk = paths, disk
         self.paths: dict[str, Path] = {}
-        for path in [*paths, *(other for given in paths for other in _beside(given))]:
+        for path in [*paths, *(other for given in paths for other in disk.chips_in(given.parent))]:
             self.paths.setdefault(path.stem, path)
         self.read: dict[str, Netlist] = {}
         self.open: list[str] = []  # the chips that are being read, outermost first
 
+    def design(self, top: str | None) -> Netlist:
+        """The chip in the first file, or the one called `top`."""
+        for path in self.named:
+            refuse_namesake(path, self.named)
+        if top is not None and top not in self.paths:
+            raise unknown("chip", top, self.paths)
+        name = top or self.named[0].stem
+        chip = self.chip(name)
+        used = [self.paths[part] for part in self.read]
+        # A copy, since a file may stand for a built-in chip, which every design shares.
+        notes = notes_on_unused(self.named, used, name, top is not None)
+        return replace(chip, notes=chip.notes + notes)
+
     def chip(self, name: str) -> Netlist:
+        if name not in self.paths:
+            return self.built_in(name)
         if name not in self.read:
             if len(self.open) > MAX_DEPTH:
                 raise too_deep(str(self.paths[self.open[0]]))
             refuse_link_out(self.paths[name], self.named)
             self.open.append(name)
-            self.read[name] = _ChipReader(self.paths[name], self).chip()
-            self.open.pop()
+            try:
+                self.read[name] = _ChipReader(self.paths[name], self).chip()
+            finally:
+                self.open.pop()
         return self.read[name]
 
-
-def _beside(path: Path) -> list[Path]:
-    with files.reporting("list", path.parent):
-        return sorted(other for other in path.parent.iterdir() if other.suffix.lower() == ".hdl")
-
-
-class _Pin(NamedTuple):
-    """One side of a connection: a name, and perhaps some of its bits."""
-
-    name: Token
-    first: Token | None
-    last: Token | None
-
-    def __str__(self) -> str:
-        ends = "..".join(filter(None, (self.first, self.last)))
-        return f"{self.name}[{ends}]" if ends else str(self.name)
+    def built_in(self, name: str) -> Netlist:
+        if name in NOT_BUILT_IN:
+            raise GatebrainError(
+                f"{name} is not built in. The largest built-in memory is RAM64. There is no "
+                "screen, keyboard or program memory."
+            )
+        if (chip := built_in_chip(name)) is None:
+            cause = unknown("part", name, [*CHIPS, *self.paths])
+            raise GatebrainError(f"{cause} There is no {name}.hdl in this folder.")
+        return chip
 
 
 class _Use(NamedTuple):
     """One part of a chip, while its pins are being joined."""
 
-    word: Token
+    word: str
     chip: Netlist
-    connections: list[tuple[_Pin, _Pin]]
+    connections: tuple[Connection, ...]
     nets: dict[str, str]  # from its ports to our nets
 
 
 class _ChipReader:
-    """Reads one file."""
+    """The reader of one file."""
 
-    def __init__(self, path: Path, library: _Library) -> None:
+    def __init__(self, path: Path, library: ChipLibrary) -> None:
         self.source, self.library = str(path), library
-        self.tree = self._parse(files.read_text(path, MAX_BYTES))
+        self.syntax = parse_hdl(library.disk.read(path), self.source)
         self.builder = Builder(path.stem, self.source)
         self.wires: dict[str, Bus] = {}  # the chip's own pins, and the wires between its parts
         self.driven: dict[str, int] = {}  # the line at which each net gets its value
 
-    def error(self, token: Token, cause: object) -> GatebrainError:
-        return error_at(self.source, token.line or 1, str(cause))
-
-    def _parse(self, text: str) -> Tree[Any]:
-        try:
-            return _parser().parse(text)
-        except UnexpectedInput as error:
-            raise error_at(self.source, error.line, _syntax_problem(error, text)) from None
+    def error(self, name: str, cause: object) -> GatebrainError:
+        return error_at(self.source, line_of(name), str(cause))
 
     def chip(self) -> Netlist:
-        _, inputs, outputs, body = self.tree.children
-        if body.data == "builtin":
-            return self._built_in(next(body.scan_values(bool)))
-        chip = self.builder.chip
-        for side, ports in ((chip.inputs, inputs), (chip.outputs, outputs)):
-            for port in ports.children:
-                self._declare(side, *port.children)
+        syntax, chip = self.syntax, self.builder.chip
+        if syntax.built_in:
+            return self._built_in(syntax.built_in)
+        for side, ports in ((chip.inputs, syntax.inputs), (chip.outputs, syntax.outputs)):
+            for port in ports:
+                self._declare(side, port)
         # A wire may be read above the part that drives it, so all outputs are joined first.
-        uses = [self._use(*part.children) for part in body.children]
+        uses = list(map(self._use, syntax.parts))
         for use in uses:
             self._join_inputs(use)
             self._place(use)
         self._ground_unused_outputs()
         return chip
 
-    def _declare(self, side: dict[str, int], name: Token, size: Token | None) -> None:
-        if name in self.wires or name in ("true", "false"):
+    def _declare(self, side: dict[str, int], port: Port) -> None:
+        name, width = port
+        if name in self.wires or name in CONSTANTS:
             raise self.error(name, f"the name {quoted(name)} is already taken.")
-        if not 1 <= int(size or 1) <= MAX_BUS:
-            raise self.error(name, f"a pin has 1 to {MAX_BUS} bits, not {size}.")
-        self.builder.line = name.line or 1
-        self.wires[name] = self.builder.port(side, str(name), bus(str(name), int(size or 1)))
+        if not 1 <= width <= MAX_BUS:
+            raise self.error(name, f"a pin has 1 to {MAX_BUS} bits, not {width}.")
+        self.builder.line = line_of(name)
+        self.wires[name] = self.builder.port(side, str(name), bus(str(name), width))
 
-    def _built_in(self, name: Token) -> Netlist:
-        if name in NOT_BUILT_IN:
-            cause = f"{name} is not built in. The largest built-in memory is RAM64."
-            raise self.error(name, cause + " There is no screen, keyboard or program memory.")
-        if name not in CHIPS:
-            cause = f"{unknown('part', name, [*CHIPS, *self.library.paths])}"
-            raise self.error(name, f"{cause} There is no {name}.hdl in this folder.")
-        return CHIPS[name]()
+    def _built_in(self, name: str) -> Netlist:
+        try:
+            return self.library.built_in(name)
+        except GatebrainError as error:
+            raise self.error(name, error) from None
 
-    def _use(self, word: Token, *connections: Tree[Any]) -> _Use:
+    def _use(self, part: Statement) -> _Use:
+        word = part.chip
         if word in (chain := self.library.open):
             circle = " > ".join([*chain[chain.index(word) :], word])
             raise self.error(word, f"{word} contains itself: {circle}.")
         chip = self.library.chip(str(word)) if word in self.library.paths else self._built_in(word)
-        sides = [[_Pin(*pin.children) for pin in pair.children] for pair in connections]
-        use = _Use(word, chip, [(pin, wire) for pin, wire in sides], {})
+        use = _Use(word, chip, part.connections, {})
         self.builder.reserve(len(chip.inputs) + len(chip.outputs))
         for pin, wire in use.connections:
             if pin.name not in chip.buses:
@@ -169,15 +157,15 @@ class _ChipReader:
                 self._join_output(use, pin, wire)
         return use
 
-    def _join_output(self, use: _Use, pin: _Pin, wire: _Pin) -> None:
+    def _join_output(self, use: _Use, pin: Slice, wire: Slice) -> None:
         ports, name = self._bits(pin, use.chip.buses[pin.name]), wire.name
-        if name in ("true", "false") or self.wires.get(name, [""])[0] in self.builder.chip.inputs:
+        if name in CONSTANTS or self.wires.get(name, [""])[0] in self.builder.chip.inputs:
             raise self.error(name, f"{use.word}'s output {pin} cannot drive {name}, an input.")
         if name not in self.wires:
-            if wire.first:
+            if wire.bits is not None:
                 raise self.error(name, f"{wire}: a wire is made whole. Give each piece a name.")
             self.wires[name] = bus(str(name), len(ports))
-        self.builder.line = name.line or 1
+        self.builder.line = line_of(name)
         for port, net in zip(ports, self._nets(use, pin, wire, len(ports))):
             if net in self.driven:
                 cause = f"{quoted(net)} is driven twice: also on line {self.driven[net]}."
@@ -191,7 +179,7 @@ class _ChipReader:
             if use.chip.buses[pin.name][0] not in use.chip.inputs:
                 continue
             ports, name = self._bits(pin, use.chip.buses[pin.name]), wire.name
-            if name in ("true", "false"):
+            if name in CONSTANTS:
                 nets = (self.builder.constant(name == "true"),) * len(ports)
             elif name in self.wires:
                 nets = self._nets(use, pin, wire, len(ports))
@@ -202,27 +190,26 @@ class _ChipReader:
                 raise self.error(name, f"{use.word}'s input {pin} is connected twice.")
             use.nets.update(zip(ports, nets))
 
-    def _nets(self, use: _Use, pin: _Pin, wire: _Pin, width: int) -> Bus:
+    def _nets(self, use: _Use, pin: Slice, wire: Slice, width: int) -> Bus:
         nets = self._bits(wire, self.wires[wire.name])
         if len(nets) != width:
             cause = f"{use.word}'s {pin} has a width of {counted(width, 'bit')}, but {wire} has"
             raise self.error(wire.name, f"{cause} {len(nets)}.")
         return nets
 
-    def _bits(self, pin: _Pin, nets: Bus) -> Bus:
-        if pin.first is None:
+    def _bits(self, pin: Slice, nets: Bus) -> Bus:
+        if pin.bits is None:
             return nets
-        first, last = int(pin.first), int(pin.last or pin.first)
-        if not first <= last < len(nets):
+        if not pin.bits.start < pin.bits.stop <= len(nets):
             cause = f"there is no {pin}: its bits are {pin.name}[0..{len(nets) - 1}], lowest first."
             raise self.error(pin.name, cause)
-        return nets[first : last + 1]
+        return nets[pin.bits.start : pin.bits.stop]
 
     def _place(self, use: _Use) -> None:
         builder, chip, nets = self.builder, use.chip, use.nets
-        builder.line, name = use.word.line or 1, builder.unused(str(use.word))
+        builder.line, name = line_of(use.word), builder.unused(str(use.word))
         for port in chip.inputs.keys() - nets.keys():
-            nets[port] = builder.constant(0)
+            nets[port] = builder.unconnected()
         if chip.name in GATES and not chip.source:  # a single gate needs no box round it
             sources = tuple(nets[port] for port in chip.inputs)
             builder.add(
@@ -236,16 +223,6 @@ class _ChipReader:
         for name, nets in chip.pins(chip.outputs).items():
             if unused := [net for net in nets if net not in self.driven]:
                 self.builder.line = line = chip.outputs[nets[0]]
-                self.builder.join(unused, [self.builder.constant(0)] * len(unused))
+                self.builder.join(unused, [self.builder.unconnected()] * len(unused))
                 what = name if len(unused) == len(nets) else f"some of {name}"
                 chip.notes.append(f"{self.source}, line {line}: no part drives {what}, so it is 0.")
-
-
-def _syntax_problem(error: UnexpectedInput, text: str) -> str:
-    if not isinstance(error, UnexpectedToken):
-        return f"{quoted(text[error.pos_in_stream or 0])} has no meaning here."
-    words = {"NAME": "a name", "NUMBER": "a number", "$END": "the end of the file"}
-    spelled = {t.name: quoted(t.pattern.value) for t in _parser().terminals} | words
-    expected = " or ".join(sorted(spelled[name] for name in error.accepts or error.expected))
-    found = words["$END"] if error.token.type == "$END" else quoted(error.token)
-    return f"expected {expected}, but found {found}."

@@ -9,6 +9,7 @@ from gatebrain.errors import GatebrainError
 Bus = tuple[str, ...]  # nets, least significant first
 MAX_CONNECTIONS = 12 * MAX_GATES
 MAX_DEPTH = 64
+OPEN = "'open'"
 
 
 def bus(name: str, width: int = 1) -> Bus:
@@ -43,6 +44,10 @@ class Builder:
     def constant(self, bit: int) -> str:
         return self.add(Primitive(f"'{bit}'", "vdd" if bit else "gnd", (), self.line))
 
+    def unconnected(self) -> str:
+        """A 0 that pictures mark as an open pin."""
+        return self.add(Primitive(OPEN, "gnd", (), self.line))
+
     def gate(self, kind: str, *sources: str, net: str = "") -> str:
         return self.add(Primitive(net or self.unused(kind), kind, sources, self.line))
 
@@ -64,7 +69,7 @@ class Builder:
         }
 
     def place(self, chip: Netlist, name: str, nets: dict[str, str]) -> None:
-        self.chip.instances[name] = Instance(name, chip, nets, self.line)
+        self.chip.instances[name] = Instance(name, chip, nets, self.line, len(self.chip.parts))
         self.chip.depth = max(self.chip.depth, chip.depth + 1)
         self.chip.notes += [note for note in chip.notes if note not in self.chip.notes]
         if self.chip.depth > MAX_DEPTH:

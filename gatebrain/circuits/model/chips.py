@@ -1,10 +1,12 @@
 """The built-in chips: those of the nand2tetris course, in any width."""
 
+import re
 from collections.abc import Callable
 from functools import cache, partial
 
 from gatebrain.circuits.model.building import Builder, Bus, bus
 from gatebrain.circuits.model.netlist import Netlist, select
+from gatebrain.circuits.model.ports import MAX_BUS
 
 
 def _named(name: str, width: int) -> Builder:
@@ -153,7 +155,7 @@ def one_bit() -> Netlist:
 
 @cache
 def register(width: int) -> Netlist:
-    b = Builder("Register")
+    b = Builder("Register" if width == 16 else f"Register{width}")
     value, load = b.input("in", width), b.input("load")
     b.output("out", [b.use(one_bit(), "", load=load, **{"in": [net]})["out"][0] for net in value])
     return b.chip
@@ -165,7 +167,7 @@ def stored(b: Builder, value: Bus, load: str, name: str = "") -> Bus:
 
 @cache
 def program_counter(width: int) -> Netlist:
-    b = Builder("PC")
+    b = Builder("PC" if width == 16 else f"PC{width}")
     target, load, inc, reset = (
         b.input("in", width),
         b.input("load"),
@@ -197,7 +199,19 @@ def ram(words: int) -> Netlist:
     return b.chip
 
 
-GATES = {"Nand": "nand", "Not": "not", "And": "and", "Or": "or", "Xor": "xor", "DFF": "dff"}
+GATES = {
+    "And": "and", "Or": "or", "Xor": "xor", "Not": "not", "Nand": "nand", "Nor": "nor",
+    "Xnor": "xnor", "DFF": "dff",
+}  # fmt: skip
+# Each takes a width after its name, as in Mux8.
+BUS_CHIPS: dict[str, Callable[[int], Netlist]] = {
+    **{name: partial(bitwise, kind) for name, kind in GATES.items()},
+    "Mux": mux,
+    "Add": adder,
+    "Inc": incrementer,
+    "Register": register,
+    "PC": program_counter,
+}
 CHIPS: dict[str, Callable[[], Netlist]] = {
     **{name: partial(bitwise, kind) for name, kind in GATES.items()},
     **{f"{name}16": partial(bitwise, GATES[name], 16) for name in ("Not", "And", "Or")},
@@ -221,3 +235,12 @@ CHIPS: dict[str, Callable[[], Netlist]] = {
     "RAM64": partial(ram, 64),
 }
 NOT_BUILT_IN = ("RAM512", "RAM4K", "RAM16K", "ROM32K", "Screen", "Keyboard")
+
+
+def built_in_chip(name: str) -> Netlist | None:
+    if name in CHIPS:
+        return CHIPS[name]()
+    match = re.fullmatch(r"(\D+)([1-9]\d{0,3})", name, re.ASCII)
+    if match and match[1] in BUS_CHIPS and 1 < int(match[2]) <= MAX_BUS:
+        return BUS_CHIPS[match[1]](int(match[2]))
+    return None

@@ -39,6 +39,7 @@ class Instance(NamedTuple):
     chip: "Netlist"
     pins: dict[str, str]  # from the chip's ports to the nets outside it
     line: int
+    position: int  # how many primitives were written before it
 
 
 @dataclass(eq=False)

@@ -4,10 +4,17 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gatebrain.circuits.model.hierarchy import Scope
 from gatebrain.circuits.model.netlist import CONSTANTS, Instance, Primitive
+
+
+class Spot(NamedTuple):
+    """Something in a picture that can be chosen: an input, a part or an output, by its number."""
+
+    kind: Literal["input", "part", "output"]
+    number: int  # from 0
 
 
 class Pin(NamedTuple):
@@ -32,12 +39,16 @@ class Block(NamedTuple):
 
 
 class ChipView:
-    """Chips come first, and then gates. A block is made only when it is asked for."""
+    """A chip's parts, in the order they are written. A block is made only when it is asked for."""
 
     def __init__(self, place: Scope) -> None:
         self.place, self.chip = place, place.chip
-        gates = [part for part in self.chip.parts.values() if part.kind not in ("wire", *CONSTANTS)]
-        self.members: list[Instance | Primitive] = [*self.chip.instances.values(), *gates]
+        written: list[tuple[int, Instance | Primitive]]
+        written = [(instance.position, instance) for instance in self.chip.instances.values()]
+        for position, part in enumerate(self.chip.parts.values()):
+            if part.kind not in ("wire", *CONSTANTS):
+                written.append((position, part))
+        self.members = [member for _, member in sorted(written, key=lambda pair: pair[0])]
 
     def __len__(self) -> int:
         return len(self.members)

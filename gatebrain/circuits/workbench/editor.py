@@ -1,67 +1,37 @@
-"""The text of a circuit, or of the computer's program, while it is being changed."""
+"""The text of the circuit that is on show, beside its picture."""
 
-from dataclasses import dataclass
-from functools import partial
+from pathlib import Path
 
+from rich.text import Text
 from textual.binding import Binding
-from textual.message import Message
 from textual.widgets import TextArea
 
-from gatebrain.circuits.workbench.choices import DrawnCircuit, parse_draft
-from gatebrain.errors import printable_lines
-from gatebrain.ui.background import SlowValue
-from gatebrain.ui.flows import write_file
-from gatebrain.ui.session import Draft, Session
+from gatebrain.errors import GatebrainError, printable_lines
 
 MOST_CHARACTERS = 200_000
 
 
 class Editor(TextArea):
-    """Until its text is written to a file, the session keeps it as a draft."""
+    """A box of text that follows one file, whether that is changed here or in the picture."""
 
-    BINDINGS = [Binding("escape", "screen.edit", "Close editor")]
+    BINDINGS = [
+        Binding("escape", "screen.edit", "Close text"),
+        Binding("tab", "screen.focus_picture", "Picture", priority=True),
+        Binding("ctrl+s", "screen.write", "Write file"),
+    ]
 
-    @dataclass
-    class Parsed(Message):
-        """What the text now means, or what is wrong with it."""
+    def __init__(self) -> None:
+        super().__init__(id="editor", show_line_numbers=True, soft_wrap=True)
+        self.path: Path | None = None
+        self.known = ""  # the file's text, when the box last agreed with it
 
-        result: DrawnCircuit | str
-
-    def __init__(self, session: Session, original: DrawnCircuit) -> None:
-        super().__init__(id="editor", show_line_numbers=True, soft_wrap=False)
-        self.session, self.original = session, original
-        self._parsed: SlowValue[DrawnCircuit | str] = SlowValue(self, self._report, rest=0.05)
-
-    @property
-    def is_draft(self) -> bool:
-        return self.original.draft_file in self.session.drafts
-
-    def open(self, drawn: DrawnCircuit) -> bool:
-        """Says whether there is anything that it can edit."""
-        if self.is_draft:  # a lesson may have shown another circuit since
-            self.on_text_area_changed()
-        elif 0 < len(drawn.circuit.text) <= MOST_CHARACTERS:
-            self.original = drawn
-            with self.prevent(TextArea.Changed):
-                self.text = printable_lines(drawn.circuit.text.expandtabs())
-        else:
-            return False
-        return True
-
-    def on_text_area_changed(self) -> None:
-        text = self.text
-        draft = Draft("the circuit you edited", lambda: text)
-        self.session.drafts[self.original.draft_file] = draft
-        self._parsed.ask(object(), partial(parse_draft, text, self.original.circuit))
-
-    def _report(self) -> None:
-        if self._parsed.result and self.is_draft:
-            self.post_message(self.Parsed(self._parsed.result))
-
-    def drop_draft(self) -> None:
-        self.session.drafts.pop(self.original.draft_file, None)
-
-    async def write(self) -> None:
-        text, name = self.text, self.original.draft_file
-        if await write_file(self, "Write this to which file?", name, lambda _: text):
-            self.drop_draft()
+    def show(self, path: Path, text: str) -> None:
+        if (path, text) == (self.path, self.known):
+            return
+        if len(text) > MOST_CHARACTERS:
+            raise GatebrainError(f"Only texts of up to {MOST_CHARACTERS:,} characters open here.")
+        place = self.cursor_location if path == self.path else (0, 0)
+        self.path, self.known, self.border_title = path, text, Text(printable_lines(path.name))
+        with self.prevent(TextArea.Changed):
+            self.text = printable_lines(text.expandtabs(4))
+        self.move_cursor(place)

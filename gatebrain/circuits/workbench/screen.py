@@ -1,336 +1,416 @@
-"""Circuits: the brain's gates, wired together."""
+"""The Circuits screen: the workbench's panels, and what its keys do."""
 
 from asyncio import to_thread
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from textwrap import fill
 
 from rich.console import RenderableType
 from rich.text import Text
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container, Horizontal, Vertical
+from textual.widgets import TextArea
 
 from gatebrain.brains.brain import Brain
-from gatebrain.circuits import reports as show
-from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.computer.machine import LiveComputer, bring_to_life
+from gatebrain.circuits import margin_reports, reports
+from gatebrain.circuits.computer.machine import Computer, LiveComputer
 from gatebrain.circuits.computer.picture import clock_text, computer_picture
-from gatebrain.circuits.engines.simulator import Mode
-from gatebrain.circuits.live import LiveCircuit
-from gatebrain.circuits.margin_reports import margins_text, tolerance_sentence
 from gatebrain.circuits.margins import noise_margins, wire_tolerance
-from gatebrain.circuits.model.ports import numbers, parse_settings
-from gatebrain.circuits.reading import ABOUT
-from gatebrain.circuits.workbench import choices
-from gatebrain.circuits.workbench.choices import DrawnCircuit
+from gatebrain.circuits.model.ports import parse_settings
+from gatebrain.circuits.reading import open_circuit
+from gatebrain.circuits.workbench import choosing, edits, keys, notices, saving
+from gatebrain.circuits.workbench.browsing import Spot
+from gatebrain.circuits.workbench.design_files import note_recent
 from gatebrain.circuits.workbench.editor import Editor
-from gatebrain.circuits.workbench.parts import Parts
+from gatebrain.circuits.workbench.loading import Loaded, document_named, load
+from gatebrain.circuits.workbench.parts import SchematicPanel
+from gatebrain.circuits.workbench.prompt import PromptLine
+from gatebrain.circuits.workbench.questions import Conversation, Dialogue
+from gatebrain.circuits.workbench.state import Workbench
 from gatebrain.circuits.workbench.ticker import Ticker
+from gatebrain.circuits.workbench.wanted_panel import WantedPanel, choose_target, verify
+from gatebrain.circuits.workbench.watching import SECONDS_BETWEEN_LOOKS, FileWatcher
+from gatebrain.circuits.workbench.waveform_panel import WaveformPanel, watch_wire
 from gatebrain.errors import GatebrainError, shortened
+from gatebrain.recipe import Recipe
+from gatebrain.tables.gates import six_gates
+from gatebrain.training.run import Run
 from gatebrain.ui.background import SlowValue
 from gatebrain.ui.dialogs import Help
-from gatebrain.ui.flows import ask, complain, confirm, flow, tell
-from gatebrain.ui.keys import (
-    RESTART_KEY,
-    REWIND_KEYS,
-    SPEED_KEYS,
-    STEP_KEY,
-    TRAIN_KEYS,
-    TYPE_KEY,
-    UNDO_KEYS,
-    hidden,
-)
+from gatebrain.ui.flows import ask, flow, tell
 from gatebrain.ui.page import Page
 from gatebrain.ui.palette import Palette, ink
 from gatebrain.ui.scene import Scene
 from gatebrain.ui.session import Session
+from gatebrain.ui.widgets.bars import Standing
 from gatebrain.ui.widgets.field import CommandField
 from gatebrain.ui.widgets.picture import Picture
 from gatebrain.ui.widgets.rows import Rows
 
+QUESTION_ACTIONS = {binding.action for binding in keys.QUESTION_KEYS}
+
+
+def workbench_of(session: Session) -> Workbench:
+    """Until a brain with gates has been seen, it borrows those of the default recipe."""
+    if session.workbench is None:
+        brain = session.brain
+        gates = brain if brain.knows_gates else Run(six_gates(), Recipe()).finish()
+        session.workbench = Workbench(open_circuit("full-adder"), gates)
+    bench: Workbench = session.workbench
+    return bench
+
 
 class CircuitsPage(Page):
-    """The schematic or the list of nets, above the inputs and outputs."""
+    """The picture, with what is wanted beside it or below, and a line for questions."""
 
-    HEADING = "Circuits"
-    ABOUT = """Every gate here is the brain. In digital mode each gate's output is rounded to a
-    bit; in analog mode its raw output feeds the next gate, with any noise added to each wire.
-    Thick wires carry a 1, and wires that differ from an ideal circuit's are marked. With a
-    half-trained brain the sums come out wrong: press space, and watch them come right.
-
-    A ✓ says that the brain agrees with ideal gates, even if the design is wrong. To test the
-    design, put a .cmp file of the same name beside its file. v reads both afresh.
-
-    Flip an input with Enter or a click, count a bus up and down with ← →, or press / and type
-    A=13, B=9. Press c for another circuit: a built-in one, the computer, or your own nand2tetris,
-    Verilog, BLIF or .bench files. Press e to edit this one, or the computer's program. You can
-    type .bench lines, or expressions such as y = a & !b.
-
-    Press i to look at the parts. Enter goes into one, down to a single gate and the network's
-    answer for it, and Backspace comes out. Crosses mark the part that holds the gate at fault.
-
-    With flip-flops, k gives one clock and p keeps the clock running. The computer knows eight
-    instructions: set A 5, copy A B, add A B, sub A B, out A, jump 3, jz A 3 (jump if A is 0)
-    and halt."""
-    AUTO_FOCUS = "#inputs"
-    BINDINGS = [
-        Binding(
-            "c", "choose", "Circuit", tooltip="Choose a built-in circuit, a file or an expression"
-        ),
-        Binding("enter", "flip", "Flip"),
-        Binding(
-            "left",
-            "count(-1)",
-            "Count",
-            key_display="←→",
-            tooltip="Take 1 from, or add 1 to, an input",
-        ),
-        Binding("right", "count(1)", "Count up", show=False),
-        TYPE_KEY,
-        Binding("p", "run", "Run", tooltip="Keep the clock running"),
-        Binding("p", "stop", "Stop", tooltip="Pause the clock"),
-        Binding("plus,equals_sign", "pace(1)", "Speed", key_display="+-", tooltip="Of the clock"),
-        Binding("minus", "pace(-1)", "Slower clock", show=False),
-        Binding("k", "clock", "Clock", tooltip="Give the flip-flops one clock"),
-        Binding("K", "clear", "Clock 0", show=False, tooltip="Go back to before the first clock"),
-        Binding("i", "parts", "Inside", tooltip="Look at the parts, and go into them"),
-        Binding("m", "mode", "Mode", tooltip="Digital or analog, and the noise"),
-        Binding("v", "verify", "Verify", tooltip="Test the brain, and the design by its .cmp file"),
-        Binding(
-            "M", "margins", "Margins", show=False, tooltip="How far each gate's inputs may stray"
-        ),
-        Binding("f", "find", "Find net", show=False, tooltip="List the nets, and search them"),
-        Binding("e", "edit", "Edit"),
-        Binding("w", "write", "Write file"),
-        *TRAIN_KEYS,
-        RESTART_KEY,
-        *hidden(STEP_KEY, *SPEED_KEYS, *REWIND_KEYS, *UNDO_KEYS),
-    ]
+    HEADING, ABOUT, BINDINGS = "Circuits", keys.ABOUT, keys.BINDINGS
+    AUTO_FOCUS = "#schematic"
+    CSS = """
+    #bench { layout: horizontal; }
+    #editor, #nets, #waveform, #computer, #search { display: none; }
+    #editor { width: 38; border: round $primary; background: $background; }
+    CircuitsPage.-wide #editor { width: 56; }
+    CircuitsPage.computer.-narrow #editor { width: 29; }
+    CircuitsPage.editing #editor, CircuitsPage.clocked #waveform { display: block; }
+    CircuitsPage.computer #computer, CircuitsPage.listing #nets { display: block; }
+    CircuitsPage.listing #search { display: block; }
+    CircuitsPage.computer #schematic, CircuitsPage.listing #schematic { display: none; }
+    CircuitsPage.computer #waveform, CircuitsPage.listing #computer { display: none; }
+    CircuitsPage.stacked #bench { layout: vertical; }
+    CircuitsPage.stacked #wanted { height: 5; }
+    CircuitsPage.stacked.-tall #wanted { height: 11; }
+    CircuitsPage #waveform { max-height: 7; }
+    CircuitsPage.-tall #waveform { max-height: 14; }
+    CircuitsPage #notice { min-height: 2; }
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.drawn = choices.parse_choice("full-adder")
-        self.live: LiveCircuit | None = None
-        self.mode, self.problem = Mode(), ""
-        self.design_fault = ""  # what v found, for as long as that circuit is shown
-        self.nets: list[str] = []
-        self.outputs: list[Text] = []
+        self.bench = bench = workbench_of(session)
+        self.problem = ""  # why the last key did nothing
+        self.is_in_computer = False  # its parts are on show, and not its program
+        self.ticker, self.watcher = Ticker(bench), FileWatcher(bench)
         self.proof: SlowValue[str] = SlowValue(self, self.redraw)
-        self.drawing = Parts(self.drawn.top, self.brain)
+        self.typed: SlowValue[Loaded] = SlowValue(self, self._take_typed, rest=0.02)
+        self.picture = SchematicPanel(bench, self.changed)
+        self.wanted = WantedPanel(bench, self.changed)
+        self.waveform = WaveformPanel(bench, self.changed)
         self.computer = Picture(self._computer, "computer", "Computer")
-        self.is_inside = False  # the parts have been asked for, in place of a list or the computer
+        self.nets: list[str] = []
         self.net_list = Rows(self._net, "nets", "Nets", pointer=False)
-        self.inputs = Rows(self._input, "inputs", "Inputs")
-        self.output_list = Rows(lambda n: self.outputs[n], "results", "Outputs", pointer=False)
-        self.editor = Editor(session, self.drawn)
-        self.field = CommandField("Set inputs, such as A=13, B=9", "settings")
         self.search = CommandField("Part of a net's name, or 'wrong'", "search")
+        self._typed_over: Loaded | None = None  # what was loaded when the last key was typed
+        self.editor, self.prompt = Editor(), PromptLine(self._notice)
 
     def body(self) -> ComposeResult:
-        yield Horizontal(
-            self.editor, Vertical(self.computer, self.drawing, self.net_list), classes="fill"
-        )
-        yield Horizontal(
-            self.inputs, self.output_list, Picture(self._waveform, "waveform", "Clocks"), id="ports"
-        )
-        yield Picture(self._notice, "notice")
-        yield self.field
-        yield self.search
+        with Container(id="bench", classes="fill"):
+            yield Horizontal(self.editor, Vertical(self.computer, self.picture, self.net_list))
+            yield self.wanted
+        yield from (self.waveform, self.prompt, self.search)
 
     def on_mount(self) -> None:
-        self.ticker = Ticker(self, self.redraw)
+        self.set_interval(SECONDS_BETWEEN_LOOKS, self._look_at_files)
 
     def on_screen_suspend(self) -> None:
         self.ticker.stop()
 
-    @property
-    def circuit(self) -> Circuit:
-        return self.drawn.circuit
+    # Changes
 
-    @property
-    def most_bits(self) -> int:
-        """A bus that is any wider is shown only as a number."""
-        return self.size.width // (10 if self.circuit.wiring.flip_flops else 5)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        circuit, is_running = self.circuit, self.is_mounted and self.ticker.live is not None
-        is_clocked = bool(circuit.wiring.flip_flops)
-        needs = {
-            **dict.fromkeys(("flip", "count"), bool(circuit.inputs) and not self.drawing.has_focus),
-            **dict.fromkeys(("clock", "clear"), is_clocked),
-            **dict.fromkeys(("stop", "pace"), is_running),
-            "run": is_clocked and not is_running,
-            "type": bool(circuit.inputs),
-            "verify": True,
-            "parts": True,
-        }
-        if action in needs:
-            return needs[action] and self.live is not None and not self.editor.has_focus
-        return {"margins": self.brain.knows_gates, "write": self.editor.is_draft}.get(action, True)
-
-    def _arrange(self) -> bool:
-        """Choose the panels. Says whether the nets are listed."""
-        circuit, top = self.circuit, self.drawn.top
-        is_computer = isinstance(self.live, LiveComputer)
-        is_drawn = self.is_inside or top.layout is not None or bool(top.view.chip.instances)
-        is_searching = self.search.has_focus or bool(self.search.value)
-        listing = self.live is not None and (is_searching or not is_drawn)
-        self.set_class(listing, "listing")
-        self.set_class(is_computer, "computer")
-        self.set_class(self.is_inside, "inside")
-        self.set_class(bool(circuit.wiring.flip_flops), "clocked")
-        self.inputs.display = bool(circuit.inputs)
-        self.field.display, self.search.display = self.field.has_focus, is_searching
-        mode = f"analog, noise ±{self.mode.noise:g}" if self.mode.analog else "digital"
-        place = " › ".join([circuit.name, *self.drawing.path])
-        size = self.drawing.position if self.drawing.is_active else circuit.size
-        if not self.drawing.is_active and (self.drawing.max_scroll_x or self.drawing.max_scroll_y):
-            size = f"i to scroll · {size}"
-        self.drawing.caption(f"{place if len(place) < 56 else '…' + place[-55:]} · {mode}", size)
-        self.net_list.caption(f"{circuit.name} · {mode}", circuit.size)
-        if isinstance(self.live, LiveComputer):
-            speed = f" · {self.ticker.speed} a second" if self.ticker.live else ""
-            self.computer.caption(
-                f"{circuit.name} · {mode} · {clock_text(self.live)}{speed}", circuit.size
-            )
-        return listing
-
-    def prepare(self) -> None:
-        self._wire_up()
-        self.session.workbench, self.drawing.live = self, self.live
-        self.session.on_change()
-        self.drawing.brain = self.brain
-        if self.ticker.live is not self.live:
-            self.ticker.stop()
-        circuit, live, listing = self.circuit, self.live, self._arrange()
-        self.groups, self.outputs, self.nets = [], [], []
-        if live:
-            self.groups = list(circuit.input_groups.items())
-            lines = show.output_lines(live, self.palette, self.most_bits)
-            self.outputs = sorted(lines, key=lambda line: "✓" in line.plain)  # wrong ones first
-            self.nets = show.matching_nets(live, self.search.value) if listing else []
-            if self.mode.analog and self.brain.learned:
-                self.proof.ask(self.brain, partial(_proof_phrase, self.brain))
-        waves = len(show.waveform_rows(circuit)) + 1 if circuit.wiring.flip_flops else 0
-        self.query_one("#ports").styles.height = 2 + max(
-            len(self.groups), len(self.outputs), waves, 1
-        )
-        self.inputs.show(len(self.groups))
-        self.output_list.show(len(self.outputs))
-        self.net_list.show(len(self.nets), empty="No net matches.")
+    def follow(self) -> None:
+        if self.brain.knows_gates:
+            self.bench.use(self.brain, self.bench.mode)
+            self.session.on_change()
 
     def stage(self, scene: Scene) -> None:
         if scene.circuit:
-            with suppress(GatebrainError):  # `prepare` says why this brain will not do
-                live = scene.circuit(self.brain)
-                self._show(DrawnCircuit.out(live.circuit))
-                self.mode, self.live = Mode(), live
-                self.session.workbench = self
-            self.remove_class("editing")
-            self.inputs.move_to(0)
-            self._focus_inputs()
+            self._end_edit()
+            self.follow()
+            self.bench.adopt(scene.circuit(self.bench.gates))
+            self._show_afresh()
 
-    def _show(self, drawn: DrawnCircuit) -> None:
-        if drawn is not self.drawn:
-            self.design_fault = ""
-        self.drawn, self.problem, self.is_inside = drawn, "", False
-        self.drawing.show(drawn.top)
+    def changed(self) -> None:
+        """Call this after any change to the workbench."""
+        bench, talk = self.bench, self.prompt.conversation
+        if talk and talk.question is None:
+            self.problem = talk.problem
+            self._end_edit()
+        talk = self.prompt.conversation
+        pins = (talk.question.pin, talk.offer and talk.offer.pin) if talk and talk.question else ()
+        bench.marked = [pin for pin in pins if pin]
+        if self.has_class("editing"):
+            self._show_text()
+        self.session.drafts = saving.drafts_of(bench)
+        self.session.announce()
 
-    def _focus_inputs(self) -> None:
-        self.inputs.display = bool(self.circuit.inputs)
-        self.set_focus(self.inputs if self.circuit.inputs else None)
-
-    def _wire_up(self) -> None:
-        """Put the present brain's gates into the circuit. Inputs keep their values by name."""
-        circuit, old = self.circuit, self.live
+    def _try(self, change: Callable[[], object]) -> None:
+        self.problem = ""
         try:
-            if old and old.circuit is circuit:
-                old.use(self.brain, self.mode)
-            else:
-                values = (old.inputs if old else {}) | {"EN": 1}
-                inputs = {net: values[net] for net in circuit.inputs if net in values}
-                self.live = bring_to_life(circuit, self.brain, self.mode, inputs)
-        except GatebrainError as error:
-            self.live = None
-            self.drawing.refusal = f"{error} Choose gates in Tables (7), or Load one (4)."
-
-    def _computer(self, width: int, height: int) -> RenderableType:
-        if not isinstance(self.live, LiveComputer):
-            return Text()
-        return computer_picture(self.live, width, height, self.palette)
-
-    def _net(self, index: int) -> Text:
-        return show.net_line(self.live, self.nets[index], self.palette) if self.live else Text()
-
-    def _input_value(self, index: int) -> int:
-        group = dict([self.groups[index]])
-        return numbers(group, self.live.inputs).popitem()[1] if self.live else 0
-
-    def _input(self, index: int) -> Text:
-        name, nets = self.groups[index]
-        return show.port_text(
-            shortened(name, 12), self._input_value(index), len(nets), self.palette, self.most_bits
-        )
-
-    def _waveform(self, width: int, height: int) -> RenderableType:
-        return show.waveform(self.live, width, height, self.palette) if self.live else Text()
-
-    def _notice(self, width: int, height: int) -> Text:
-        if self.problem or self.live is None:
-            return Text(self.problem, ink(self.palette.bad))
-        if self.drawing.is_active:
-            return self.drawing.chosen_line()
-        brain, right = self.brain, self.live.is_right
-        text = Text()
-        if self.design_fault:
-            text.append(f"{self.design_fault} ", ink(self.palette.bad, bold=True))
-        agreeing = self.palette.muted if self.design_fault else self.palette.good
-        text.append(show.diagnosis(self.live), ink(agreeing if right else self.palette.bad))
-        if not brain.learned:
-            text.append(f" The brain is {brain.state.split()[0]}.", ink(self.palette.unsure))
-        elif self.mode.analog:
-            text.append(f" {self.proof.result or ''}", ink(self.palette.muted))
-        return text
-
-    def _set(self, text: str) -> None:
-        try:
-            if self.live:
-                self.live.set(parse_settings([text], self.circuit.input_groups))
-            self.problem = ""
+            change()
         except GatebrainError as error:
             self.problem = str(error)
-        self.redraw()
+        if not self.prompt.conversation and not self.editor.has_focus:
+            self._end_edit()
+        self.changed()
 
-    def action_count(self, by: int) -> None:
-        name, nets = self.groups[self.inputs.cursor]
-        self._set(f"{name}={(self._input_value(self.inputs.cursor) + by) % 2 ** len(nets)}")
+    def _end_edit(self) -> None:
+        self.prompt.conversation = None
+        self.bench.finish_edit(is_looking=self.has_class("editing"))
 
-    @on(Rows.Clicked, "#inputs")
-    def action_flip(self) -> None:
-        name, nets = self.groups[self.inputs.cursor]
-        if len(nets) == 1:
-            self.action_count(1)
-        else:
-            self.field.begin(f"{name}=")
+    def _show_afresh(self) -> None:
+        self.is_in_computer, self.search.value, self.problem = False, "", ""
+        self.picture.is_in_gate = False
+        self.remove_class("editing")
+        self.set_focus(self.picture)
+
+    async def _look_at_files(self) -> None:
+        is_free = self.is_current and not self.prompt.conversation
+        if is_free and await self.watcher.look(self.wanted.watched_files()):
+            self.changed()
+
+    # Drawing
+
+    @property
+    def _shows_computer(self) -> bool:
+        return isinstance(self.bench.live, LiveComputer) and not self.is_in_computer
+
+    def prepare(self) -> None:
+        bench, live = self.bench, self.bench.live
+        is_listing = self.search.has_focus or bool(self.search.value)
+        self.set_class(is_listing, "listing")
+        self.set_class(self._shows_computer, "computer")
+        self.set_class(bool(live.circuit.wiring.flip_flops), "clocked")
+        self.picture.prepare()
+        self.wanted.prepare()
+        self.waveform.styles.height = self.waveform.wanted_height
+        self._place_wanted()
+        self.nets = reports.matching_nets(live, self.search.value) if is_listing else []
+        self.net_list.show(len(self.nets), empty="No net matches.")
+        self.net_list.caption(live.circuit.name, live.circuit.size)
+        if isinstance(live, LiveComputer):
+            speed = f" · {self.ticker.speed} a second" if self.ticker.is_running else ""
+            self.computer.caption(
+                f"{live.circuit.name} · {clock_text(live)}{speed}", live.circuit.size
+            )
+        if bench.mode.analog and bench.gates.learned:
+            self.proof.ask(bench.gates, partial(_proof_phrase, bench.gates))
+
+    def _place_wanted(self) -> None:
+        """Beside the picture while there is room for both, and else in a strip below it."""
+        width = self.wanted.wanted_width
+        room = (
+            self.size.width
+            - width
+            - (self.editor.outer_size.width or 38) * self.has_class("editing")
+        )
+        is_stacked = self.picture.natural_size[0] > room and room < 100
+        self.wanted.display = bool(width) and not isinstance(self.bench.circuit, Computer)
+        self.wanted.styles.width = "1fr" if is_stacked else width
+        self.set_class(is_stacked, "stacked")
+
+    def standing(self) -> Standing:
+        bench = self.bench
+        is_training = self.state.is_training and self.brain.knows_gates
+        verdicts = [self.wanted.verdict, notices.brain_verdict(bench, is_training, self.palette)]
+        name = shortened(bench.circuit.name, 24) + " (unsaved)" * bool(bench.files.unsaved)
+        return [name], Text(" · ").join(filter(None, verdicts))
+
+    def _notice(self) -> Text:
+        bench, palette = self.bench, self.palette
+        if self.problem:
+            return Text(notices.without_folder(self.problem, bench), ink(palette.bad))
+        text = notices.notice(bench, palette)
+        if not self.brain.knows_gates:
+            source = f"the six-gate brain of seed {bench.gates.recipe.seed}"
+            lent = (
+                f" {shortened(self.brain.table.name, 20)} has no gates, so these are from {source}."
+            )
+            text.append(lent, ink(palette.muted))
+        elif bench.mode.analog and bench.gates.learned:
+            text.append(f" {self.proof.result or ''}", ink(palette.muted))
+        return text
+
+    def _computer(self, width: int, height: int) -> RenderableType:
+        live = self.bench.live
+        return (
+            computer_picture(live, width, height, self.palette)
+            if isinstance(live, LiveComputer)
+            else Text()
+        )
+
+    def _net(self, index: int) -> Text:
+        return reports.net_line(self.bench.live, self.nets[index], self.palette)
+
+    # Keys
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if self.prompt.conversation or action in QUESTION_ACTIONS:
+            return bool(self.prompt.conversation) and action in QUESTION_ACTIONS
+        bench, is_running = self.bench, self.ticker.is_running
+        is_clocked = bool(bench.circuit.wiring.flip_flops)
+        in_picture = not (self._shows_computer or self.picture.is_in_gate)
+        has_choice = in_picture and bool(len(bench.view) or any(bench.view.ports))
+        is_at_input = bench.chosen.kind == "input"
+        needs = {
+            "flip": has_choice and is_at_input and not bench.inside,
+            "wire": has_choice and not (is_at_input and not bench.inside),
+            "add": in_picture,
+            "remove": has_choice,
+            "rename": has_choice,
+            "target": in_picture,
+            "go_in": self._shows_computer or (in_picture and bench.chosen.kind == "part"),
+            "go_out": bool(bench.inside) or self.picture.is_in_gate or self.is_in_computer,
+            "undo": bench.can_undo,
+            "redo": bench.can_redo,
+            "write": bool(bench.document.paths or bench.files.unsaved),
+            "set_inputs": bool(bench.circuit.inputs),
+            **dict.fromkeys(("clock", "clear", "watch"), is_clocked),
+            **dict.fromkeys(("stop", "pace"), is_running),
+            "run": is_clocked and not is_running,
+        }
+        return needs.get(action, True)
+
+    def take_input(self, event: events.Event) -> bool:
+        if (talk := self.prompt.conversation) is None:
+            return False
+        if isinstance(event, events.Paste):
+            self.prompt.take_text(event.text.strip(), talk)
+        elif not isinstance(event, events.Key):
+            return False
+        elif event.key == "escape":
+            self._end_edit()
+        elif not self.prompt.take_key(event, talk):
+            return False
+        self.changed()
+        return True
+
+    def _ask(self, dialogue: Dialogue) -> None:
+        self._end_edit()
+        self.problem, self.prompt.conversation = "", Conversation(dialogue)
+        self.set_focus(self.picture)
+        self.changed()
+
+    def _answer(self, word: str | None = None) -> None:
+        if talk := self.prompt.conversation:
+            talk.answer(word)
+            self.changed()
+
+    def action_answer(self) -> None:
+        self._answer()
+
+    def action_next_offer(self) -> None:
+        if talk := self.prompt.conversation:
+            talk.move(1)
+            self.changed()
+
+    def action_cancel(self) -> None:
+        self._end_edit()
+        self.changed()
 
     @on(Picture.Picked)
-    def _pick(self, event: Picture.Picked) -> None:
-        if event.what[0] == "net" and self.live and event.what[1] in self.live.inputs:
-            self._set(f"{event.what[1]}={1 - self.live.inputs[event.what[1]]}")
+    def _picked(self, event: Picture.Picked) -> None:
+        if (talk := self.prompt.conversation) and event.what[0] == "more":
+            talk.cursor = event.what[1]
+            self.changed()
+        elif event.what[0] == "offer":
+            self._answer(event.what[1])
 
-    def action_type(self) -> None:
-        self.field.begin("")
+    @on(SchematicPanel.Clicked)
+    def _clicked(self, event: SchematicPanel.Clicked) -> None:
+        bench, (kind, number) = self.bench, event.spot
+        if talk := self.prompt.conversation:
+            if word := edits.offer_at(bench, talk, event.spot, event.pin):
+                self._answer(word)
+            return
+        is_again = bench.chosen == event.spot
+        bench.choose(event.spot)
+        if event.pin:
+            self._ask(edits.wire_pin(bench, number, event.pin))
+        elif kind == "input" and not bench.inside and (is_again or len(bench.chosen_input) == 1):
+            self.action_flip()
+        elif is_again:
+            self.action_wire()
+        else:
+            self._try(lambda: None)
 
-    @on(CommandField.Submitted, "#settings")
-    def _typed_inputs(self) -> None:
-        self._set(self.field.text)
-        if not self.problem:
-            self.field.action_leave()
+    def action_flip(self) -> None:
+        bench, nets = self.bench, self.bench.chosen_input
+        if nets[1:]:
+            self._ask(edits.set_inputs(bench, bench.view.ports[0][bench.chosen.number].name))
+        else:
+            self._try(partial(bench.live.set, {nets[0]: 1 - bench.live.inputs[nets[0]]}))
+
+    def action_set_inputs(self) -> None:
+        self._ask(edits.set_inputs(self.bench))
+
+    def action_new(self) -> None:
+        self._show_afresh()
+        self._ask(edits.new_design(self.bench))
+
+    def action_add(self) -> None:
+        self._ask(edits.add(self.bench))
+
+    def action_wire(self) -> None:
+        self._ask(edits.change(self.bench))
+
+    def action_rename(self) -> None:
+        self._ask(edits.rename(self.bench))
+
+    def action_target(self) -> None:
+        self._ask(choose_target(self.bench))
+
+    def action_watch(self) -> None:
+        self._ask(watch_wire(self.bench))
+
+    def action_write(self) -> None:
+        self._ask(saving.save(self.bench, partial(tell, self)))
+
+    def action_remove(self) -> None:
+        self._end_edit()
+        self._try(partial(edits.remove, self.bench))
+
+    def action_undo(self) -> None:
+        self._try(self.bench.undo)
+
+    def action_redo(self) -> None:
+        self._try(self.bench.redo)
+
+    def action_go_in(self) -> None:
+        if self._shows_computer:
+            self.is_in_computer = True
+            self.bench.choose(Spot("part", 0))
+            self._try(lambda: None)
+            self.set_focus(self.picture)
+        else:
+            self._try(self.picture.go_in)
+
+    def action_go_out(self) -> None:
+        if self.bench.inside or self.picture.is_in_gate:
+            self._try(self.picture.go_out)
+        else:
+            self.is_in_computer = False
+            self.changed()
+
+    def action_clock(self) -> None:
+        self.ticker.stop()
+        self._try(self.bench.live.clock)
+
+    def action_clear(self) -> None:
+        self._try(self.bench.live.restart)
+
+    def action_run(self) -> None:
+        self.ticker.start()
+        self.run_worker(self.ticker.run(self.changed), group="clock", exclusive=True)
+
+    def action_stop(self) -> None:
+        self._try(self.ticker.stop)
+
+    def action_pace(self, direction: int) -> None:
+        self._try(partial(self.ticker.change_speed, direction))
 
     def action_find(self) -> None:
         self.search.begin(self.search.value)
+        self.redraw()
 
     @on(CommandField.Changed, "#search")
     def _searched(self) -> None:
@@ -338,150 +418,118 @@ class CircuitsPage(Page):
 
     @on(CommandField.Submitted, "#search")
     def _browse(self) -> None:
-        self.search.action_leave()
+        self.set_focus(self.net_list if self.search.value else self.picture)
 
-    def action_clock(self) -> None:
-        if self.live:
-            self.ticker.stop()
-            self.live.clock()
-            self.redraw()
+    # The text
 
-    def action_clear(self) -> None:
-        if self.live:
-            self.live.restart()
-            self.redraw()
-
-    def action_run(self) -> None:
-        if self.live:
-            self.ticker.start(self.live)
-            self.redraw()
-
-    def action_stop(self) -> None:
-        self.ticker.stop()
-        self.redraw()
-
-    def action_pace(self, direction: int) -> None:
-        self.ticker.change_speed(direction)
-        self.redraw()
-
-    def action_parts(self) -> None:
-        if self.drawing.has_focus:
-            self._leave_parts()
-        else:
-            self.is_inside, self.search.value = True, ""
-            self.redraw()
-            self.set_focus(self.drawing)
-            self.drawing.choose_faulty()
-
-    @on(Parts.Left)
-    def _leave_parts(self) -> None:
-        self._show(self.drawn)
-        self._focus_inputs()
-        self.redraw()
-
-    @on(Parts.Changed)
-    def _part_chosen(self) -> None:
-        self.redraw()
-
-    @flow
-    async def action_mode(self) -> None:
-        mode = await ask(
-            self,
-            "How should the gates be joined?",
-            choices.parse_mode,
-            choices=choices.MODES,
-            placeholder="or type the noise",
-        )
-        if mode is not None:
-            self.mode = mode
-            self.redraw()
-
-    @flow
-    async def action_verify(self) -> None:
-        shown = self.drawn
-        self.app.clear_notifications()  # an earlier verdict may no longer hold
-        drawn = await to_thread(choices.as_on_disk, shown)
-        if self.drawn is not shown:
+    def action_edit(self) -> None:
+        if self.has_class("editing") and self.editor.has_focus:
+            self.remove_class("editing")
+            self.action_focus_picture()
             return
-        news = []
-        if drawn is not shown:
-            news = ["Its files have changed, and were read again.", *drawn.circuit.notes]
-            self._show(drawn)
-            if not self.editor.is_draft:
-                self.remove_class("editing")  # the editor holds the old text
-            self.inputs.move_to(0)
-            self._focus_inputs()
-            self.redraw()
-        found = await to_thread(choices.verify, drawn.circuit, self.brain, self.mode)
-        if self.drawn is not drawn:
-            return
-        lines, self.design_fault = news + found.lines, found.design_fault
-        width = max(20, self.size.width * 9 // 10 - 4)  # a toast that wraps loses its last lines
-        text = "\n".join(fill(shortened(line, 300), width) for line in lines)
-        tell(self, text, seconds=4 * len(lines))
-        if found.inputs:
-            self._set(show.assignments(found.inputs))
-        self.redraw()
+        self._end_edit()
+        self.add_class("editing")
+        self._try(self.bench.text_to_edit)
+        if self.has_class("editing"):
+            self.set_focus(self.editor)
 
-    @flow
-    async def action_margins(self) -> None:
-        text = await to_thread(_margins, self.brain, self.palette)
-        await self.app.push_screen_wait(Help("Noise margins", text))
+    def action_focus_picture(self) -> None:
+        self.set_focus(self.picture)
+        self._end_edit()
+        self.changed()
+
+    def _show_text(self) -> None:
+        """The box closes when what is on show has no text."""
+        with suppress(GatebrainError):
+            if path := self.bench.path:
+                self.editor.show(path, self.bench.files.read(path))
+                self.editor.line_number_start = 0 if isinstance(self.bench.circuit, Computer) else 1
+                return
+        self.remove_class("editing")
+        self.set_focus(self.picture)
+
+    @on(TextArea.Changed)
+    def _text_typed(self) -> None:
+        bench, editor = self.bench, self.editor
+        if editor.path and self.has_class("editing"):
+            editor.known = editor.text
+            bench.type_text(editor.path, editor.known)
+            self.session.drafts = saving.drafts_of(bench)
+            self._typed_over = bench.loaded
+            self.typed.ask(object(), partial(load, bench.document, bench.files))
+
+    def _take_typed(self) -> None:
+        if self.typed.result and self.bench.loaded is self._typed_over:
+            self.bench.take(self.typed.result)
+            self._typed_over = self.bench.loaded
+            self.changed()
+
+    # Dialogs
 
     @flow
     async def action_choose(self) -> None:
-        drawn = await ask(
-            self,
-            "Which circuit?",
-            choices.parse_choice,
-            choices=ABOUT,
-            placeholder="or type a size (adder:8), files' paths or an expression",
-            paths=True,
+        store = self.bench.files
+        self.bench.forget_edits_of(store.pick_up_changes())
+        choices, paths = choosing.circuits_on_offer(store)
+
+        def opened(typed: str) -> Loaded:
+            loaded = load(document_named(paths.get(typed, typed), store), store)
+            if loaded.problem and not loaded.can_be_mended:
+                raise GatebrainError(loaded.problem)
+            return loaded
+
+        hint = "or type a size (adder:8), files' paths or an expression"
+        loaded = await ask(
+            self, "Which circuit?", opened, choices=choices, placeholder=hint, paths=True
         )
-        if drawn and (
-            not self.editor.is_draft
-            or await confirm(self, "The circuit you edited is not saved.", "Drop it")
-        ):
-            self._show(drawn)
-            self.search.value = ""
-            self.editor.drop_draft()
-            self.remove_class("editing")
-            self.inputs.move_to(0)
-            self._focus_inputs()
-            self.redraw()
-            if notes := drawn.circuit.notes:
-                self.app.push_screen(Help("How it was read", Text("\n\n".join(notes))))
-
-    def action_edit(self) -> None:
-        if self.has_class("editing"):
-            self.remove_class("editing")
-            self._focus_inputs()
-        elif self.editor.open(self.drawn):
-            self.add_class("editing")
-            self.set_focus(self.editor)
-        else:
-            complain(
-                self, "This circuit cannot be edited here. Change its file, and open it again."
-            )
-
-    @on(Editor.Parsed)
-    def _edited(self, event: Editor.Parsed) -> None:
-        if isinstance(event.result, str):
-            self.problem = event.result
-        else:
-            self._show(event.result)
-        self.redraw()
+        if loaded is None:
+            return
+        self._show_afresh()
+        self._end_edit()
+        self.bench.open(loaded)
+        if len(loaded.document.paths) == 1:
+            note_recent(loaded.document.paths[0])
+        self.changed()
+        if loaded.circuit and loaded.circuit.notes and not loaded.document.is_hdl:
+            self.app.push_screen(Help("How it was read", Text("\n\n".join(loaded.circuit.notes))))
 
     @flow
-    async def action_write(self) -> None:
-        await self.editor.write()
-        self.redraw()
+    async def action_mode(self) -> None:
+        question = "How should the gates be joined?"
+        mode = await ask(
+            self,
+            question,
+            choosing.parse_mode,
+            choices=choosing.MODES,
+            placeholder="or type the noise",
+        )
+        if mode is not None:
+            self._try(partial(self.bench.use, self.bench.gates, mode))
+
+    @flow
+    async def action_verify(self) -> None:
+        bench = self.bench
+        self.app.clear_notifications()  # an earlier verdict may no longer hold
+        await self._look_at_files()
+        if bench.loaded.problem:
+            raise GatebrainError(notices.without_folder(bench.loaded.problem, bench))
+        live = bench.live
+        lines, inputs = await to_thread(verify, bench)
+        if bench.live is live:
+            tell(self, "\n".join(shortened(line, 300) for line in lines), seconds=4 * len(lines))
+            settings = parse_settings([reports.assignments(inputs)], live.circuit.input_groups)
+            self._try(partial(live.set, settings))
+
+    @flow
+    async def action_margins(self) -> None:
+        text = await to_thread(_margins, self.bench.gates, self.palette)
+        await self.app.push_screen_wait(Help("Noise margins", text))
 
 
 def _proof_phrase(brain: Brain) -> str:
-    return show.tolerance_phrase(wire_tolerance(brain))
+    return reports.tolerance_phrase(wire_tolerance(brain))
 
 
 def _margins(brain: Brain, palette: Palette) -> Text:
-    text = margins_text(noise_margins(brain), palette)
-    return text.append(f"\n\n{tolerance_sentence(wire_tolerance(brain))}")
+    text = margin_reports.margins_text(noise_margins(brain), palette)
+    return text.append(f"\n\n{margin_reports.tolerance_sentence(wire_tolerance(brain))}")

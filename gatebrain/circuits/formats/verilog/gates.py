@@ -185,7 +185,7 @@ class _ModuleReader:
     def _add_floating(self) -> None:
         chip = self.builder.chip
         driven = {*chip.inputs, *chip.parts}
-        for _, inner, nets, _ in chip.instances.values():
+        for _, inner, nets, _, _ in chip.instances.values():
             driven.update(net for port, net in nets.items() if port in inner.outputs)
         for wire in sorted(self.module.netnames.values(), key=lambda wire: wire.hide_name):
             for bit in wire.bits:

@@ -1,0 +1,255 @@
+"""What can be done to a design, each as a dialogue: adding, changing, renaming and removing."""
+
+import re
+from collections.abc import Callable, Generator, Iterable
+from itertools import islice
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from gatebrain import files
+from gatebrain.circuits.formats.hdl_syntax import Port
+from gatebrain.circuits.model.chips import BUS_CHIPS, CHIPS, GATES
+from gatebrain.circuits.model.ports import parse_settings
+from gatebrain.circuits.workbench import family
+from gatebrain.circuits.workbench.browsing import Spot
+from gatebrain.circuits.workbench.design import Design, Terminal, checked_name
+from gatebrain.circuits.workbench.design_files import designs_folder
+from gatebrain.circuits.workbench.questions import Conversation, Dialogue, Offer, Question
+from gatebrain.circuits.workbench.state import Workbench
+from gatebrain.circuits.workbench.wiring_questions import (
+    part_name,
+    rewire,
+    wire_from,
+    wire_to,
+)
+from gatebrain.errors import GatebrainError, counted, unknown
+from gatebrain.storage import folder
+
+OUTPUT_NAMES = ("out", "y", "sum", "carry", "q", "z")
+WIDTHS = [Offer(str(width)) for width in (2, 3, 4, 5, 8, 16, 32)]
+_ABOUT = {"DFF": "flip-flop", "Bit": "remembers", "Mux": "selector"}
+
+
+def new_design(bench: Workbench) -> Dialogue:
+    home = bench.folder if bench.document.is_hdl else designs_folder()
+
+    def accept(typed: str) -> None:
+        path = file_named(typed, home, ".hdl")
+        checked_name(path.stem)
+        if bench.files.has(path):
+            raise GatebrainError(
+                f"There is already a {path.stem}. To open it, press Esc and then c."
+            )
+        bench.new(path)
+
+    names = (f"Design{number}" for number in range(1, 1000))
+    unused = (name for name in names if not bench.files.has(home / f"{name}.hdl"))
+    yield Question(
+        "Name the new design:", list(map(Offer, islice(unused, 1))), accept, is_open=True
+    )
+
+
+def file_named(typed: str, home: Path, ending: str) -> Path:
+    """A bare name is a file in `home`. Anything else is a path."""
+    if not (folder.is_path(typed) or typed.lower().endswith(ending)):
+        return home / f"{folder.checked_name(typed)}{ending}"
+    path = files.destination(typed, ending).with_suffix(ending).absolute()
+    files.check_writable(path, overwrite=True)
+    return path
+
+
+def add(bench: Workbench) -> Dialogue:
+    own = family.own_chips(bench)
+    offers = [Offer("input"), Offer("output")]
+    offers += [Offer(name, _ABOUT.get(name, "")) for name in GATES if name not in own]
+    offers += [Offer(name, "yours") for name in own]
+    offers.append(Offer("bus", "a pin or part of many bits"))
+    offers += [Offer(name, _ABOUT.get(name, "")) for name in CHIPS if name not in (*own, *GATES)]
+
+    def accept(typed: str) -> str | int:
+        return typed if typed in ("input", "output", "bus") else _add_part(bench, typed)
+
+    chosen = yield Question("Add:", offers, accept)
+    if chosen == "bus":
+        chosen = yield from _add_bus(bench)
+    if isinstance(chosen, str):
+        yield from _add_ports(bench, is_input=chosen == "input")
+    elif chosen is not None:
+        design = bench.design()
+        for sink in design.sinks_of(chosen):
+            yield from wire_from(bench, sink)
+        for source in design.sources_of(chosen):
+            yield from wire_to(bench, source, only_open=True)
+
+
+def _add_part(bench: Workbench, typed: str) -> int:
+    kind, width = re.split(r"(?=\d*$)", typed, maxsplit=1)
+    sized = {name.lower(): name + width for name in BUS_CHIPS}
+    with bench.editing() as design:
+        part = design.add_part(
+            typed if typed in family.own_chips(bench) else sized.get(kind.lower(), typed)
+        )
+    bench.choose(Spot("part", part))
+    return part
+
+
+def _add_bus(bench: Workbench) -> Generator[Question, Any, int | None]:
+    """Returns the part that it added, if it was one."""
+    kinds = ["input", "output", *BUS_CHIPS]
+    kind = yield Question("Add, for many bits at once:", list(map(Offer, kinds)), one_of(kinds))
+    width = yield Question("How many bits?", WIDTHS, _width, is_open=True)
+    if kind in BUS_CHIPS:
+        return _add_part(bench, f"{kind}{width}")
+    yield from _add_ports(bench, kind == "input", width)
+    return None
+
+
+def _add_ports(bench: Workbench, is_input: bool, width: int = 1) -> Dialogue:
+    def accept(typed: str) -> None:
+        with bench.editing() as design:
+            for word in re.findall(r"[^\s,;]+", re.sub(r"\s+\[", "[", typed)):
+                design.add_port(_port(word, width), is_input)
+        bench.choose(Spot("input" if is_input else "output", 10**9))
+
+    side = "input" if is_input else "output"
+    hint = " (or several, as in a b c; n[4] has 4 bits)" if width == 1 else ""
+    offers = _free_names(bench.design(), ascii_lowercase if is_input else OUTPUT_NAMES)
+    yield Question(f"Name the {side}{hint}:", offers, accept, is_open=True)
+
+
+def _port(typed: str, width: int) -> Port:
+    match = re.fullmatch(r"(.*?)\s*\[(.*)\]", typed)
+    return Port(match[1], _width(match[2])) if match else Port(typed, width)
+
+
+def _width(typed: str) -> int:
+    if not re.fullmatch("[0-9]{1,4}", typed.strip()):
+        raise GatebrainError("Give the number of bits, such as 4.")
+    return int(typed)
+
+
+def _free_names(design: Design, liked: Iterable[str]) -> list[Offer]:
+    taken = {*design.inputs, *design.outputs, *design.wires()}
+    names = dict.fromkeys([*liked, *ascii_lowercase, *(f"n{n}" for n in range(len(taken)))])
+    return [Offer(name) for name in names if name not in taken][:8]
+
+
+def one_of(words: list[str]) -> Callable[[str], str]:
+    def accept(typed: str) -> str:
+        if typed not in words:
+            raise unknown("choice", typed, words)
+        return typed
+
+    return accept
+
+
+def _chosen_pin(bench: Workbench, design: Design) -> Terminal:
+    kind, number = bench.chosen
+    pins = design.sources_of(None) if kind == "input" else design.sinks_of(None)
+    if number >= len(pins):
+        raise GatebrainError("There is nothing here yet. Press a to add something.")
+    return pins[number]
+
+
+def change(bench: Workbench) -> Dialogue:
+    """Wire the chosen output, or one of the chosen part's pins."""
+    design, (kind, part) = bench.design(), bench.chosen
+    if kind != "part":
+        pin = _chosen_pin(bench, design)
+        yield from wire_to(bench, pin) if kind == "input" else rewire(bench, pin)
+        return
+    fed = design.feeders()
+    sinks = sorted(design.sinks_of(part), key=lambda pin: (*pin[:2], pin.bits[-1]) in fed)
+    pins = {pin.pin: pin for pin in (*sinks, *design.sources_of(part))}
+    offers = [Offer(name, "", pin) for name, pin in pins.items()]
+    text = f"Wire which pin of {part_name(design, part)}?"
+    yield from wire_pin(bench, part, (yield Question(text, offers, one_of(list(pins)))))
+
+
+def wire_pin(bench: Workbench, part: int, name: str) -> Dialogue:
+    design = bench.design()
+    for pin in design.sinks_of(part):
+        if pin.pin == name:
+            yield from rewire(bench, pin)
+    for pin in design.sources_of(part):
+        if pin.pin == name:
+            yield from wire_to(bench, pin)
+
+
+def rename(bench: Workbench) -> Dialogue:
+    """A pin, or the wire that a part's output drives."""
+    design, (kind, part) = bench.design(), bench.chosen
+    if kind != "part":
+        pin = _chosen_pin(bench, design)
+        old = Port(pin.pin, len(pin.bits))
+        text = f"Rename {old} to (n[4] would have 4 bits):"
+        offers = _free_names(design, OUTPUT_NAMES if kind == "output" else ())
+        offers += [
+            Offer(f"{old.name}[{width}]") for width in (1, 2, 4, 8, 16) if width != old.width
+        ]
+        yield Question(
+            text, offers, lambda t: _change_port(bench, old, _port(t, old.width)), pin, True
+        )
+        return
+    sources = {pin.pin: pin for pin in design.sources_of(part)}
+    name = next(iter(sources), None)
+    if len(sources) > 1:
+        offers = [Offer(name, "", pin) for name, pin in sources.items()]
+        name = yield Question("Name the wire from which pin?", offers, one_of(list(sources)))
+    if name is None:
+        raise GatebrainError("This part has no output, and so no wire to name.")
+
+    def accept(typed: str) -> None:
+        with bench.editing() as design:
+            design.name_wire(sources[name], typed)
+
+    text = f"Name the wire from {part_name(design, part)}:"
+    yield Question(text, _free_names(design, "pqrst"), accept, sources[name], is_open=True)
+
+
+def remove(bench: Workbench) -> None:
+    design, (kind, number) = bench.design(), bench.chosen
+    if kind == "part":
+        with bench.editing() as design:
+            design.remove_part(number)
+    else:
+        pin = _chosen_pin(bench, design)
+        _change_port(bench, Port(pin.pin, len(pin.bits)), None)
+
+
+def _change_port(bench: Workbench, old: Port, new: Port | None) -> None:
+    with bench.editing(family.users_after_pin_change(bench, old, new)) as design:
+        design.change_port(old.name, new)
+
+
+def set_inputs(bench: Workbench, bus: str = "") -> Dialogue:
+    """Any of them, or just one bus."""
+    groups = bench.circuit.input_groups
+    offers: list[Offer] = []
+    example = ", ".join(f"{name}=1" for name in list(groups)[:2])
+    text = f"Set inputs, as in {example}:"
+    if bus:
+        now, values = bench.live.reading(groups[bus])[1], 2 ** len(groups[bus])
+        words = [(now + 1) % values, (now - 1) % values, 0, values - 1, *range(min(values, 16))]
+        offers = [Offer(str(value)) for value in dict.fromkeys(words)]
+        text = f"Set {bus}, which has {counted(len(groups[bus]), 'bit')}, to:"
+
+    def accept(typed: str) -> None:
+        bench.live.set(
+            parse_settings([typed if "=" in typed or not bus else f"{bus}={typed}"], groups)
+        )
+
+    yield Question(text, offers, accept, is_open=True)
+
+
+def offer_at(bench: Workbench, talk: Conversation, spot: Spot, pin: str) -> str | None:
+    """The answer that a click on the picture stands for, if any."""
+    part = spot.number if spot.kind == "part" else None
+    if part is None:
+        pin = bench.view.ports[spot.kind == "output"][spot.number].name
+    offers = talk.question.offers if talk.question else ()
+    there = [offer for offer in offers if offer.pin and offer.pin.part == part]
+    exact = [offer for offer in there if offer.pin and offer.pin.pin == pin]
+    found = exact or (there if part is not None else [])
+    return found[0].word if found else None

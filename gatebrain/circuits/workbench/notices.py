@@ -1,0 +1,67 @@
+"""What the workbench says when it has no question to ask, and what the header says."""
+
+from rich.text import Text
+
+from gatebrain.circuits import reports
+from gatebrain.circuits.model.building import OPEN
+from gatebrain.circuits.model.netlist import Instance
+from gatebrain.circuits.workbench.state import Workbench
+from gatebrain.errors import counted
+from gatebrain.ui.palette import Palette, ink
+
+
+def without_folder(text: str, bench: Workbench) -> str:
+    """A file in the circuit's own folder needs only its name."""
+    return text.replace(str(bench.folder / "x")[:-1], "")
+
+
+def notice(bench: Workbench, palette: Palette) -> Text:
+    """The one thing that most needs saying: a fault, the next step, or how the brain does."""
+    live, view = bench.live, bench.view
+    if bench.loaded.problem:
+        return Text(without_folder(bench.loaded.problem, bench), ink(palette.bad))
+    if clashes := [path.name for path in bench.files.clashes]:
+        clash = (
+            f"Another program has changed {clashes[0]}. When you save (w), you choose what stays."
+        )
+        return Text(clash, ink(palette.unsure))
+    if live.oscillation:
+        return Text(live.oscillation, ink(palette.bad))
+    text = Text()
+    if bench.document.is_hdl and not any(view.ports):
+        return Text("Press a to add its inputs and outputs, or W to say what it should do.")
+    if bench.document.is_hdl and not len(view):
+        return Text("Press a to add a gate or a part, and wire it in.")
+    if count := _open_pins(bench):
+        text.append(f"{counted(count, 'pin')} open, marked ?. ", ink(palette.unsure))
+    if loops := live.circuit.wiring.loops:
+        text.append(f"A loop feeds back through {loops[0]}. ", ink(palette.unsure))
+    text.append(reports.diagnosis(live), ink(palette.muted if live.is_right else palette.bad))
+    if not bench.gates.learned:
+        state = bench.gates.state.split()[0]
+        text.append(f" The brain is {state}: space trains it.", ink(palette.unsure))
+    return text
+
+
+def _open_pins(bench: Workbench) -> int:
+    chip = bench.view.chip
+    if OPEN not in chip.parts:
+        return 0
+    count = 0
+    for member in bench.view.members:
+        if isinstance(member, Instance):
+            pins = member.chip.pins(member.chip.inputs).values()
+            count += sum(any(member.pins[net] == OPEN for net in nets) for nets in pins)
+        else:
+            count += member.sources.count(OPEN)
+    grounded = {
+        part.net for part in chip.parts.values() if part.kind == "wire" and OPEN in part.sources
+    }
+    return count + sum(not grounded.isdisjoint(nets) for nets in chip.pins(chip.outputs).values())
+
+
+def brain_verdict(bench: Workbench, is_training: bool, palette: Palette) -> Text:
+    gates = bench.gates
+    word = "" if gates.learned else " training" if is_training else f" {gates.state.split()[0]}"
+    colour = palette.good if gates.learned else palette.unsure
+    return Text.assemble((f"brain {gates.score}{word}", ink(colour, bold=True)))

@@ -1,0 +1,73 @@
+"""Saving the designs that have changed, and keeping them should the app be ended first."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from gatebrain import files
+from gatebrain.circuits.workbench import family
+from gatebrain.circuits.workbench.design_files import designs_folder, note_recent
+from gatebrain.circuits.workbench.edits import file_named, one_of
+from gatebrain.circuits.workbench.loading import load
+from gatebrain.circuits.workbench.questions import Dialogue, Offer, Question
+from gatebrain.circuits.workbench.state import Workbench
+from gatebrain.ui.session import Draft
+
+_ON_A_CLASH = [
+    Offer("both", "yours gets another name"),
+    Offer("mine", "replace the file"),
+    Offer("theirs", "drop your changes"),
+]
+
+
+def save(bench: Workbench, tell: Callable[[str], object]) -> Dialogue:
+    """All that is unsaved, since a design needs its parts. With nothing to save, make a copy."""
+    if not bench.document.is_hdl:
+        bench.text_to_edit()
+    old, store = bench.document.paths[0], bench.files
+    if old not in store.saved or not store.unsaved:
+        place = "with your designs" if old.parent == designs_folder() else f"in {old.parent.name}"
+        question = (
+            "It is saved. Go on with a copy, under" if old in store.saved else "Save it under"
+        )
+        yield Question(
+            f"{question} which name, or path?",
+            [Offer(old.stem, place)],
+            lambda typed: family.keep_as(bench, file_named(typed, old.parent, old.suffix)),
+            is_open=True,
+        )
+    written = []
+    for path in store.unsaved:
+        choice = "mine"
+        if store.is_changed_on_disk(path):
+            text = f"Another program has changed {path.name}. Which do you want to keep?"
+            choice = yield Question(
+                text, _ON_A_CLASH, one_of([offer.word for offer in _ON_A_CLASH])
+            )
+        if choice == "mine":
+            store.save(path)
+            written.append(path)
+            continue
+        if choice == "both":
+            written.append(files.write_beside(path, "mine", store.texts[path]))
+        store.put(path, None)
+        bench.forget_edits_of([path])
+        bench.take(load(bench.document, store))
+    note_recent(bench.document.paths[0])
+    if written:
+        tell("\n".join(f"Saved {path}" for path in written))
+
+
+def drafts_of(bench: Workbench) -> dict[str, Draft]:
+    """For the session, which asks about them on quitting, and writes them if it cannot ask."""
+    store = bench.files
+    return {
+        str(path): Draft(path.name, partial(_text, bench, path), is_new=path not in store.saved)
+        for path in store.unsaved
+    }
+
+
+def _text(bench: Workbench, path: Path) -> str:
+    with files.reporting("create", path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    return bench.files.texts[path]
