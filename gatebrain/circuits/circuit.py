@@ -1,11 +1,13 @@
 """A circuit, and running rows of inputs through it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gatebrain.brains.brain import Brain, as_rows
+from gatebrain.circuits.engines.levels import levels_of
 from gatebrain.circuits.engines.simulator import Mode, Oscillation, Simulator
 from gatebrain.circuits.formats.bench import parse_netlist
 from gatebrain.circuits.model.hierarchy import Scope, flatten
@@ -35,11 +37,21 @@ class Circuit:
         return f"Circuit({self.name!r}: {self.size})"
 
     @property
+    def gates(self) -> int:
+        """How many two-input gates it takes. Flip-flops are not counted."""
+        return len(self.wiring.operations)
+
+    @cached_property
+    def depth(self) -> int:
+        """The most gates that a signal goes through, between inputs, flip-flops and outputs."""
+        return int(levels_of(self.wiring).depths.max(initial=0))
+
+    @property
     def size(self) -> str:
         counts = [
             (len(self.inputs), "input"),
             (len(self.outputs), "output"),
-            (len(self.wiring.operations), "learned gate"),
+            (self.gates, "learned gate"),
             (len(self.wiring.flip_flops), "flip-flop"),
         ]
         return ", ".join(counted(*count) for count in counts if count[0])

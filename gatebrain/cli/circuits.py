@@ -122,7 +122,8 @@ def circuit(
     if settings or clocks or not found.inputs:
         sys.exit(0 if _run(found, brain, mode, settings, clocks, as_json) else FAILED)
     if as_json:
-        say_json({"circuit": found.name, "inputs": found.inputs, "outputs": found.outputs})
+        ports = {"inputs": found.inputs, "outputs": found.outputs}
+        say_json({"circuit": found.name, **ports, "gates": found.gates, "depth": found.depth})
     else:
         example = ",".join(f"{name}=1" for name in list(found.input_groups)[:4])
         say(
