@@ -119,7 +119,9 @@ class RowFormat:
     def _class_columns(self, spare: int) -> list[tuple[str, int]]:
         longest = min(max(map(cell_len, self.table.output_names)), 16)
         if not self.brain:
-            return [("class", max(5, longest))]
+            named = (column.name for column in self.table.columns if column.role == "output")
+            title = shortened(next(named, "class"), 16)
+            return [(title, max(cell_len(title), longest))]
         longest = min(longest, (spare - 3) // 2)
         return [("answer", max(len(UNDECIDED), longest)), (WANTED, max(len(WANTED), longest))]
 

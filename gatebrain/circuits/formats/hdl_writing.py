@@ -170,12 +170,11 @@ class _ChipWriter:
         ]
 
     def _driver_of(self, output: str) -> str | None:
-        """Only a part can drive an output, so one that is an input or a 1 gets a gate."""
+        """Only a part can drive an output, so one that is an input or a constant gets a gate."""
         net = self._origin(output)
-        constant = self._constant(net)
-        if net and (net in self.chip.inputs or constant == "true"):
+        if net and (net in self.chip.inputs or self._constant(net)):
             return self._gate("buf", net)
-        return None if constant else net
+        return net
 
     def _constant(self, net: str | None) -> str | None:
         part = self.chip.parts.get(net or "")

@@ -24,7 +24,7 @@ class DesignFiles(Disk):
     def __init__(self) -> None:
         self.texts: dict[Path, str] = {}
         self.saved: dict[Path, str] = {}  # as last read or written; a new design has no entry
-        self.clashes: list[Path] = []  # edited both here and by another program
+        self._changed: list[Path] = []  # by another program, when they were last looked at
 
     def read(self, path: Path) -> str:
         if path not in self.texts:
@@ -53,6 +53,11 @@ class DesignFiles(Disk):
     def unsaved(self) -> list[Path]:
         return [path for path, text in list(self.texts.items()) if text != self.saved.get(path)]
 
+    @property
+    def clashes(self) -> list[Path]:
+        """The files that have been edited both here and by another program."""
+        return [path for path in self.unsaved if path in self._changed]
+
     def is_changed_on_disk(self, path: Path) -> bool:
         """Whether writing it would replace something that has not been seen here."""
         return files.is_file(path) and _text_at(path) not in (
@@ -66,7 +71,7 @@ class DesignFiles(Disk):
         changed = [path for path in untouched if _text_at(path) != self.saved[path]]
         for path in changed:
             self.put(path, None)
-        self.clashes = list(filter(self.is_changed_on_disk, self.unsaved))
+        self._changed = list(filter(self.is_changed_on_disk, self.unsaved))
         return changed
 
     def save(self, path: Path) -> None:
@@ -77,6 +82,7 @@ class DesignFiles(Disk):
             has_crlf = path.is_file() and b"\r\n" in path.read_bytes()
         files.write(path, text.replace("\n", "\r\n") if has_crlf else text, overwrite=True)
         self.saved[path] = text
+        self._changed = [other for other in self._changed if other != path]
 
 
 def is_hdl(path: Path) -> bool:
