@@ -76,7 +76,7 @@ def fingerprint(activation: Activation) -> list[float]:
 
 
 class Missing(Part):
-    """Stands in for a user's loss or optimiser in a brain that was loaded without it."""
+    """A stand-in for a user's loss or optimiser, in a brain that was loaded without it."""
 
     built_in = {}
 

@@ -29,7 +29,10 @@ class Ending(StrEnum):
 
 
 class Curve:
-    """Exact up to EXACT_EPOCHS. After that, each stretch keeps its lowest and highest point."""
+    """An error for each epoch.
+
+    Exact up to EXACT_EPOCHS. After that, each stretch keeps its lowest and highest point.
+    """
 
     def __init__(self, epochs: Iterable[int] = (), errors: Iterable[float] = ()) -> None:
         self._epochs = array("q", epochs)

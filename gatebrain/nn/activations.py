@@ -13,7 +13,7 @@ from gatebrain.nn.part import Part
 
 
 class Activation(Part):
-    """a = f(z), for each number on its own."""
+    """An activation function, a = f(z), for each number on its own."""
 
     built_in = {}
     places: tuple[str, ...] = ("hidden",)  # the layers that the options offer it for

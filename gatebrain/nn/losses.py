@@ -11,7 +11,7 @@ from gatebrain.nn.part import Part
 
 
 class Loss(Part):
-    """Give `forward`, the loss of each output on its own, and its `derivative` by y."""
+    """A loss function. Give `forward`, the loss of each output, and its `derivative` by y."""
 
     built_in = {}
 
@@ -87,7 +87,7 @@ class CrossEntropy(Loss):
 
 
 class Squared(Loss):
-    """Large misses count far more than small ones."""
+    """Squared error. Large misses count far more than small ones."""
 
     formula, slope_formula = "(a - t)², for the target t", "2·(a - t)"
     working = "({a} - {t})²"
@@ -100,7 +100,7 @@ class Squared(Loss):
 
 
 class Absolute(Loss):
-    """Every miss pulls equally hard, however small."""
+    """Absolute error. Every miss pulls equally hard, however small."""
 
     formula, slope_formula = "|a - t|, for the target t", "the sign of (a - t)"
     working = "|{a} - {t}|"

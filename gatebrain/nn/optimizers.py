@@ -67,7 +67,7 @@ class Adam(Optimizer):
 
 
 class Descent(Optimizer):
-    """Straight down the slope."""
+    """Plain gradient descent: straight down the slope."""
 
     name, formula = "sgd", "gradient"
     usual_rate, remembers = 0.5, False

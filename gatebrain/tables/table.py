@@ -57,7 +57,9 @@ class InputField(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table(ShownAsHtml):
-    """`inputs` is (rows, inputs): bits, or any numbers. `targets` is (rows, outputs).
+    """Rows of inputs, with the outputs that are wanted for them.
+
+    `inputs` is (rows, inputs): bits, or any numbers. `targets` is (rows, outputs).
 
     A target is 0, 1, or NaN for "don't care". With `classes`, each output stands for one class,
     and each row has a single 1. With `quantities`, the targets are any numbers.

@@ -24,7 +24,10 @@ def spare_cores() -> int:
 
 
 class Helper(Thread):
-    """It takes tasks from `waiting`, and adds each one to `done` with what `work` made of it."""
+    """A child process, and the thread that feeds it.
+
+    It takes tasks from `waiting`, and adds each one to `done` with what `work` made of it.
+    """
 
     def __init__(self, work: Callable[[Any], Any], waiting: deque[Any], done: deque[Any]) -> None:
         super().__init__(daemon=True)

@@ -10,7 +10,7 @@ SLOWING = 0.8  # a window keeps more than this share of the error
 
 
 class ErrorWindows:
-    """Every array here has one number for each seed."""
+    """The lowest error in each window of epochs. Every array has one number for each seed."""
 
     def __init__(self, first_error: Array, length: int) -> None:
         self.length = length

@@ -28,7 +28,9 @@ quietly = np.errstate(all="ignore")  # overflow is expected, and ends a run as "
 
 
 class Run:
-    """Call `step` until `ending` is set. `brain()` is the brain as it is now.
+    """One seed's training.
+
+    Call `step` until `ending` is set. `brain()` is the brain as it is now.
 
     With `start`, training goes on from where that brain's run stopped. If it has already learned,
     the run lasts all its epochs.

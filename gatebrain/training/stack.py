@@ -61,7 +61,7 @@ def with_own_rows(table: Table, given: Recipe, group: range) -> Generator[None, 
 
 
 class Stack:
-    """It fills in its seeds' places in `runs` as they end."""
+    """Seeds that train side by side. It fills in their places in `runs` as they end."""
 
     def __init__(self, table: Table, seeds: Seeds, runs: Runs, checkpoints: Array) -> None:
         self.table, self.seeds, self.recipe = table, seeds, seeds.recipe.given

@@ -29,7 +29,10 @@ class Snapshot(NamedTuple):
 
 
 class Timeline:
-    """It keeps every epoch until it is full. Then it thins them, evenly on a log scale."""
+    """A run's weights, epoch by epoch.
+
+    It keeps every epoch until it is full. Then it thins them, evenly on a log scale.
+    """
 
     def __init__(self, snapshots: tuple[Snapshot, ...] = ()) -> None:
         self.snapshots = list(snapshots)

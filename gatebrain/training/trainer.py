@@ -44,7 +44,9 @@ def first_weights(recipe: FullRecipe, split: DataSplit, rng: np.random.Generator
 
 
 class Trainer:
-    """`latest` holds the epochs that it last ran. The last of them is how it stands now.
+    """The training loop, with its network and optimiser.
+
+    `latest` holds the epochs that it last ran. The last of them is how it stands now.
 
     With several seeds, every array has an axis for them. Each seed has its own random generator
     and meets the same arithmetic, so it fares exactly as it would alone.

@@ -10,7 +10,10 @@ KINDS = ("bits", "numbers", "categories")
 
 
 class ColumnChoices(NamedTuple):
-    """They are kept apart from the table, since on the way they may not make one."""
+    """The roles and kinds that a user has given a file's columns.
+
+    They are kept apart from the table, since on the way they may not make one.
+    """
 
     source: TableSource
     columns: tuple[FileColumn, ...]

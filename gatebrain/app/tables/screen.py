@@ -40,7 +40,10 @@ DRAFT_FILE = "table.csv"
 
 
 class TablesPage(Page):
-    """`table` is only a preview until the user trains on it."""
+    """The Tables screen.
+
+    `table` is only a preview until the user trains on it.
+    """
 
     HEADING = "Tables"
     ABOUT = """Choose a built-in table, or press / and type an expression (s = a ^ b; c = a & b), a

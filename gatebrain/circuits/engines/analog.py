@@ -16,7 +16,7 @@ LIMIT = 1e6  # an unbounded output could otherwise grow without end down a chain
 
 
 class AnalogGates:
-    """Maps (vectors, inputs + memory) to (vectors, wanted wires)."""
+    """The analog engine, from (vectors, inputs + memory) to (vectors, wanted wires)."""
 
     def __init__(self, wiring: Wiring, brain: Brain, noise: float, wanted: Sequence[int]) -> None:
         self.wiring, self.noise = wiring, np.float32(noise)

@@ -28,7 +28,7 @@ def run(times, columns, memory):
 
 
 class ClockedGates:
-    """For a circuit whose only memory is flip-flops."""
+    """The engine for many clocks of a circuit that has no loops."""
 
     def __init__(self, wiring: Wiring, truths: Sequence[Truth], wanted: Sequence[int]) -> None:
         self.width = len(wanted)

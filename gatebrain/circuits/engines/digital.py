@@ -14,7 +14,7 @@ _OPERATIONS = {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor
 
 
 class DigitalGates:
-    """Maps (vectors, inputs + memory) to (vectors, wanted wires)."""
+    """The engine for many vectors, from (vectors, inputs + memory) to (vectors, wanted wires)."""
 
     def __init__(self, wiring: Wiring, truths: Sequence[Truth], wanted: Sequence[int]) -> None:
         steps = Steps(wiring, truths, wanted)

@@ -38,7 +38,7 @@ levels_of = lru_cache(maxsize=1)(Levels)  # the same circuit is run on gate afte
 
 
 class LevelGates:
-    """Digital mode on one vector: each gate's answer is looked up in the brain's 24."""
+    """The engine for one vector: each gate's answer is looked up in the brain's 24."""
 
     def __init__(self, wiring: Wiring, truths: Sequence[Truth], wanted: Sequence[int]) -> None:
         levels, first = levels_of(wiring), wiring.first_gate

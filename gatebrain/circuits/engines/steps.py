@@ -15,7 +15,7 @@ Truth = tuple[int, ...]  # outputs for A B = 00, 01, 10, 11
 
 
 class Steps:
-    """`results` are the wanted wires."""
+    """A circuit as a list of steps. `results` are the wanted wires."""
 
     def __init__(self, wiring: Wiring, truths: Sequence[Truth], wanted: Sequence[int]) -> None:
         self.sources = wiring.first_gate - 2

@@ -17,7 +17,10 @@ def bus(name: str, width: int = 1) -> Bus:
 
 
 class Builder:
-    """It counts as it goes, so a design that is too large is refused before it is expanded."""
+    """A chip under construction.
+
+    It counts as it goes, so a design that is too large is refused before it is expanded.
+    """
 
     def __init__(self, name: str, source: str = "") -> None:
         self.chip = Netlist(source, name)

@@ -22,7 +22,9 @@ class Operation(NamedTuple):
 
 
 class Wiring:
-    """Wires are numbered: the constants, the inputs, what is remembered, then one for each gate.
+    """A circuit as numbered wires and two-input gates.
+
+    Wires are numbered: the constants, the inputs, what is remembered, then one for each gate.
 
     The gates form no loop. Each flip-flop, and each net that feeds back, has a *memory*: a wire
     that carries its value from the last clock or the last pass.

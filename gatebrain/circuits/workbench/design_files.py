@@ -19,7 +19,10 @@ def designs_folder() -> Path:
 
 
 class DesignFiles(Disk):
-    """Every path here is absolute. A file has changes to save while its two texts differ."""
+    """The open files' texts.
+
+    Every path here is absolute. A file has changes to save while its two texts differ.
+    """
 
     def __init__(self) -> None:
         self.texts: dict[Path, str] = {}

@@ -18,7 +18,7 @@ _MORE = "  more…"
 
 
 class PromptLine(Picture):
-    """While it has a `conversation`, the screen gives it every key."""
+    """A notice or a question. While it has a `conversation`, the screen gives it every key."""
 
     def __init__(self, notice: Callable[[], Text]) -> None:
         super().__init__(self._draw, "notice")

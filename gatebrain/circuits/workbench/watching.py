@@ -12,7 +12,7 @@ SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class FileWatcher:
-    """It reads the circuit again whenever a file of its kind changes in its folders."""
+    """A watch on the circuit's folders, which reads it again when a file of its kind changes."""
 
     def __init__(self, bench: Workbench) -> None:
         self.bench = bench

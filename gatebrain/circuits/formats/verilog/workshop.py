@@ -11,7 +11,7 @@ from gatebrain.errors import GatebrainError
 
 
 class Workshop:
-    """Our end of the talk with a keeper."""
+    """A folder in which a keeper process runs programs for us."""
 
     def __init__(self, keeper: "subprocess.Popen[bytes]") -> None:
         assert keeper.stdin and keeper.stdout
