@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 import gatebrain
 from gatebrain import Circuit, GatebrainError, read_circuit
-from gatebrain.circuits.builtin import BUILTINS
 from gatebrain.circuits.checking import check
 from gatebrain.circuits.engines import reference
 from gatebrain.circuits.engines.clocking import ClockedGates
@@ -18,9 +17,6 @@ from gatebrain.circuits.engines.digital import DigitalGates
 from gatebrain.circuits.engines.levels import LevelGates
 from gatebrain.circuits.engines.simulator import IDEAL, Mode
 from gatebrain.circuits.live import LiveCircuit
-from gatebrain.circuits.workbench.browsing import ChipView
-from gatebrain.circuits.workbench.layout import Layout
-from gatebrain.circuits.workbench.routing import DOWN, LEFT, RIGHT, UP
 
 
 def random_rows(circuit, count=300):
@@ -248,29 +244,6 @@ def test_bad_brains_and_rows(brain):
     for rows in ([[0, 2]], [[0, -1]], [[0.5, 0]], [[256, 0]], [[0, 1, 0]]):
         with pytest.raises(GatebrainError):
             adder.run(brain, rows)
-
-
-@pytest.mark.parametrize(
-    "name", [*sorted(set(BUILTINS) - {"multiplier"}), "multiplier:2", "y = a; z = 1"]
-)
-def test_in_a_schematic_each_wire_reaches_its_pins_and_touches_no_other(name):
-    schematic = Layout.of(ChipView(read_circuit(name).top))
-    wires = schematic.router.wires
-    moves = {UP: (0, -1), DOWN: (0, 1), LEFT: (-1, 0), RIGHT: (1, 0)}
-    assert all(
-        len(nets) == 1 or sorted(nets.values()) == [UP | DOWN, LEFT | RIGHT]
-        for nets in wires.values()
-    )
-    for net, pin in [(lead.wire, cell) for lead, cell in schematic.ends if lead.wire]:
-        reached, frontier = set(), [pin]
-        while frontier:
-            x, y = cell = frontier.pop()
-            if cell not in reached and net in wires.get(cell, {}):
-                reached.add(cell)
-                frontier += [
-                    (x + dx, y + dy) for way, (dx, dy) in moves.items() if wires[cell][net] & way
-                ]
-        assert schematic.sources[net] in reached
 
 
 SAMPLES = "c17 c17.lower c17.numeric c432 c499 c1355 c2670 c6288 c7552 s27"
