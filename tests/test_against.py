@@ -115,7 +115,7 @@ def test_tables_that_do_not_fit(run, table, message):
         ("t.cmp", "|a|b|out|\n|0|0|*|\n|1|1|x|"),
         ("t.csv", "a,b,out\n0,0,x\n1,1,x"),
         ("t.cmp", "|time|a|b|out|\n|0+|0|0|*|\n|1|1|1|*|"),
-        ("t.csv", "a,b,out,other\n0,x,x,1\n1,x,x,0"),
+        ("t.csv", "a,b,|,out,other\n0,x,|,x,1\n1,x,|,x,0"),
     ],
 )
 def test_a_table_that_compares_nothing_is_refused(run, name, table):
@@ -154,12 +154,12 @@ async def test_the_app_keeps_the_two_questions_apart_and_reads_the_file_afresh(b
     write(X_hdl=XOR.replace("Xor", "Or"))
     async with opened(brain="b") as user:
         await user.press("6 c tab")
-        await user.type("X.hdl", "X · digital", "The brain agrees with ideal gates here")
-        await user.press("v", "is not tested", "X.cmp")
+        await user.type("X.hdl", "Its truth table")
+        await user.press("v", "is not tested", "Press W")
         write(X_cmp="|a|b|out|\n|0|1|1|\n|1|1|0|\n")
-        await user.press("v", "wanted 0, got 1", "The design fails X.cmp. The brain agrees")
+        await user.press("v", "wanted 0, got 1", "The design is wrong", "design 1/2")
         write(X_hdl=XOR)
-        await user.press("v", "were read again", "The design passes", "out = 0")
+        await user.press("v", "The design passes", "The brain agrees", "design 2/2")
         assert "fails" not in user.text
         write(X_hdl=XOR[:-1])
         await user.press("v", "X.hdl, line 2")

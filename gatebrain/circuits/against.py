@@ -67,11 +67,11 @@ def _in_blocks(
     inputs = dict(zip(circuit.inputs, expected.inputs[row].tolist()))
     live = LiveCircuit(circuit, brain, mode, inputs)
     if found is ours and circuit.wiring.flip_flops:
-        next(islice(_replay(live, expected), row, None))
+        next(islice(replay(live, expected), row, None))
     return _wrong_row(live, expected, row, bits, is_circuit_wrong=found is ideal), ideal_row
 
 
-def _differs(bits: Array, wanted: Array) -> Array:
+def differs(bits: Array, wanted: Array) -> Array:
     return np.asarray((bits != wanted) & (wanted != ANY))
 
 
@@ -80,7 +80,7 @@ def _first_wrong(
 ) -> tuple[int, Array] | None:
     """That row's index, and the outputs for it."""
     for block, bits in circuit.run_in_blocks(brain, mode, expected.inputs):
-        if (wrong := _differs(bits, expected.outputs[block]).any(axis=1)).any():
+        if (wrong := differs(bits, expected.outputs[block]).any(axis=1)).any():
             return block.start + int(wrong.argmax()), bits[wrong.argmax()]
         report(block.stop)
     return None
@@ -88,18 +88,18 @@ def _first_wrong(
 
 def _row_by_row(live: LiveCircuit, expected: Expected, report: Report) -> Finding:
     wrong, outputs = None, live.circuit.wiring.outputs
-    for row in _replay(live, expected):
+    for row in replay(live, expected):
         got, ideal = live.values[outputs] > 0.5, live.ideal_values[outputs]
-        if _differs(ideal, expected.outputs[row]).any() or live.oscillates_on_ideal_gates:
+        if differs(ideal, expected.outputs[row]).any() or live.oscillates_on_ideal_gates:
             wrong = wrong or _wrong_row(live, expected, row, ideal, is_circuit_wrong=True)
             return wrong, row + 1
-        if not wrong and (_differs(got, expected.outputs[row]).any() or live.oscillation):
+        if not wrong and (differs(got, expected.outputs[row]).any() or live.oscillation):
             wrong = _wrong_row(live, expected, row, got, is_circuit_wrong=False)
         report(row)
     return wrong, None
 
 
-def _replay(live: LiveCircuit, expected: Expected) -> Iterator[int]:
+def replay(live: LiveCircuit, expected: Expected) -> Iterator[int]:
     """Bring `live` to each row in turn."""
     sampled = None
     for row, bits in enumerate(expected.inputs):
@@ -125,7 +125,7 @@ def _wrong_row(
         for values in (bits, np.where(table == ANY, bits, table))
     )
     names = [name for name in got if got[name] != wanted[name]]
-    wrong_nets = [net for net, is_wrong in zip(circuit.outputs, _differs(bits, table)) if is_wrong]
+    wrong_nets = [net for net, is_wrong in zip(circuit.outputs, differs(bits, table)) if is_wrong]
     return WrongRow(
         row + 1,
         expected.lines[row] if expected.lines else None,

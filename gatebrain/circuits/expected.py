@@ -41,6 +41,9 @@ class Expected(NamedTuple):
     lines: list[int]  # each row's, where the rows are a file's own
     times: list[Time]  # without them, there is a clock after each row
     notes: list[str]
+    left_out: tuple[str, ...] = ()  # columns of values for which the circuit has no pin
+    is_sampled: bool = False  # its rows are only some of those that there could be
+    is_sequence: bool = False  # its rows are meant to be run in their order
 
     @property
     def compared_rows(self) -> int:
@@ -48,15 +51,15 @@ class Expected(NamedTuple):
         return int((self.outputs != ANY).any(axis=1).sum())
 
     def unchecked(self, circuit: Circuit) -> list[str]:
-        """The outputs, or single bits of them, of which no row wants a value."""
+        """The outputs, or bits of them, of which no row wants a value, and the columns left out."""
         never = {net for net, column in zip(circuit.outputs, self.outputs.T) if column.max() == ANY}
         names = []
         for name, nets in circuit.output_groups.items():
             names += [name] if never.issuperset(nets) else [net for net in nets if net in never]
-        return names
+        return [*names, *self.left_out]
 
 
-class _Pins:
+class Pins:
     """Finds the ports that a column's title means."""
 
     def __init__(self, circuit: Circuit) -> None:
@@ -104,7 +107,7 @@ def read_expected(circuit: Circuit, table: files.PathLike, **choices: Any) -> Ex
 
 
 def _read(circuit: Circuit, table: files.PathLike, **choices: Any) -> Expected:
-    pins, path = _Pins(circuit), files.expand(table)
+    pins, path = Pins(circuit), files.expand(table)
     if files.is_file(path) and not choices and (found := _from_rows(pins, path)):
         return found
     read = read_table(table, **choices)
@@ -117,10 +120,11 @@ def _read(circuit: Circuit, table: files.PathLike, **choices: Any) -> Expected:
         if nets[1:] or (nets and not np.isin(column, (0, 1, ANY)).all()):
             raise GatebrainError(f"{read.name}: {quoted(title)} must be a column for each bit.")
         bits |= dict.fromkeys(nets, column)
-    return Expected(read.name, *_by_port(circuit, bits, len(values)), [], [], notes)
+    left_out = tuple(title for title, nets in zip(titles, columns) if not nets)
+    return Expected(read.name, *by_port(circuit, bits, len(values)), [], [], notes, left_out)
 
 
-def _from_rows(pins: _Pins, path: Path) -> Expected | None:
+def _from_rows(pins: Pins, path: Path) -> Expected | None:
     is_cmp, source = path.suffix.lower() == ".cmp", str(path)
     rows = _named_rows(pins, path, is_cmp)
     if len(rows) < 2:
@@ -148,10 +152,22 @@ def _from_rows(pins: _Pins, path: Path) -> Expected | None:
                 line = lines[int((values == ANY).any(axis=1).argmax())]
                 raise error_at(source, line, f"the input {quoted(title)} needs a value.")
             bits |= zip(nets, values.T)
-    return Expected(path.name, *_by_port(pins.circuit, bits, len(lines)), lines, times, notes)
+    left_out = tuple(
+        title
+        for title, nets, column in zip(titles, columns, cells)
+        if not nets and title not in ("", *words.DIVIDERS) and _holds_values(column)
+    )
+    ports = by_port(pins.circuit, bits, len(lines))
+    return Expected(path.name, *ports, lines, times, notes, left_out, is_sequence=True)
 
 
-def _named_rows(pins: _Pins, path: Path, is_cmp: bool) -> Rows:
+def _holds_values(column: Cells) -> bool:
+    """As a pin's column does, and a column of remarks does not."""
+    texts = [words.tidy(text) for text in column.texts]
+    return any(texts) and all(words.is_value(text) for text in texts if text)
+
+
+def _named_rows(pins: Pins, path: Path, is_cmp: bool) -> Rows:
     """A header that names pins, and what is below it. None, if only `read_table` can tell."""
 
     def is_header(row: list[str]) -> bool:
@@ -173,7 +189,7 @@ def _named_rows(pins: _Pins, path: Path, is_cmp: bool) -> Rows:
     return rows[:1] + [(line, row) for line, row in rows[1:] if row[1:] or words.is_value(row[0])]
 
 
-def _check_columns(pins: _Pins, titles: list[str], columns: list[Nets], source: str) -> list[str]:
+def _check_columns(pins: Pins, titles: list[str], columns: list[Nets], source: str) -> list[str]:
     """Refuse a table that does not fit the circuit, and return notes on what is left out."""
     circuit = pins.circuit
     strange = [t for t, nets in zip(titles, columns) if not nets and t not in ("", *words.DIVIDERS)]
@@ -200,7 +216,7 @@ def quoted_list(names: list[str]) -> str:
     return ", ".join(map(quoted, names[:16])) + (", …" if names[16:] else "")
 
 
-def _by_port(circuit: Circuit, bits: dict[str, Array], rows: int) -> tuple[Array, Array]:
+def by_port(circuit: Circuit, bits: dict[str, Array], rows: int) -> tuple[Array, Array]:
     ports = (*circuit.inputs, *circuit.outputs)
     table = np.full((len(ports), rows), ANY, np.int8)
     for index, net in enumerate(ports):

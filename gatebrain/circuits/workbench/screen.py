@@ -29,7 +29,8 @@ from gatebrain.circuits.workbench.prompt import PromptLine
 from gatebrain.circuits.workbench.questions import Conversation, Dialogue
 from gatebrain.circuits.workbench.state import Workbench
 from gatebrain.circuits.workbench.ticker import Ticker
-from gatebrain.circuits.workbench.wanted_panel import WantedPanel, choose_target, verify
+from gatebrain.circuits.workbench.wanted import choose_target, verify
+from gatebrain.circuits.workbench.wanted_panel import WantedPanel
 from gatebrain.circuits.workbench.watching import SECONDS_BETWEEN_LOOKS, FileWatcher
 from gatebrain.circuits.workbench.waveform_panel import WaveformPanel, watch_wire
 from gatebrain.errors import GatebrainError, shortened

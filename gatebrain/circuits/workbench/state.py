@@ -18,6 +18,7 @@ from gatebrain.circuits.formats.hdl_writing import hdl_texts
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.model.netlist import Instance
 from gatebrain.circuits.reading import PROGRAM_ENDING
+from gatebrain.circuits.targets import with_target
 from gatebrain.circuits.workbench.browsing import ChipView, Spot
 from gatebrain.circuits.workbench.design import Design, Terminal
 from gatebrain.circuits.workbench.design_files import DesignFiles, designs_folder
@@ -173,6 +174,10 @@ class Workbench:
         assert self.path
         self._change({**(others or {}), self.path: design.text()})
 
+    def rewrite(self, path: Path, text: str) -> None:
+        """An edit of a design's text as a whole."""
+        self._change({path: text})
+
     def text_to_edit(self) -> Path:
         """The file that holds the circuit's text. One is made for a circuit that has none."""
         circuit = self.circuit
@@ -199,6 +204,7 @@ class Workbench:
         path = self._unused(f"{stem}.hdl")
         taken = [other.stem for other in self.files.chips_in(path.parent)]
         texts = hdl_texts(circuit.top.chip, path.stem, taken)
+        texts[path.stem] = with_target(texts[path.stem], self.targets.get(self.document, ""))
         before = len(self.view), *map(len, self.view.ports)
         self._copy({path.with_stem(name): text for name, text in texts.items()})
         if before != (len(self.view), *map(len, self.view.ports)):  # so another spot is now chosen
