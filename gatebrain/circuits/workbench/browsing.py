@@ -1,11 +1,11 @@
 """One chip as a user looks at it: a box for each of its own parts, and what joins them."""
 
-import re
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
+from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
+from gatebrain.circuits.model.building import OPEN
 from gatebrain.circuits.model.hierarchy import Scope
 from gatebrain.circuits.model.netlist import CONSTANTS, Instance, Primitive
 
@@ -22,7 +22,7 @@ class Pin(NamedTuple):
 
     name: str
     nets: tuple[str, ...]  # their flat names
-    wire: str  # what the chip calls them
+    local: tuple[str, ...]  # and their names in the chip on show
 
 
 class Block(NamedTuple):
@@ -32,10 +32,6 @@ class Block(NamedTuple):
     inputs: list[Pin]
     outputs: list[Pin]
     inside: Scope | None  # if it is a chip
-
-    @property
-    def is_small_gate(self) -> bool:
-        return self.inside is None and len(self.inputs) <= 3
 
 
 class ChipView:
@@ -56,29 +52,22 @@ class ChipView:
     def block(self, index: int) -> Block:
         member = self.members[index]
         if isinstance(member, Primitive):
-            names = "S01" if member.kind == "mux" else "ABCDEFGHIJKLMNOP"
-            inputs = [self._pin(names[n : n + 1], [net]) for n, net in enumerate(member.sources)]
+            inputs = [self._pin(name, [net]) for name, net in zip(_names(member), member.sources)]
             return Block(member.kind.upper(), inputs, [self._pin("out", [member.net])], None)
         chip, inside = member.chip, self.place.enter(member)
         sides = []
         for ports in (chip.inputs, chip.outputs):
             pins = []
             for name, nets in chip.pins(ports).items():
-                outer = [member.pins[net] for net in nets if net in member.pins]
-                pins.append(Pin(name, tuple(map(inside.flat, nets)), self._wire_name(outer)))
+                local = tuple(member.pins.get(net, f"{member.name}/{net}") for net in nets)
+                pins.append(Pin(name, tuple(map(inside.flat, nets)), local))
             sides.append(pins)
         is_named = not member.name.startswith(chip.name)
-        title = f"{member.name}: {chip.name}" if is_named else member.name
+        title = f"{member.name}: {chip.name}" if is_named else chip.name
         return Block(title, sides[0], sides[1], inside)
 
     def _pin(self, name: str, nets: list[str]) -> Pin:
-        return Pin(name, tuple(map(self.place.flat, nets)), self._wire_name(nets))
-
-    def _wire_name(self, nets: list[str]) -> str:
-        if len(nets) == 1:
-            return nets[0].strip("'")
-        stems = (re.sub(r"\[\d+\]$", "", net).strip("'") for net in nets)
-        return ",".join(stem for stem, _ in groupby(stems))
+        return Pin(name, tuple(map(self.place.flat, nets)), tuple(nets))
 
     @cached_property
     def ports(self) -> tuple[list[Pin], list[Pin]]:
@@ -93,21 +82,18 @@ class ChipView:
         )
         return inputs, outputs
 
-    @cached_property
-    def _aliases(self) -> dict[str, str]:
-        flat, parts = self.place.flat, self.chip.parts.values()
-        return {flat(part.net): flat(part.sources[0]) for part in parts if part.kind == "wire"}
+    def origin(self, net: str) -> str:
+        """The local net that this one is only another name for, or else itself."""
+        seen = set()  # names may go round in a circle
+        while (part := self.chip.parts.get(net)) and part.kind == "wire" and net not in seen:
+            seen.add(net)
+            net = part.sources[0]
+        return net
 
-    def origins(self, nets: Iterable[str]) -> list[str]:
-        """The nets that these are only other names for."""
-        found = []
-        for net in nets:
-            for _ in range(len(self._aliases)):  # names may go round in a circle
-                if net not in self._aliases:
-                    break
-                net = self._aliases[net]
-            found.append(net)
-        return found
+    def constant(self, net: str) -> int | None:
+        """The bit that a local net is tied to, if it is."""
+        part = self.chip.parts.get(net)
+        return {"gnd": 0, "vdd": 1}.get(part.kind) if part and net != OPEN else None
 
     def index_of(self, part: Primitive) -> int | None:
         """The block that is, or holds, a part of the flat netlist."""
@@ -123,3 +109,13 @@ class ChipView:
             (False, self.place.flat(m.net)) if isinstance(m, Primitive) else (True, m.name): index
             for index, m in enumerate(self.members)
         }
+
+
+def _names(gate: Primitive) -> list[str]:
+    """Those of its input pins, as in HDL."""
+    count = len(gate.sources)
+    if gate.kind == "mux":
+        return ["sel", "a", "b"]
+    if count > len(ascii_lowercase):
+        return [f"in{n}" for n in range(count)]
+    return ["in"] if count == 1 else list(ascii_lowercase[:count])

@@ -1,219 +1,229 @@
-"""Where the parts of a small chip stand in its schematic, and which way each wire runs."""
+"""Where the symbols of a chip stand in its schematic, and which cells each wire runs through.
+
+Parts are placed one at a time, as they are written, in the column after the last of the earlier
+parts that feed them. So no part's column or row depends on a later part. A wire passes through a
+column in a *lane*, which is a row kept free for it, and changes row in the *channel* between two.
+"""
 
 from collections import defaultdict
-from itertools import groupby
-from statistics import mean
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from rich.cells import cell_len
+from gatebrain.circuits.workbench.browsing import ChipView, Pin, Spot
+from gatebrain.circuits.workbench.routing import Trunk, route
+from gatebrain.circuits.workbench.symbols import Symbol, Wire, symbols_of
+from gatebrain.ui.canvas import Cell
 
-from gatebrain.circuits.model.netlist import Primitive
-from gatebrain.circuits.workbench.browsing import Block, ChipView, Pin
-from gatebrain.circuits.workbench.routing import Cell, Router
-from gatebrain.errors import shortened
-from gatebrain.ui.canvas import Box
-
-MAX_PARTS, MAX_PORTS, MAX_PINS = 24, 18, 80
-MAX_CHIPS_WIDTH = 136
-GATE_WIDTH = 6
-SPACINGS = ((6, 1), (8, 1), (10, 2), (14, 3))  # cells between columns, and between two parts
-
-
-class Lead(NamedTuple):
-    """A pin, or as much of it as comes from one place."""
-
-    label: str
-    nets: tuple[str, ...]
-    wire: str  # named after the first net at its source; a constant has no wire
-
-
-def pin_label(name: str) -> str:
-    return shortened(name, 12)
+MOST_PARTS, MOST_PORTS, MOST_LEADS = 64, 80, 400
+UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
+# Channels start wider than they need be, so that a new wire seldom pushes the next column along.
+GATES_CHANNEL, CHIPS_CHANNEL = 5, 3
+SPACED_INPUTS = 6  # the first few are as far apart as a gate's pins
 
 
 class Layout:
-    """Parts stand in columns by depth, each near the parts that feed it."""
+    """The symbols with their places, and for each wire the ways that it leaves each of its cells."""
 
-    def __init__(self, view: ChipView, channel: int, gap: int) -> None:
-        self.view, self.blocks = view, [view.block(n) for n in range(len(view))]
-        self.inputs, outputs = self._spread(view.ports[0]), view.ports[1]
-        made = [pin for block in self.blocks for pin in block.outputs]
-        self.wires = {pin.nets[0]: pin.nets for pin in [*self.inputs, *made]}
-        self._wire_of = {net: wire for wire, nets in self.wires.items() for net in nets}
-        self.leads = [self._leads(block.inputs) for block in self.blocks]
-        self.results = self._leads(outputs)
-        self.label_width = max(map(self._input_width, self.inputs), default=0)
-        self.boxes: dict[int, Box] = {}
-        self.sources: dict[str, Cell] = {}  # where each wire begins
-        self.ends: list[tuple[Lead, Cell]] = []
-        self.lamps: list[tuple[Lead, Cell]] = []
-        self._place(channel, gap)
-        self.router = Router(self.width, self.height)
+    def __init__(self, symbols: list[Symbol]) -> None:
+        self.symbols = {symbol.spot: symbol for symbol in symbols}
+        self.pins: dict[Wire, Pin] = {}
+        self.cells: defaultdict[Wire, dict[Cell, int]] = defaultdict(dict)
+        self._taken: defaultdict[int, int] = defaultdict(int)  # each column's rows, one to a bit
+        self._rows: dict[Wire, dict[int, int]] = {}  # a wire's row in each column that it is in
+        self._lanes: defaultdict[int, dict[int, Wire]] = defaultdict(dict)  # by column and row
+        read = {lead.wire.spot for s in symbols for lead in s.leads.values() if lead.wire}
+        loose = [s for s in symbols if s.spot.kind == "part" and _is_loose(s, read)]
+        wired = [s for s in symbols if s not in loose]
+        self._place(wired)
+        self._shelve(loose, self._spread(wired))
+        self.width = max([self._right, *(s.x + s.width for s in symbols)])
+        self.height = max([self._bottom, *(s.y + s.height for s in symbols)])
 
     @classmethod
     def of(cls, view: ChipView) -> "Layout | None":
-        """The most compact one that can be wired, or None if the chip is too large."""
-        if len(view) > MAX_PARTS or sum(map(len, view.ports)) > MAX_PORTS:
+        """None if the chip is too large for a picture to help."""
+        if len(view) > MOST_PARTS or sum(map(len, view.ports)) > MOST_PORTS:
             return None
-        if any(
-            isinstance(part, Primitive) and len(part.sources) > MAX_PORTS for part in view.members
-        ):
-            return None
-        for spacing in SPACINGS:
-            layout = cls(view, *spacing)
-            if layout._is_too_large():
-                return None
-            if layout._route():
-                return layout
-        return None
+        symbols = symbols_of(view)
+        pins = sum(len(symbol.leads) + len(symbol.outputs) for symbol in symbols)
+        return cls(symbols) if pins <= MOST_LEADS else None
 
-    @property
-    def has_chips(self) -> bool:
-        return any(block.inside for block in self.blocks)
-
-    def _is_too_large(self) -> bool:
-        is_too_wide = self.has_chips and self.width > MAX_CHIPS_WIDTH
-        ports = len(self.inputs) + len(self.results)
-        return is_too_wide or self._taps_a_bus() or len(self.ends) > MAX_PINS or ports > MAX_PORTS
-
-    def _taps_a_bus(self) -> bool:
-        """A whole bus's wire could not show the one bit that a gate takes from it."""
-        gates = (leads for block, leads in zip(self.blocks, self.leads) if not block.inside)
-        return any(self.wires[lead.wire][1:] for leads in gates for lead in leads if lead.wire)
-
-    def _spread(self, pins: list[Pin]) -> list[Pin]:
-        """A bus from which gates take single bits gets a wire for each bit."""
-        gates = (block for block in self.blocks if not block.inside)
-        taken = set(self.view.origins(pin.nets[0] for gate in gates for pin in gate.inputs))
-        spread = []
-        for pin in pins:
-            if pin.nets[1:] and taken.intersection(pin.nets):
-                spread += [Pin(f"{pin.name}{n}", (net,), "") for n, net in enumerate(pin.nets)]
-            else:
-                spread.append(pin)
-        return spread
-
-    def _leads(self, pins: list[Pin]) -> list[Lead]:
-        leads = []
-        for pin in pins:
-            wires, start = [self._wire_of.get(net, "") for net in self.view.origins(pin.nets)], 0
-            for wire, run in groupby(wires):
-                end, label = start + len(list(run)), pin_label(pin.name)
-                if end - start < len(wires):
-                    label += f"[{start}]" if end - start == 1 else f"[{start}..{end - 1}]"
-                leads.append(Lead(label, pin.nets[start:end], wire))
-                start = end
-        return leads
-
-    def _input_width(self, pin: Pin) -> int:
-        return cell_len(pin_label(pin.name)) + 3 + len(str(2 ** len(pin.nets)))
-
-    def _columns(self) -> list[list[int]]:
-        makers = {pin.nets[0]: n for n, block in enumerate(self.blocks) for pin in block.outputs}
-        feeders = [[makers[x.wire] for x in leads if x.wire in makers] for leads in self.leads]
-        flip_flops = [n for n, block in enumerate(self.blocks) if block.title == "DFF"]
-        depths = dict.fromkeys(flip_flops, 0)
-
-        def depth(n: int) -> int:
-            if n not in depths:
-                depths[n] = 0  # in case a loop leads back here
-                # Gates that feed each other, as in a latch, stand one above the other.
-                before = [m for m in feeders[n] if self.blocks[n].inside or n not in feeders[m]]
-                depths[n] = 1 + max(map(depth, before), default=0)
-            return depths[n]
-
-        last = 1 + max(map(depth, reversed(range(len(self.blocks)))), default=0)
-        columns = defaultdict(list)
-        for n in range(len(self.blocks)):
-            columns[last if n in flip_flops else depths[n]].append(n)
-        return [columns[key] for key in sorted(columns)]
-
-    def _place(self, channel: int, gap: int) -> None:
-        x, columns = self.label_width + channel, self._columns()
-        if not columns:
-            self._place_inputs()
-        for index, members in enumerate(columns):
-            wishes = {n: self._wished_top(n) if index else 1 for n in members}
-            floor = 1
-            for n in sorted(members, key=wishes.__getitem__):
-                self.boxes[n] = self._place_block(n, x, max(floor, round(wishes[n])))
-                floor = self.boxes[n].bottom + gap
-            if index == 0:
-                self._place_inputs()
-            x = max(self.boxes[n].right for n in members) + channel
-        self._place_lamps(x)
-        digits = (len(str(2 ** len(lead.nets))) * bool(lead.nets[1:]) for lead in self.results)
-        self.width = (
-            x + 4 + max((cell_len(a.label) + b for a, b in zip(self.results, digits)), default=0)
-        )
-        rows = [y for _, y in [*self.sources.values(), *(cell for _, cell in self.lamps)]]
-        self.height = max([2, *rows, *(box.bottom - 2 for box in self.boxes.values())]) + gap + 2
-
-    def _place_block(self, n: int, x: int, y: int) -> Box:
-        block, leads = self.blocks[n], self.leads[n]
-        if not block.is_small_gate:
-            box = Box(x, y, _chip_width(block, leads), 2 + max(len(leads), len(block.outputs)))
-            rows: tuple[int, ...] = tuple(range(1, 1 + len(leads)))
+    def neighbour(self, spot: Spot, across: int, down: int) -> Spot:
+        """The next symbol up or down its column, or the nearest in the next column across."""
+        here, symbols = self.symbols[spot], self.symbols.values()
+        if down:
+            ahead = [s for s in symbols if s.column == here.column and (s.y - here.y) * down > 0]
         else:
-            box, rows = Box(x, y, GATE_WIDTH, 3), {1: (1,), 2: (0, 2), 3: (0, 1, 2)}[len(leads)]
-            if block.title != "MUX":  # the order of any other gate's inputs does not matter
-                leads = sorted(leads, key=self._height_of)
-        self.ends += [(lead, (x - 1, y + row)) for lead, row in zip(leads, rows)]
-        for row, pin in enumerate(block.outputs, 1):
-            self.sources[pin.nets[0]] = box.right, y + row
-        return box
+            ahead = [s for s in symbols if (s.column - here.column) * across > 0]
 
-    def _place_inputs(self) -> None:
-        """Each input is level with the first pin that it feeds, or else below the rest."""
-        level = {lead.wire: y for lead, (_, y) in reversed(self.ends)}
-        wires = [pin.nets[0] for pin in self.inputs]
-        taken = {level[wire] for wire in wires if wire in level}
-        for wire in wires:
-            y = level.get(wire) or max([-1, *taken, *(y for _, (_, y) in self.ends)]) + 2
-            taken.add(y)
-            self.sources[wire] = self.label_width, y
+        def distance(other: Symbol) -> tuple[int, int]:
+            rows = 2 * (other.y - here.y) + other.height - here.height
+            return abs(other.column - here.column), abs(rows)
 
-    def _place_lamps(self, x: int) -> None:
-        taken: set[int] = set()
-        places = [(lead, self.sources.get(lead.wire, (0, 1))) for lead in self.results]
-        room = (0,) if self.has_chips else (-1, 0, 1)
-        for lead, (_, y) in sorted(places, key=lambda place: -place[1][0]):
-            while taken & {y + step for step in room}:
-                y += 1
-            taken.add(y)
-            self.lamps.append((lead, (x - 1, y)))
-            if lead.wire:
-                self.ends.append((lead, (x - 2, y)))
-        self._lamps_start = x - 1
+        return min(ahead, key=distance, default=here).spot
 
-    def _height_of(self, lead: Lead) -> int:
-        if lead.wire in self.sources:
-            return self.sources[lead.wire][1]
-        return 0 if any(pin.nets[0] == lead.wire for pin in self.inputs) else 999
+    # Columns and rows
 
-    def _wished_top(self, n: int) -> float:
-        rows = [self.sources[x.wire][1] for x in self.leads[n] if x.wire in self.sources]
-        middle = 1 if self.blocks[n].is_small_gate else (1 + len(self.leads[n])) / 2
-        return mean(rows) - middle if rows else 1
+    def _place(self, symbols: list[Symbol]) -> None:
+        outputs = [symbol for symbol in symbols if symbol.spot.kind == "output"]
+        parts = [symbol for symbol in symbols if symbol.spot.kind == "part"]
+        for symbol in symbols:
+            if symbol.spot.kind == "input":
+                number = symbol.spot.number
+                self._put(symbol, 0, number + min(number, SPACED_INPUTS - 1))
+        for symbol in parts:
+            wires = [wire for wire in _wires_into(symbol) if wire in self._rows]
+            column = 1 + max((self.symbols[wire.spot].column for wire in wires), default=0)
+            self._put(symbol, column, self._best_row(symbol, column))
+            for wire in wires:
+                self._lead(wire, column)
+        last = 1 + max((symbol.column for symbol in parts), default=1)
+        for symbol in outputs:
+            for wire in sorted(_wires_into(symbol), key=lambda w: -self.symbols[w.spot].column):
+                self._lead(wire, last)
+            self._untwist(symbol, last - 1)
+            self._put(symbol, last, self._best_row(symbol, last))
+        for symbol in parts:  # what is left is feedback, and wires from parts written later
+            for wire in _wires_into(symbol):
+                self._lead(wire, symbol.column)
 
-    def _route(self) -> bool:
-        router = self.router
-        margins = [*range(self.label_width), *range(self._lamps_start, self.width)]
-        router.blocked = {(x, y) for x in margins for y in range(self.height)}
-        for x, y, width, height in self.boxes.values():
-            router.blocked |= {(x + dx, y + dy) for dx in range(width) for dy in range(height)}
-        pins = [(lead.wire, cell) for lead, cell in self.ends]
-        router.reserved = {cell: wire for wire, cell in [*pins, *self.sources.items()]}
+    def _untwist(self, output: Symbol, column: int) -> None:
+        """List a bus's pieces from the highest bit down, if that is how their wires arrive."""
+        rows = [self._rows[wire][column] for wire in _wires_into(output)]
+        if rows and rows[0] > rows[-1]:
+            output.leads = dict(zip(output.leads, reversed(output.leads.values())))
 
-        def length(pin: tuple[str, Cell]) -> int:
-            (x, y), (x0, y0) = pin[1], self.sources[pin[0]]
-            return abs(x - x0) + 3 * abs(y - y0)
+    def _best_row(self, symbol: Symbol, column: int) -> int:
+        """The free place that keeps the wires from the column before it straightest."""
+        feeds = [
+            (self._rows[lead.wire][column - 1] - row, self.symbols[lead.wire.spot].column)
+            for row, lead in symbol.leads.items()
+            if lead.wire and column - 1 in self._rows.get(lead.wire, ())
+        ]
+        is_output = symbol.spot.kind == "output"
+        tops = [top for top, start in feeds if is_output or start == column - 1]
+        taken, rows = self._taken[column], (1 << symbol.height) - 1
+        end = max([taken.bit_length(), *tops])
+        free = [y for y in range(end + 1) if not taken >> y & rows]
+        return min(free, key=lambda y: sum(abs(y - top) for top in tops) + y / 2)
 
-        wired = sorted((pin for pin in pins if pin[0]), key=length)
-        return all(router.connect(wire, self.sources[wire], cell) for wire, cell in wired)
+    def _put(self, symbol: Symbol, column: int, y: int) -> None:
+        symbol.column, symbol.y = column, y
+        self._taken[column] |= ((1 << symbol.height) - 1) << y
+        for number, (row, pin) in enumerate(symbol.outputs.items()):
+            wire = Wire(symbol.spot, number)
+            self.pins[wire], self._rows[wire] = pin, {column: y + row}
+
+    def _lead(self, wire: Wire, column: int) -> None:
+        """Give it one straight lane through whatever still lies between it and `column`."""
+        rows, start = self._rows[wire], self.symbols[wire.spot].column
+        if column > start:
+            near, columns = rows[max(rows)], range(max(rows) + 1, column)
+        else:
+            back = [c for c in rows if c <= start and wire in self._lanes[c].values()]
+            near, columns = rows[min(rows)], range(column, min(back, default=start + 1))
+        if not columns:
+            return
+        taken = 0
+        for passed in columns:
+            taken |= self._taken[passed]
+        free = [y for y in range(max(taken.bit_length(), near) + 1) if not taken >> y & 1]
+        row = min(free, key=lambda y: abs(y - near))
+        for passed in columns:
+            self._taken[passed] |= 1 << row
+            self._lanes[passed][row], rows[passed] = wire, row
+
+    # Cells
+
+    def _spread(self, symbols: list[Symbol]) -> int:
+        """Give each column its x, and route the channels. Returns the x of the first parts."""
+        last = 1 + max((s.column for s in symbols if s.spot.kind == "part"), default=1)
+        columns: list[list[Symbol]] = [[] for _ in range(last + 1)]
+        for symbol in symbols:
+            columns[symbol.column].append(symbol)
+        self._bottom = max((rows.bit_length() for rows in self._taken.values()), default=0)
+        x, starts = 0, []
+        sources: dict[int, tuple[Wire, int]] = {}  # by row: a wire, and the x that it has reached
+        for number, column in enumerate(columns):
+            lanes = self._lanes[number]
+            margin = max((symbol.margin for symbol in column), default=0)
+            width = max((symbol.width for symbol in column), default=0)
+            if number:
+                sinks = {row: (wire, 0) for row, wire in lanes.items()}
+                for symbol in column:
+                    for row, lead in symbol.leads.items():
+                        if lead.wire:
+                            sinks[symbol.y + row] = lead.wire, margin
+                is_by_chip = any(s.is_chip for s in columns[number - 1] + column)
+                x = self._join(x, sources, sinks, CHIPS_CHANNEL if is_by_chip else GATES_CHANNEL)
+            sources = {row: (wire, x) for row, wire in lanes.items()}
+            x += margin
+            starts.append(x)
+            for symbol in column:
+                symbol.x = x if number else width - symbol.width
+                for pin, row in enumerate(symbol.outputs):
+                    sources[symbol.y + row] = Wire(symbol.spot, pin), symbol.x + symbol.width
+            x += width
+        self._right = x
+        return starts[1]
+
+    def _join(
+        self,
+        x: int,
+        sources: dict[int, tuple[Wire, int]],
+        sinks: dict[int, tuple[Wire, int]],
+        least: int,
+    ) -> int:
+        """Route the channel that starts at `x`, and return its end. Sinks lie some cells past it."""
+        trunks, tracks = route(
+            *({row: wire for row, (wire, _) in side.items()} for side in (sources, sinks))
+        )
+        width = max(least, tracks + 1)
+        end = x + width
+        xs = range(x + (tracks + 1 < width), end, 2 if 2 * tracks < width else 1)  # of the tracks
+        for trunk in trunks:
+            self._draw_trunk(trunk, xs)
+            at, cells = xs[trunk.track], self.cells[trunk.wire]
+            for row in trunk.left:
+                _across(cells, row, range(sources[row][1], at))
+                cells[at, row] |= LEFT
+            for row in trunk.right:
+                _across(cells, row, range(at + 1, end + sinks[row][1]))
+                cells[at, row] |= RIGHT
+        return end
+
+    def _draw_trunk(self, trunk: Trunk, xs: range) -> None:
+        x, (top, bottom), cells = xs[trunk.track], trunk.span, self.cells[trunk.wire]
+        for y in range(top, bottom + 1):
+            cells[x, y] = cells.get((x, y), 0) | UP * (y > top) | DOWN * (y < bottom)
+        if trunk.rest and trunk.jog is not None:
+            other = xs[trunk.rest.track]
+            _across(cells, trunk.jog, range(x + 1, other))
+            cells[x, trunk.jog] |= RIGHT
+            cells[other, trunk.jog] = LEFT
+        self._bottom = max(self._bottom, bottom + 1)
+
+    def _shelve(self, loose: list[Symbol], x: int) -> None:
+        """Parts with no wire yet wait below the rest, where they are in nothing's way."""
+        is_alone = not self._taken[1]
+        y = 0 if is_alone else self._bottom
+        for symbol in loose:
+            symbol.column, symbol.x, symbol.y = 1, x + symbol.margin, y
+            y += symbol.height
+        if is_alone and loose:  # they are the first column, so the outputs make way
+            right = max(symbol.x + symbol.width for symbol in loose) + GATES_CHANNEL
+            for symbol in self.symbols.values():
+                if symbol.spot.kind == "output":
+                    symbol.x = max(symbol.x, right + symbol.margin)
 
 
-def _chip_width(block: Block, leads: list[Lead]) -> int:
-    left = max((cell_len(lead.label) for lead in leads), default=0)
-    right = max((cell_len(pin_label(pin.name)) for pin in block.outputs), default=0)
-    return max(cell_len(shortened(block.title, 20)) + 2, left + right + 4)
+def _wires_into(symbol: Symbol) -> Iterable[Wire]:
+    return (lead.wire for lead in symbol.leads.values() if lead.wire)
+
+
+def _is_loose(symbol: Symbol, read: set[Spot]) -> bool:
+    return symbol.spot not in read and all(lead.note == "?" for lead in symbol.leads.values())
+
+
+def _across(cells: dict[Cell, int], y: int, columns: range) -> None:
+    for x in columns:
+        cells[x, y] = LEFT | RIGHT

@@ -1,75 +1,87 @@
-"""Finding paths for wires on a grid of characters. Wires may cross, but never run together."""
+"""Channel routing: the wires between two columns, each on an upright track of its own."""
 
-from heapq import heappop, heappush
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import count
 
-Cell = tuple[int, int]
-UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
-_MOVES = {UP: (0, -1), DOWN: (0, 1), LEFT: (-1, 0), RIGHT: (1, 0)}
-_OPPOSITE = {UP: DOWN, DOWN: UP, LEFT: RIGHT, RIGHT: LEFT}
-TURN_COST, CROSSING_COST, CROWDING_COST = 4, 3, 1
+from gatebrain.circuits.workbench.symbols import Wire
 
 
-class Router:
-    """Finds a path for each wire, round the gates and the wires laid before it."""
+@dataclass(eq=False)
+class Trunk:
+    """An upright stretch of wire, with the rows at which it branches to either side."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self.width, self.height = width, height
-        self.blocked: set[Cell] = set()
-        self.reserved: dict[Cell, str] = {}  # the cell at each pin
-        self.wires: dict[
-            Cell, dict[str, int]
-        ] = {}  # the directions in which each net leaves a cell
+    wire: Wire
+    left: list[int] = field(default_factory=list)
+    right: list[int] = field(default_factory=list)
+    jog: int | None = None  # the row at which it crosses to its other half, if it was cut in two
+    rest: "Trunk | None" = None  # the right half, if this is the left
+    track: int = 0
 
-    def connect(self, net: str, source: Cell, pin: Cell) -> bool:
-        """Join `pin`, which feeds a gate on its right, to any cell that the net already has."""
-        self._add(source, net, LEFT)
-        own = {cell for cell, nets in self.wires.items() if nets.keys() == {net}}
-        frontier: list[tuple[int, int, Cell, int, tuple[Cell, int] | None]] = [
-            (0, 0, pin, LEFT, None)
-        ]
-        came_from: dict[tuple[Cell, int], tuple[Cell, int] | None] = {}
-        while frontier:
-            _, cost, cell, heading, before = heappop(frontier)
-            if (cell, heading) in came_from:
-                continue
-            came_from[cell, heading] = before
-            if cell in own:
-                self._lay(net, (cell, heading), came_from)
-                return True
-            crossing = cell in self.wires
-            for direction, (dx, dy) in _MOVES.items():
-                ahead = x, y = cell[0] + dx, cell[1] + dy
-                if direction == _OPPOSITE[heading] or (crossing and direction != heading):
-                    continue
-                if ahead in own or self._is_open(net, ahead, direction):
-                    total = cost + 1 + TURN_COST * (direction != heading) + CROSSING_COST * crossing
-                    if dy and ((x - 1, y) in self.wires or (x + 1, y) in self.wires):
-                        total += CROWDING_COST
-                    guess = abs(x - source[0]) // 2
-                    heappush(frontier, (total + guess, total, ahead, direction, (cell, heading)))
-        return False
+    @property
+    def span(self) -> tuple[int, int]:
+        rows = self.left + self.right + ([] if self.jog is None else [self.jog])
+        return min(rows), max(rows)
 
-    def _is_open(self, net: str, cell: Cell, direction: int) -> bool:
-        x, y = cell
-        if not (0 <= x < self.width and 0 <= y < self.height) or cell in self.blocked:
-            return False
-        across = LEFT | RIGHT if direction in (UP, DOWN) else UP | DOWN
-        others = list(self.wires.get(cell, {}).values())
-        return self.reserved.get(cell, net) == net and others in ([], [across])
 
-    def _lay(
-        self,
-        net: str,
-        end: tuple[Cell, int],
-        came_from: dict[tuple[Cell, int], tuple[Cell, int] | None],
-    ) -> None:
-        here: tuple[Cell, int] | None = end
-        while here:
-            cell, heading = here
-            self._add(cell, net, _OPPOSITE[heading])
-            if here := came_from[here]:
-                self._add(here[0], net, heading)
+def route(left: dict[int, Wire], right: dict[int, Wire]) -> tuple[list[Trunk], int]:
+    """Join up the wires at the rows of a channel's two sides. Also gives the number of tracks.
 
-    def _add(self, cell: Cell, net: str, direction: int) -> None:
-        nets = self.wires.setdefault(cell, {})
-        nets[net] = nets.get(net, 0) | direction
+    Where two wires share a row, the one from the left must turn off first. If such demands go
+    round in a circle, one trunk is cut in two. That always breaks the circle, so this never fails.
+    """
+    by_wire = {wire: Trunk(wire) for wire in (*left.values(), *right.values())}
+    for row, wire in left.items():
+        by_wire[wire].left.append(row)
+    for row, wire in right.items():
+        by_wire[wire].right.append(row)
+    trunks = [trunk for trunk in by_wire.values() if len(trunk.left + trunk.right) > 1]
+    on_left = {row: trunk for trunk in trunks for row in trunk.left}
+    waiting = [trunk for trunk in trunks if trunk.span[0] < trunk.span[1]]
+    waiting.sort(key=_fewest_crossings)
+    busy_rows = {*left, *right}
+    taken: defaultdict[int, int] = defaultdict(int)  # each track's rows, one to a bit
+    placed: set[Trunk] = set()
+    halves: dict[Trunk, Trunk] = {}  # from right to left
+
+    def earlier(trunk: Trunk) -> list[Trunk]:
+        others = [on_left[row] for row in trunk.right if on_left.get(row, trunk) is not trunk]
+        return others + ([halves[trunk]] if trunk in halves else [])
+
+    while waiting:
+        trunk = next((t for t in waiting if placed.issuperset(earlier(t))), None)
+        if trunk is None:
+            trunk = next(t for t in waiting if t.left and t.right)
+            rest = _cut(trunk, busy_rows)
+            halves[rest] = trunk
+            trunks.append(rest)
+            waiting.append(rest)
+            continue
+        top, bottom = trunk.span
+        rows = (2 << bottom) - (1 << top)
+        first = max((other.track + 1 for other in earlier(trunk)), default=0)
+        trunk.track = next(track for track in count(first) if not taken[track] & rows)
+        taken[trunk.track] |= rows
+        placed.add(trunk)
+        waiting.remove(trunk)
+    return trunks, max(taken, default=-1) + 1
+
+
+def _fewest_crossings(trunk: Trunk) -> tuple[int, int]:
+    """Of wires that go down, the lowest turns first, and of those that go up, the highest."""
+    top, bottom = trunk.span
+    if not (trunk.left and trunk.right):  # it turns back, so it stays by its own side
+        return (0, bottom - top) if trunk.left else (3, top - bottom)
+    start = trunk.left[0]
+    return (1, start) if start == bottom else (2, -start)
+
+
+def _cut(trunk: Trunk, busy_rows: set[int]) -> Trunk:
+    """Leave it only its left branches. A new trunk, reached along a free row, takes the others."""
+    middle = sum(trunk.span) // 2
+    free = set(range(max(busy_rows) + 2)) - busy_rows
+    jog = min(free, key=lambda row: (abs(row - middle), row))
+    busy_rows.add(jog)
+    trunk.rest = Trunk(trunk.wire, [], trunk.right, jog)
+    trunk.right, trunk.jog = [], jog
+    return trunk.rest
