@@ -153,7 +153,7 @@ async def test_the_app_keeps_the_two_questions_apart_and_reads_the_file_afresh(b
     brain.save("b")
     write(X_hdl=XOR.replace("Xor", "Or"))
     async with opened(brain="b") as user:
-        await user.press("6 c tab")
+        await user.press("6 c")
         await user.type("X.hdl", "Its truth table")
         await user.press("v", "is not tested", "Press W")
         write(X_cmp="|a|b|out|\n|0|1|1|\n|1|1|0|\n")

@@ -113,7 +113,7 @@ async def test_a_blank_design_takes_its_targets_pins_and_undo_takes_both_back(br
         assert bench.design().inputs["A"] == 3 and "// wanted: adder:3" in bench.design().text()
         await user.press("W")
         await user.type("half-adder", "lacks C. Add?")
-        await user.type("no", "design not judged", "Press W")
+        await user.type("no", "design not judged", "lacks C")
         await user.press("u u")
         assert not bench.circuit.inputs and "wanted" not in bench.design().text()
 
@@ -123,7 +123,7 @@ async def test_rows_set_the_inputs_and_a_changed_file_is_picked_up(brain):
     chip(HALF.format("Or"), "t.csv")
     write(t_csv="A,B,S,C\n0,0,0,0\n1,1,0,1\n1,0,1,0")
     async with opened(brain="b") as user:
-        await user.press("6 c tab")
+        await user.press("6 c")
         await user.type("X.hdl", "design 2/3")
         bench = user.session.workbench
         await user.press("tab down")
@@ -143,7 +143,7 @@ async def test_choosing_a_clocked_row_replays_those_before_it(brain):
     chip(BIT.format("load"))
     write(X_cmp=BIT_CMP)
     async with opened(brain="b") as user:
-        await user.press("6 c tab")
+        await user.press("6 c")
         await user.type("X.hdl", "design 4/4")
         user.app.screen.wanted.focus()
         await user.press("end")
