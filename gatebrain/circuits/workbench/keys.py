@@ -36,7 +36,8 @@ halt."""
 # While a question is asked, these are the only keys.
 QUESTION_KEYS = [
     Binding("enter", "answer", "OK"),
-    Binding("right", "next_offer", "Choose", key_display="←→"),
+    Binding("tab", "next_offer", "Choose", key_display="←→"),
+    Binding("space", "type_space", show=False),  # it is typed, and does not train
     Binding("escape", "cancel", "Done"),
 ]
 BINDINGS: list[BindingType] = [
@@ -59,7 +60,9 @@ BINDINGS: list[BindingType] = [
     Binding("c", "choose", "Circuit", tooltip="Open one of yours, a built-in one, or a file"),
     Binding("W", "target", "Wanted", tooltip="Say what the design should do"),
     Binding("e", "edit", "Edit", tooltip="Show the circuit's text, or the computer's program"),
-    Binding("w,ctrl+s", "write", "Write", key_display="w", tooltip="Save your designs"),
+    Binding("w", "write", "Write", tooltip="Save your designs"),
+    Binding("ctrl+s", "write", show=False),
+    Binding("tab", "app.focus_next", show=False),
     *TRAIN_KEYS,
     *hidden(
         Binding("slash", "set_inputs", "Type", tooltip="Set inputs, as in A=13, B=9"),
