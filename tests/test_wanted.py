@@ -149,3 +149,15 @@ async def test_choosing_a_clocked_row_replays_those_before_it(brain):
         await user.press("end")
         await user.until(lambda: user.session.workbench.live.clocks == 2)
         assert user.session.workbench.live.outputs == {"out": 1}
+
+
+async def test_a_wrong_row_shows_what_is_wanted_and_what_it_gives(brain):
+    brain.save("b")
+    chip(HALF.format("Or"), "half-adder")
+    async with opened(brain="b") as user:
+        await user.press("6 c")
+        await user.type("X.hdl", "│wanted│gives", "0 1│ 1 0│ 1 1 ✗", "1 1│ 0 1│ 0 1 ✓")
+        await user.click("next ✗", "▸ 0 1│")
+        await user.press("W")
+        await user.type("nothing", "Its truth table")
+        assert "design" not in user.lines[0]

@@ -10,9 +10,10 @@ from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.engines.simulator import Mode, Simulator
 from gatebrain.circuits.expected import ANY, Expected, Time
 from gatebrain.circuits.model.building import OPEN
-from gatebrain.errors import shortened
+from gatebrain.errors import GatebrainError, quoted, shortened
 from gatebrain.tables.table import Array
 
+MOST_ROWS_WITH_A_LOOP = 20_000  # since they are run one at a time
 UNDRIVEN, RESTLESS = 2, 3  # in place of an output's bit: nothing drives it, or a loop never settles
 
 
@@ -43,6 +44,11 @@ class Judgement(NamedTuple):
 
 
 def judge(circuit: Circuit, expected: Expected) -> Judgement:
+    if circuit.wiring.loops and len(expected.inputs) > MOST_ROWS_WITH_A_LOOP:
+        raise GatebrainError(
+            f"A design with a loop is judged on up to {MOST_ROWS_WITH_A_LOOP:,} rows. "
+            f"Break the loop through {quoted(circuit.wiring.loops[0])}."
+        )
     given = ideal_outputs(circuit, expected.inputs, expected.times)
     is_wrong = (differs(given, expected.outputs) | (given == RESTLESS)).any(axis=1)
     compared = int((is_wrong | (expected.outputs != ANY).any(axis=1)).sum())
@@ -51,7 +57,7 @@ def judge(circuit: Circuit, expected: Expected) -> Judgement:
         names = shortened(", ".join(unchecked), 60)
         doubts.append(Doubt("partly tested", f"Never compared: {names}."))
     if rests_on_open_pin(circuit):
-        doubts.append(Doubt("pins open", "An output depends on an open pin."))
+        doubts.append(Doubt("pins open", "It reads an open pin."))
     if circuit.wiring.next_memory and not expected.is_sequence:
         doubts.append(Doubt("in this order", "It remembers, so another order of rows may fail."))
     return Judgement(expected, given, np.flatnonzero(is_wrong), compared, doubts)

@@ -24,6 +24,7 @@ from gatebrain.errors import GatebrainError, counted, printable
 from gatebrain.tables import builtin as tables
 from gatebrain.tables.reading import not_found, read_table
 from gatebrain.tables.spelling import is_expression, looks_like_file_name
+from gatebrain.tables.table import Table
 
 NOTHING = "nothing"
 _COMMENT = re.compile(r"(?m)^[ \t]*//[ \t]*wanted:(.*)\n?")
@@ -32,7 +33,7 @@ _COMMENT = re.compile(r"(?m)^[ \t]*//[ \t]*wanted:(.*)\n?")
 def target_in(hdl: str) -> str:
     """What a design's text says is wanted of it, if it says."""
     match = _COMMENT.search(hdl)
-    return match[1].strip() if match else ""
+    return printable(match[1].strip()) if match else ""
 
 
 def with_target(hdl: str, target: str) -> str:
@@ -121,8 +122,12 @@ class TableTarget(Target):
     def __init__(self, source: str | Path) -> None:
         self.source = source
         self.name = printable(source.name if isinstance(source, Path) else source)
-        if isinstance(source, str) and not (table := read_table(source)).is_logic:
-            raise GatebrainError(f"{table.name} is not a truth table, so no circuit can match it.")
+        if isinstance(source, str) and not self._table.is_logic:
+            raise GatebrainError(f"{self.name} is not a truth table, so no circuit can match it.")
+
+    @cached_property
+    def _table(self) -> Table:
+        return read_table(self.source)
 
     @cached_property
     def pins(self) -> list[Pin]:
@@ -133,7 +138,7 @@ class TableTarget(Target):
                 if not read_expected(like, self.source).unchecked(like):
                     return _pins_of(like.input_groups, like.output_groups)
         try:
-            table = read_table(self.source)
+            table = self._table
         except GatebrainError:
             return []
         return _pins_of(group_ports(table.input_names, {}), group_ports(table.output_names, {}))
@@ -219,7 +224,7 @@ def read_target(text: str, folder: Path, disk: Disk | None = None) -> Target:
         if path.suffix.lower() == ".hdl":
             chip = ChipLibrary([path], disk).design(None)
             return CircuitTarget(Circuit(chip, chip.name))
-        if not files.is_file(path):
+        if not (files.is_file(path) and path.is_file()):  # a pipe could be waited on for ever
             raise GatebrainError(f"There is no file {path}.")
         if path.suffix.lower() == ".bench" or is_read_by_yosys(path):
             return CircuitTarget(open_circuit(path))

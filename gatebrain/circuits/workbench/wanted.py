@@ -9,7 +9,6 @@ from typing import NamedTuple
 from gatebrain import files
 from gatebrain.circuits import reports
 from gatebrain.circuits.against import against
-from gatebrain.circuits.builtin import BUILTINS
 from gatebrain.circuits.checking import check
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.expected import Expected
@@ -33,7 +32,6 @@ from gatebrain.circuits.workbench.design_files import DesignFiles, is_hdl, stamp
 from gatebrain.circuits.workbench.questions import Dialogue, Offer, Question
 from gatebrain.circuits.workbench.state import Workbench
 from gatebrain.errors import GatebrainError, counted, shortened
-from gatebrain.tables.builtin import BUILTINS as TABLES
 
 LIKELY = (
     *("half-adder", "full-adder", "adder", "multiplexer", "xor", "counter", "comparator"),
@@ -152,7 +150,7 @@ def choose_target(bench: Workbench) -> Dialogue:
 
 def _lacking(target: Target, design: Circuit) -> list[Pin]:
     """A file that fits as it is need not be asked for its pins, of which it may be unsure."""
-    if isinstance(target, TableTarget):
+    if isinstance(target, TableTarget) and isinstance(target.source, Path) and design.outputs:
         with suppress(GatebrainError):
             if not target.expected(design).left_out:
                 return []
@@ -160,16 +158,12 @@ def _lacking(target: Target, design: Circuit) -> list[Pin]:
 
 
 def _offers(bench: Workbench) -> list[Offer]:
-    present = target_text(bench)
-    about = {present: "as now", NOTHING: "its own truth table"} if present else {}
-    about |= {name: "" for name in [_table_beside(bench)] if name and name != present}
-    for name in LIKELY:
-        about.setdefault(name, (BUILTINS.get(name) or TABLES[name]).about)
-    for name in family.own_chips(bench):
-        about.setdefault(f"{name}.hdl", "yours")
-    for name in [*(name for name in CHIPS if name not in GATE_CHIPS), NOTHING]:
-        about.setdefault(name, "")
-    return [Offer(*offer) for offer in about.items()]
+    present, own = target_text(bench), [f"{name}.hdl" for name in family.own_chips(bench)]
+    chips = [name for name in CHIPS if name not in GATE_CHIPS]
+    first = [present, NOTHING] if present else []
+    words = dict.fromkeys([*first, _table_beside(bench), *LIKELY, *own, *chips, NOTHING])
+    about = dict.fromkeys(own, "yours") | {present: "as now"}
+    return [Offer(word, about.get(word, "")) for word in words if word]
 
 
 def _as_kept(bench: Workbench, typed: str) -> str:

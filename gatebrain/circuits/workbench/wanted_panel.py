@@ -134,7 +134,7 @@ class WantedPanel(Picture):
             words, remark = _score(judgement), ""
             colour = palette.good if judgement.passes else palette.unsure
             if wrong := len(judgement.wrong_rows):
-                colour, remark = palette.bad, f"{wrong:,} wrong · next ✗"
+                colour, remark = palette.bad, f"{sheet.legend or f'{wrong:,} wrong'} · next ✗"
             elif judgement.passes:
                 remark = "sample all ✓" if judgement.expected.is_sampled else "all ✓"
             else:

@@ -67,6 +67,7 @@ class Sheet:
         if judgement:
             self.blocks["wanted"] = _columns(*outputs, judgement.expected.outputs)
         self.blocks["gives"] = _columns(*outputs, given)
+        self.legend = "~ unsettled" if RESTLESS in given else "? not wired" * (UNDRIVEN in given)
         is_clocked = judgement and (self.times or circuit.wiring.flip_flops)
         self._time_width = max(4, 1 + len(self._time(len(self) - 1))) if is_clocked else 0
 
@@ -94,8 +95,9 @@ class Sheet:
                 wanted = self.blocks["wanted"][index].bits[row, column.places]
                 if differs(column.bits[row, column.places], wanted).any():
                     style = ink(palette.bad, bold=True) + Style(underline=True)
-            padding = " " * ((column.digits if is_tight else column.width) - len(value))
-            cells.append(Text.assemble(padding, (value, style)))
+            cell = Text.assemble(" " * (column.digits - len(value)), (value, style))
+            cell.align("center", column.digits if is_tight else column.width)
+            cells.append(cell)
         return Text(" ").join(cells)
 
     def _names(self, block: str, is_tight: bool = False) -> str:
