@@ -14,7 +14,7 @@ FIBONACCI = [0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233]
 
 def emulate(text, clocks):
     """The state before each clock."""
-    program = [line.split() for line in text.splitlines()] + [["halt"]] * 16
+    program = [line.split() for line in text.splitlines()] + [["halt"]] * 256
     state = dict.fromkeys(["line", "A", "B", "C", "D", "out", "printed"], 0)
     for _ in range(clocks):
         step = program[state["line"]]
@@ -88,7 +88,11 @@ def test_only_a_robust_brain_runs_it_under_noise(brain, robust):
         ("add A", "write add like this: add A B"),
         ("add A 1", "Unknown register '1'"),
         ("set A 256", "set takes a number from 0 to 255"),
-        ("jump 16", "jump takes a number from 0 to 15"),
+        ("jump 256", "jump takes a label, or a number from 0 to 255"),
+        ("jump end", "there is no label 'end'"),
+        ("a: A: halt", "there is already a label 'A'"),
+        ("3: halt", "a label is one word"),
+        ("x: set A x", "set takes a number"),
     ],
 )
 def test_bad_programs(line, message):
@@ -97,22 +101,52 @@ def test_bad_programs(line, message):
 
 
 def test_a_program_that_is_too_long():
-    with pytest.raises(GatebrainError, match=r"line 16: .* only 15"):
-        Computer("halt\n" * 16)
+    with pytest.raises(GatebrainError, match=r"line 256: .* only 255"):
+        Computer("halt\n" * 256)
+
+
+@pytest.mark.parametrize("length", [15, 16, 17, 31, 32, 100, 255])
+def test_a_long_program_runs_every_line_and_then_halts(brain, length):
+    text = "\n".join(f"set {'ABCD'[n % 4]} {n}" for n in range(length))
+    assert run_numbers(Computer(text), brain, [{}] * 260) == list(emulate(text, 260))
+
+
+@pytest.mark.parametrize("target", [15, 16, 17, 255])
+def test_a_jump_past_the_end_halts(brain, target):
+    text = f"set A 1\nout A\njump {target}"
+    assert run_numbers(Computer(text), brain, [{}] * 8) == list(emulate(text, 8))
+
+
+def test_labels_stand_for_the_numbers_of_instructions(brain):
+    labelled = "# down\nset A 3\nset B 1\n\nTop:\nagain: jz A end # a: b\nsub A B\njump top\nend:"
+    numbered = "set A 3\nset B 1\njz A 5\nsub A B\njump 2"
+    assert run_numbers(Computer(labelled), brain, [{}] * 20) == list(emulate(numbered, 20))
+
+
+def test_the_figures_that_lesson_10_and_the_manual_give():
+    computer = read_circuit("computer")
+    assert (computer.gates, computer.clocks_to_halt(100)) == (554, 52)
 
 
 async def test_it_comes_right_on_screen_and_its_program_can_be_changed():
     async with opened() as user:
         await user.press("6 c", "Which circuit")
-        await user.press("end up up enter", "computer:fibonacci", "▸ 0 set A 0")
+        await user.type("computer", "computer:fibonacci", "▸ 0 set A 0")
         await user.press("k k", "clock 2", "ideal is here", "✗ ideal 2")
         await user.press("p + + +", "clock 52", "First gate at fault")
         await user.train("printed " + " ".join(map(str, FIBONACCI)), "agrees with ideal gates")
         await user.press("K", "clock 0")
-        await user.press(
-            "e f7 s e t space a space 7 enter o u t space a", "Your program", "1 out A"
-        )
+        await user.press("e f7 s e t space a space 7 enter o u t space a", "1 out A")
         await user.press("escape p", "printed 7", "ended")
-        await user.press("w", "program.prog")
-        await user.press("enter", "Wrote")
-    assert read_circuit("program.prog").text == "set a 7\nout a"
+        await user.press("w", "which name")
+        await user.press("enter", "Saved")
+    assert read_circuit("brains/designs/program.prog").text == "set a 7\nout a"
+
+
+async def test_the_editor_numbers_instructions_and_not_lines():
+    write(p_prog="# a remark that is long enough to wrap\nset a 1\n\ntop:\nout a\njump 1")
+    async with opened() as user:
+        await user.press("6 c", "Which circuit")
+        await user.type("p.prog", "clock 0")
+        await user.press("e", "0 set a 1", "│ top:", "│ 1 out a", "│ 2 jump 1", "│ # a remark")
+        await user.press("h a l t enter", "│ 1 set a 1", "│ 2 out a", "│ 3 jump 1")

@@ -1,6 +1,7 @@
 """A small 8-bit computer. All of it is learned gates and flip-flops, even its program."""
 
 from collections import deque
+from itertools import islice, product
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.computer.program import (
     BITS,
-    LINE_BITS,
+    JUMPS,
     OPERATIONS,
     REGISTERS,
     Instruction,
@@ -17,19 +18,35 @@ from gatebrain.circuits.computer.program import (
 from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.model import chips
-from gatebrain.circuits.model.building import Builder, bus
+from gatebrain.circuits.model.building import Builder, Bus, bus
 from gatebrain.circuits.model.netlist import Netlist
 from gatebrain.tables.table import Array
 
 FIELDS = {"op": 3, "first": 2, "second": 2, "number": BITS}  # of an instruction, with their widths
+PAGE_BITS = 4  # the program's memory is made of pages of 16 lines
 MOST_PRINTED = 256
 MOST_REPLAYED = 1000
+
+
+def _line_bits(program: list[Instruction]) -> int:
+    """Enough to count to the halt after the last line, and to any line that is jumped to."""
+    targets = [step.number for step in program if step.operation in JUMPS]
+    return max(PAGE_BITS, max([len(program), *targets]).bit_length())
+
+
+def _decoded(b: Builder, line: Bus, lines: int) -> list[str]:
+    """A net for each line of the program, which is 1 while the computer is there."""
+    in_page = chips.one_hot(b, b.constant(1), line[:PAGE_BITS])
+    if len(line) == PAGE_BITS:
+        return in_page
+    pages = chips.one_hot(b, b.constant(1), line[PAGE_BITS:])
+    return [b.gate("and", *pair) for pair in islice(product(pages, in_page), lines)]
 
 
 def _program_memory(program: list[Instruction]) -> Netlist:
     """Each bit of the instruction is an OR of the lines in which that bit is 1."""
     b = Builder("Program")
-    is_at = chips.one_hot(b, b.constant(1), b.input("line", LINE_BITS))
+    is_at = _decoded(b, b.input("line", _line_bits(program)), len(program))
     for name, width in FIELDS.items():
         bits = []
         for place in range(width):
@@ -81,7 +98,8 @@ def _arithmetic() -> Netlist:
 
 def _computer(program: list[Instruction]) -> Netlist:
     b = Builder("computer")
-    line, value, zero = bus("line", LINE_BITS), bus("value", BITS), bus("zero")  # joined below
+    line_bits = _line_bits(program)
+    line, value, zero = bus("line", line_bits), bus("value", BITS), bus("zero")  # joined below
     step = b.use(_program_memory(program), line=line)
     do = b.use(_control(), op=step["op"], zero=zero)
     held = b.use(
@@ -90,8 +108,8 @@ def _computer(program: list[Instruction]) -> Netlist:
     pins = {name: (step | do | held)[name] for name in ("x", "y", "number", "set", "copy", "sub")}
     result = b.use(_arithmetic(), "", **pins)
     b.join(value + zero, result["value"] + result["zero"])
-    pins = {"in": step["number"][:LINE_BITS], "load": do["jump"], "inc": do["go"]}
-    counter = b.use(chips.program_counter(LINE_BITS), "Line", reset=[b.constant(0)], **pins)
+    pins = {"in": step["number"][:line_bits], "load": do["jump"], "inc": do["go"]}
+    counter = b.use(chips.program_counter(line_bits), "Line", reset=[b.constant(0)], **pins)
     b.output("line", counter["out"])
     for name in REGISTERS:
         b.output(name, held[name])

@@ -5,12 +5,13 @@ from itertools import zip_longest
 from rich.text import Text
 
 from gatebrain.circuits.computer.machine import LiveComputer
-from gatebrain.circuits.computer.program import BITS, LINE_BITS, REGISTERS
+from gatebrain.circuits.computer.program import BITS, REGISTERS
 from gatebrain.errors import printable
 from gatebrain.ui.canvas import Canvas
 from gatebrain.ui.palette import Palette, ink
 
 PROGRAM_WIDTH, STATE_WIDTH = 34, 43
+FEWEST_ROWS = 16
 
 
 def _register(live: LiveComputer, name: str) -> tuple[int, int]:
@@ -38,7 +39,7 @@ def register_lines(live: LiveComputer, palette: Palette) -> list[Text]:
     lines = []
     for name in ("line", *REGISTERS):
         got, ideal = _register(live, name)
-        bits = f"{got:0{LINE_BITS if name == 'line' else BITS}b}"
+        bits = f"{got:0{len(live.circuit.output_groups[name])}b}"
         line = Text.assemble((f"{name:4} {got:3} ", ink(palette.text, bold=True)))
         line.append(" " * (BITS - len(bits)), ink(palette.text))
         for bit in bits:
@@ -80,12 +81,12 @@ def computer_lines(live: LiveComputer, palette: Palette) -> list[Text]:
 def computer_picture(live: LiveComputer, width: int, height: int, palette: Palette) -> Canvas:
     """The program is on the left, and scrolls to keep its present line in view."""
     canvas, program = Canvas(width, height), program_lines(live, palette)
-    has_titles, wanted = height >= 10, 1 + 2**LINE_BITS
+    has_titles, wanted = height >= 10, 1 + max(FEWEST_ROWS, len(live.circuit.program))
     left, top = max(0, (width - PROGRAM_WIDTH - 62) // 2), max(0, (height - wanted) // 2)
     rows = height - top - has_titles
     first = max(0, min(_register(live, "line")[0] - rows // 2, len(program) - rows))
-    right = left + min(PROGRAM_WIDTH, width - STATE_WIDTH if width > 70 else 16)
-    for y, line in enumerate(program[first:], top + has_titles):
+    right = left + min(PROGRAM_WIDTH, width - STATE_WIDTH if width > 70 else 18)
+    for y, line in enumerate(program[first : first + rows], top + has_titles):
         line.rstrip()
         line.truncate(right - left - 1, overflow="ellipsis" if right - left > 24 else "crop")
         canvas.write_text(left, y, line)

@@ -1,11 +1,16 @@
 """The text of the circuit that is on show, beside its picture."""
 
+from functools import lru_cache
 from pathlib import Path
 
+from rich.segment import Segment
 from rich.text import Text
 from textual.binding import Binding
+from textual.strip import Strip
 from textual.widgets import TextArea
 
+from gatebrain.circuits.computer.program import lines_of
+from gatebrain.circuits.reading import PROGRAM_ENDING
 from gatebrain.errors import GatebrainError, printable_lines
 
 MOST_CHARACTERS = 200_000
@@ -35,3 +40,20 @@ class Editor(TextArea):
         with self.prevent(TextArea.Changed):
             self.text = printable_lines(text.expandtabs(4))
         self.move_cursor(place)
+
+    def render_line(self, y: int) -> Strip:
+        """A program's gutter has the numbers that `jump` uses, in place of the lines' own."""
+        strip = super().render_line(y)
+        if self.path is None or self.path.suffix.lower() != PROGRAM_ENDING:
+            return strip
+        gutter = strip.crop(0, self.gutter_width)
+        if not gutter.text.strip():  # a long line goes on here, or the text has ended
+            return strip
+        number = _instruction_numbers(self.text)[int(gutter.text) - self.line_number_start]
+        written = Segment(f"{number}  ".rjust(self.gutter_width), next(iter(gutter)).style)
+        return Strip([written, *strip.crop(self.gutter_width)], strip.cell_length)
+
+
+@lru_cache(maxsize=1)
+def _instruction_numbers(text: str) -> list[str]:
+    return [str(line.number) if line.words else "" for line in lines_of(text)]
