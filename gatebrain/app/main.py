@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from rich.text import Text
 from textual import events, on
 from textual.app import App
 from textual.binding import Binding
@@ -75,6 +76,8 @@ class Gatebrain(App[None]):
     ]
 
     def __init__(self, session: Session, lesson: "Lesson | None" = None) -> None:
+        if session.workbench:  # a circuit has been opened for it
+            self.DEFAULT_MODE = "circuits"  # type: ignore[misc]
         super().__init__()
         self.session, self._first_lesson = session, lesson
         self.player = Player(session, partial(complain, self))
@@ -97,8 +100,15 @@ class Gatebrain(App[None]):
 
     def on_mount(self) -> None:
         self.run_worker(self.player.drive(), group="training")
+        if (bench := self.session.workbench) and not bench.document.is_hdl and bench.circuit.notes:
+            self.call_after_refresh(self._show_notes, bench.circuit.notes)
         if self._first_lesson:
             self.call_after_refresh(self.call_later, self.guide.open, self._first_lesson)
+
+    def _show_notes(self, notes: tuple[str, ...]) -> None:
+        from gatebrain.ui.dialogs import Help
+
+        self.push_screen(Help("How it was read", Text("\n\n".join(notes))))
 
     async def on_event(self, event: events.Event) -> None:
         """Run a key's action at once. Textual would first pass it round the widgets, and keys

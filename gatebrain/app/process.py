@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gatebrain.ui.session import Session
 
 
-def run_app(lesson: str | None, **opening: Any) -> None:
+def run_app(lesson: str | None = None, circuit: str | None = None, **opening: Any) -> None:
     """Run until the user quits, then end the process."""
     sys.setswitchinterval(0.0005)  # so that background work hands the interpreter back promptly
     os.environ.setdefault("TEXTUAL_FPS", "200")  # a change then waits 5 ms to be painted, not 17
@@ -32,7 +32,12 @@ def run_app(lesson: str | None, **opening: Any) -> None:
         from gatebrain.course.staging import checked_lesson
 
         first_lesson = checked_lesson(lesson)
-    asyncio.run(_run(Gatebrain(open_session(**opening), first_lesson)))
+    session = open_session(**opening)
+    if circuit is not None:
+        from gatebrain.app.opening import put_on_workbench
+
+        put_on_workbench(files.expand(circuit), session)
+    asyncio.run(_run(Gatebrain(session, first_lesson)))
 
 
 async def _resume_collecting(pilot: object) -> None:
