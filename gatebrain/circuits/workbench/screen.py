@@ -32,7 +32,8 @@ from gatebrain.circuits.workbench.ticker import Ticker
 from gatebrain.circuits.workbench.wanted import choose_target, verify
 from gatebrain.circuits.workbench.wanted_panel import WantedPanel
 from gatebrain.circuits.workbench.watching import SECONDS_BETWEEN_LOOKS, FileWatcher
-from gatebrain.circuits.workbench.waveform_panel import WaveformPanel, watch_wire
+from gatebrain.circuits.workbench.waveform_panel import WaveformPanel
+from gatebrain.circuits.workbench.wire_picking import watch_wire
 from gatebrain.errors import GatebrainError, shortened
 from gatebrain.recipe import Recipe
 from gatebrain.tables.gates import six_gates
@@ -444,7 +445,6 @@ class CircuitsPage(Page):
         with suppress(GatebrainError):
             if path := self.bench.path:
                 self.editor.show(path, self.bench.files.read(path))
-                self.editor.line_number_start = 0 if isinstance(self.bench.circuit, Computer) else 1
                 return
         self.remove_class("editing")
         self.set_focus(self.picture)

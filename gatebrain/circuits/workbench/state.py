@@ -19,6 +19,7 @@ from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.model.netlist import Instance
 from gatebrain.circuits.reading import PROGRAM_ENDING
 from gatebrain.circuits.targets import with_target
+from gatebrain.circuits.waves.signals import Pick
 from gatebrain.circuits.workbench.browsing import ChipView, Spot
 from gatebrain.circuits.workbench.design import Design, Terminal
 from gatebrain.circuits.workbench.design_files import DesignFiles, designs_folder
@@ -48,7 +49,7 @@ class Workbench:
         self.inside: tuple[int, ...] = ()  # the parts that have been entered, outermost first
         self.chosen = Spot("input", 0)
         self.marked: list[Terminal] = []  # the pins that a question is about
-        self.watched: list[tuple[str, tuple[str, ...]]] = []  # wires that the waveform also shows
+        self.watched: list[Pick] = []  # wires that the waveform also shows
         self.targets: dict[Document, str] = {}  # what is wanted of circuits that are not HDL
         self._earlier: list[Version] = []
         self._later: list[Version] = []
