@@ -245,7 +245,7 @@ async def test_the_clock_and_the_editor(brain):
     async with opened(brain="b") as user:
         await user.press("6 c", "Which circuit")
         await user.press("end up up up enter", "counter:4")
-        await user.press("k k k", "Q = 3", "Q0 ▁▁▁▇▇▇▁▁▁▇▇▇")
+        await user.press("k k k", "Q = 3", "Q ═0══╳1══╳2══╳3══")
         await user.press("e f7 y = a &", "ends too soon")
         await user.press("! b", "y = 0 ✓", "2 learned gates")
         await user.press("escape enter q", "the circuit you edited")

@@ -127,7 +127,9 @@ def test_many_clocks_at_once_end_as_single_ones_do(epochs, noise):
     for _ in range(150):
         slow.clock()
     assert (quick.outputs, quick.fault, quick.clocks) == (slow.outputs, slow.fault, 150)
-    assert np.array_equal(quick.waveform, slow.waveform)
+    assert np.array_equal(
+        *(live.trace(circuit.netlist.parts, range(151)) for live in (quick, slow))
+    )
     assert number(np.array([list(quick.ideal_outputs.values())]))[0] == 150 % 64
 
 

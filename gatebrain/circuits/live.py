@@ -1,7 +1,7 @@
 """One circuit on the bench: set its inputs, clock it, and compare every wire with the ideal."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -10,10 +10,11 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.engines.simulator import IDEAL, Mode, Simulator, truths_of
+from gatebrain.circuits.model.wiring import Wiring
+from gatebrain.circuits.waves.history import History, Snapshot, Stretch
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 
-WAVEFORM_LENGTH = 64
 FEWEST_SKIPPED = 4
 
 
@@ -39,6 +40,19 @@ class Fault(NamedTuple):
 
 Sample = tuple[list[Array], Fault | None]  # our memory and the ideal one, and why they differ
 
+Probe = Callable[[tuple[int, ...]], Simulator]  # makes a simulator that gives those wires
+
+
+def _probe(wiring: Wiring, brain: Brain | None, mode: Mode) -> Probe:
+    return lru_cache(maxsize=1)(partial(Simulator, wiring, brain, mode))
+
+
+def _replay(
+    probes: Sequence[Probe], rows: Array, memories: list[Array], time: int, wires: tuple[int, ...]
+) -> Array:
+    runs = (probe(wires).run(rows, memory, time) for probe, memory in zip(probes, memories))
+    return np.array([bits for bits, _ in runs])
+
 
 class LiveCircuit:
     """It runs the brain's circuit and the ideal one side by side."""
@@ -48,13 +62,14 @@ class LiveCircuit:
     ) -> None:
         self.circuit, wiring = circuit, circuit.wiring
         self.inputs = dict.fromkeys(circuit.inputs, 0) | dict(inputs or {})
-        self.clocks = 0
-        self.waveform: deque[Array] = deque(maxlen=WAVEFORM_LENGTH)  # the ports before each clock
+        self.clocks, self.history = 0, History(wiring)
+        self.changes = 0  # goes up whenever a wire may have changed
         self.fault: Fault | None = None
         self._stored_fault: Fault | None = None  # the one that first spoiled the memory
         self._built_from: object = None
         self._ideal = Simulator(wiring, None, Mode(), range(wiring.wires))
         self._ideal_runner = Simulator(wiring, None, Mode(), wiring.outputs)
+        self._ideal_probe = _probe(wiring, None, Mode())
         self._memories = [self._ideal.first_memory()] * 2
         self.use(brain, mode)
 
@@ -65,6 +80,7 @@ class LiveCircuit:
         if built_from != self._built_from:
             self._simulator = Simulator(wiring, brain, mode, range(wiring.wires))
             self._runner = Simulator(wiring, brain, mode, wiring.outputs)
+            self._probe = _probe(wiring, brain, mode)
             self._built_from = built_from
             self._take_new_gates()
 
@@ -75,7 +91,7 @@ class LiveCircuit:
     def restart(self) -> None:
         """Go back to before the first clock."""
         self.clocks, self._stored_fault = 0, None
-        self.waveform.clear()
+        self.history = History(self.circuit.wiring)
         self._memories = [self._ideal.first_memory()] * 2
         self._settle()
 
@@ -89,6 +105,7 @@ class LiveCircuit:
 
     def clock(self, sampled: Sample | None = None) -> None:
         outputs = self.circuit.wiring.outputs
+        self.history.add(Snapshot(self.values, self.ideal_values))
         self._record(self.values[None, outputs] > 0.5, self.ideal_values[None, outputs])
         self._memories, self._stored_fault = sampled or self.sample()
         self._settle()
@@ -118,6 +135,11 @@ class LiveCircuit:
         goes_wrong = (memory != ideal_memory).any() or (not self.clocks and (got != ideal).any())
         if goes_wrong and not self._stored_fault:
             return False
+        probes = self._probe, self._ideal_probe
+        replay = partial(_replay, probes, rows, self._memories, self.clocks)
+        ports = [*range(2, 2 + rows.shape[1]), *self.circuit.wiring.outputs]
+        trace = np.array([np.hstack([rows, got]), np.hstack([rows, ideal])])
+        self.history.add(Stretch(ports, trace, replay))
         self._record(got, ideal)
         self._memories = [memory, ideal_memory]
         self._settle()
@@ -125,15 +147,13 @@ class LiveCircuit:
 
     def _record(self, got: Array, ideal: Array) -> None:
         """Take note of the outputs before each of some clocks."""
-        latest = got[-WAVEFORM_LENGTH:]
-        self.waveform.extend(np.hstack([self._rows(len(latest)), latest]))
         self.clocks += len(got)
 
     def _rows(self, count: int) -> Array:
         return np.tile(np.array(list(self.inputs.values()), np.uint8), (count, 1))
 
     def _settle(self) -> None:
-        row = self._rows(1)
+        row, self.changes = self._rows(1), self.changes + 1
         simulators = zip((self._simulator, self._ideal), self._memories)
         self._moments = [
             simulator.settle(row, memory, self.clocks) for simulator, memory in simulators
@@ -192,8 +212,17 @@ class LiveCircuit:
         )
         return got, ideal
 
-    def port_bits(self) -> Array:
-        return np.array([*self.inputs.values(), *self.outputs.values()])
+    def trace(self, nets: Iterable[str], clocks: range) -> Array:
+        """(2, clocks, nets) of bits, on the brain's gates and then on ideal ones.
+
+        The clocks lie between `history.first` and now. A past one is as it was when it ended.
+        """
+        wires = np.array([self.circuit.wiring.wire_of[net] for net in nets], int)
+        trace = self.history.trace(wires, clocks)
+        if self.clocks not in clocks:
+            return trace
+        now = Snapshot(self.values[wires], self.ideal_values[wires]).trace(np.arange(len(wires)))
+        return np.concatenate([trace, now], axis=1)
 
     @property
     def outputs(self) -> dict[str, int]:

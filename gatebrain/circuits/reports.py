@@ -1,4 +1,4 @@
-"""A circuit's state in words: its outputs beside the ideal ones, its checks, its waveform.
+"""A circuit's state in words: its outputs beside the ideal ones, and its checks.
 
 Two questions are kept apart: whether the design does what is wanted when its gates are ideal, and
 whether the brain agrees with ideal gates. Only a table can answer the first.
@@ -13,15 +13,13 @@ from gatebrain.circuits.checking import Check
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.margins import Tolerance
-from gatebrain.circuits.model.ports import MAX_BUS, Groups, numbers
+from gatebrain.circuits.model.ports import MAX_BUS, numbers
 from gatebrain.errors import counted, shortened
-from gatebrain.ui.canvas import Canvas
 from gatebrain.ui.palette import Palette, ink
 
 if TYPE_CHECKING:
     from gatebrain.circuits.against import Verdict, WrongRow
 
-MOST_WAVES = 10
 NOT_THE_DESIGN = "Whether the design itself is right is not tested: that takes a table of answers."
 
 
@@ -164,31 +162,3 @@ def net_line(live: LiveCircuit, net: str, palette: Palette) -> Text:
         (made, ink(palette.muted)),
         ("  first at fault" if live.fault and live.fault.net == net else "", ink(palette.bad)),
     )
-
-
-def waveform_rows(circuit: Circuit) -> Groups:
-    """A row for each port or, if that is too many, for each bus."""
-    ports = (*circuit.inputs, *circuit.outputs)
-    if len(ports) <= MOST_WAVES:
-        return {net: (net,) for net in ports}
-    return circuit.input_groups | circuit.output_groups
-
-
-def waveform(live: LiveCircuit, width: int, height: int, palette: Palette) -> Canvas:
-    """The ports over the latest clocks, with now on the right. A bus is shown as a number."""
-    ports, rows = (*live.circuit.inputs, *live.circuit.outputs), waveform_rows(live.circuit)
-    rows = dict(list(rows.items())[:height])
-    canvas, left = Canvas(width, height), min(max(map(len, rows)), 8) + 1
-    recent = [*live.waveform, live.port_bits()][-max(1, (width - left) // 3) :]
-    moments = [numbers(rows, dict(zip(ports, bits))) for bits in recent]
-    step = max(3, 1 + len(str(max(max(moment.values()) for moment in moments))))
-    moments = moments[-max(1, (width - left) // step) :]
-    for column, moment in enumerate(moments):
-        clock, x = live.clocks + 1 - len(moments) + column, left + step * column
-        canvas.write(x, 0, str(clock % 10 ** (step - 1)), ink(palette.muted))
-        for y, (name, value) in enumerate(moment.items(), 1):
-            text = str(value) if rows[name][1:] else "▁▇"[value] * step
-            canvas.write(x, y, text, ink(palette.high if value else palette.muted))
-    for y, name in enumerate(rows, 1):
-        canvas.write(0, y, shortened(name, 8), ink(palette.text))
-    return canvas

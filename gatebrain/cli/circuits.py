@@ -1,14 +1,17 @@
 """circuit."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from gatebrain import files
 from gatebrain.cli.common import (
     FAILED,
     brain_options,
     console,
+    force_option,
     get_brain,
     given,
     json_option,
@@ -25,9 +28,19 @@ if TYPE_CHECKING:
     from gatebrain.circuits.circuit import Circuit
     from gatebrain.circuits.engines.simulator import Mode
     from gatebrain.circuits.expected import Expected
+    from gatebrain.circuits.waves.signals import Signal
 
+WAVES_EXAMPLE = "circuit counter --set EN=1 --clocks 20 --vcd counter.vcd"
 MOST_CLOCKS = 10**9
 PROGRAM_CLOCKS = 10_000  # for a program that is given no --clocks, and does not halt
+
+
+class Waves(NamedTuple):
+    """The waveform that is wanted of a run."""
+
+    signals: list["Signal"]
+    path: Path | None  # of a VCD file
+    overwrite: bool
 
 
 @click.command()
@@ -43,6 +56,11 @@ PROGRAM_CLOCKS = 10_000  # for a program that is given no --clocks, and does not
 @click.option(
     "--clocks", type=click.IntRange(0, MOST_CLOCKS), metavar="N", help="Clock it N times."
 )
+@click.option(
+    "--watch", "wires", multiple=True, metavar="WIRE", help="Add a wire to the waveform; repeats."
+)
+@click.option("--vcd", metavar="FILE", help="Write the waveform, for a viewer such as GTKWave.")
+@force_option
 @click.option("--check", "checking", is_flag=True, help="Compare the brain with ideal gates.")
 @click.option(
     "--against",
@@ -67,6 +85,9 @@ def circuit(
     settings: tuple[str, ...],
     buses: tuple[str, ...],
     clocks: int | None,
+    wires: tuple[str, ...],
+    vcd: str | None,
+    force: bool,
     checking: bool,
     tables: tuple[str, ...],
     analog: bool,
@@ -86,6 +107,9 @@ def circuit(
     if len(tables) > 1:
         raise GatebrainError("Give --against only once: one command tests with one table.")
     against = tables[0] if tables else None
+    wants_waves = bool(wires) or vcd is not None
+    if wants_waves and (not names or checking or tables):
+        raise GatebrainError(f"A waveform is of one circuit's run, as in: {WAVES_EXAMPLE}")
     if not names and (tables or checking):
         raise GatebrainError("Name the circuit to test, as in: circuit Mux.hdl --against Mux.cmp")
     if not names:
@@ -100,6 +124,7 @@ def circuit(
         raise GatebrainError(f"--{next(iter(choices))} is for the table after --against.")
     found = open_circuit(names, top)
     found.name_buses(dict(parse_bus(text, found.inputs + found.outputs) for text in buses))
+    waves = _waves(found, wires, vcd, force, clocks)
     expected = None
     if against is not None:
         from gatebrain.circuits.expected import read_expected
@@ -119,8 +144,8 @@ def circuit(
         sys.exit(0 if _check(found, brain, mode, as_json) else FAILED)
     if expected:
         sys.exit(0 if _against(found, brain, mode, expected, as_json) else FAILED)
-    if settings or clocks or not found.inputs:
-        sys.exit(0 if _run(found, brain, mode, settings, clocks, as_json) else FAILED)
+    if settings or clocks or wants_waves or not found.inputs:
+        sys.exit(0 if _run(found, brain, mode, settings, clocks, waves, as_json) else FAILED)
     if as_json:
         ports = {"inputs": found.inputs, "outputs": found.outputs}
         say_json({"circuit": found.name, **ports, "gates": found.gates, "depth": found.depth})
@@ -132,6 +157,20 @@ def circuit(
             f"Outputs: {', '.join(found.output_groups)}",
             f"Run it with --set {example}, test it --against a table, or --check the brain.",
         )
+
+
+def _waves(
+    circuit: "Circuit", wires: tuple[str, ...], vcd: str | None, force: bool, clocks: int | None
+) -> Waves:
+    from gatebrain.circuits.computer.machine import Computer
+    from gatebrain.circuits.waves.signals import pick_named, signals_of
+
+    if (wires or vcd is not None) and clocks is None and not isinstance(circuit, Computer):
+        raise GatebrainError(f"A waveform needs --clocks, as in: {WAVES_EXAMPLE}")
+    path = None if vcd is None else files.destination(vcd, ".vcd")
+    if path:
+        files.check_writable(path, force)
+    return Waves(signals_of(circuit, [pick_named(circuit, wire) for wire in wires]), path, force)
 
 
 def _check(circuit: "Circuit", brain: "Brain", mode: "Mode", as_json: bool) -> bool:
@@ -171,12 +210,15 @@ def _run(
     mode: "Mode",
     settings: tuple[str, ...],
     clocks: int | None,
+    waves: Waves,
     as_json: bool,
 ) -> bool:
     from gatebrain.circuits.computer.machine import LiveComputer, bring_to_life
     from gatebrain.circuits.computer.picture import computer_lines
     from gatebrain.circuits.model.ports import numbers, parse_settings
-    from gatebrain.circuits.reports import diagnosis, output_lines, waveform, waveform_rows
+    from gatebrain.circuits.reports import diagnosis, output_lines
+    from gatebrain.circuits.waves.drawing import Waveform
+    from gatebrain.circuits.waves.signals import port_signals
     from gatebrain.ui.palette import TERMINAL
 
     bits = parse_settings(settings, circuit.input_groups)
@@ -191,7 +233,18 @@ def _run(
     if clocks is None and isinstance(live, LiveComputer):
         clocks = live.circuit.clocks_to_halt(PROGRAM_CLOCKS)
     with progress(clocks or 0) as report:
-        live.run(clocks or 0, lambda done: report(lambda: (done, f"{done:,} clocks")))
+
+        def tell(done: int) -> None:
+            report(lambda: (done, f"{done:,} clocks"))
+
+        if waves.path:
+            from gatebrain.circuits.waves.vcd_file import run_into_vcd
+
+            run_into_vcd(live, waves.signals, clocks or 0, waves.path, waves.overwrite, tell)
+        else:
+            live.run(clocks or 0, tell)
+    if waves.path:
+        note(f"Wrote {waves.path.resolve()}")
     if as_json:
         buses = {name: nets for name, nets in circuit.output_groups.items() if nets != (name,)}
         printed = {}
@@ -207,13 +260,15 @@ def _run(
                 **printed,
             }
         )
-    elif isinstance(live, LiveComputer):
-        console().print(*computer_lines(live, TERMINAL), sep="\n", soft_wrap=True)
     else:
-        out = console()
-        if clocks:
-            out.print(waveform(live, out.width, 1 + len(waveform_rows(circuit)), TERMINAL))
-        out.print(*output_lines(live, TERMINAL), sep="\n", soft_wrap=True)
+        out, is_computer = console(), isinstance(live, LiveComputer)
+        if waves.signals != port_signals(circuit) or (clocks and not is_computer):
+            out.print(Waveform(live, waves.signals, out.width, live.clocks).picture(TERMINAL))
+        if isinstance(live, LiveComputer):
+            lines = computer_lines(live, TERMINAL)
+        else:
+            lines = output_lines(live, TERMINAL)
+        out.print(*lines, sep="\n", soft_wrap=True)
     if not live.is_right:
         (note if as_json else say)(diagnosis(live))
     return live.is_right

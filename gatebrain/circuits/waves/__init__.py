@@ -1,0 +1,1 @@
+"""Waveforms: what a circuit's wires did at each clock, as a picture or as a file."""
