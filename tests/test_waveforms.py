@@ -118,13 +118,13 @@ async def test_watching_and_scrolling_in_the_app():
         await user.type("next1", "next1 ╱▔▔▔▔▔▔▔╲▁▁▁▁▁▁▁╱")
         await user.click("◂ earlier", "Clocks 0 to 17 of 30")
         await user.click("later ▸", "Clocks 13 to 30")
-        await user.press("left left k", "Clocks 11 to 28 of 31")
+        await user.press("shift+tab left left k", "Clocks 11 to 28 of 31")
         await user.press("home", "Clocks 0 to 17")
         await user.press("end k", "Clocks 15 to 32")
         for wire in ("next0", "next2", "next3"):
             await user.press("b")
             await user.type(wire)
-        await user.click("▾ 2 more", "▴ 2 more", "╳15═╳0══")
+        await user.click("▾ down", "rows 3 to 6 of 6", "╳15═╳0══")
 
 
 def test_a_vcd_file_has_every_clock(run):

@@ -21,6 +21,7 @@ CLOCKS_A_NOTCH = 3  # of the mouse's wheel
 class WaveformPanel(Picture):
     """The clock, any watched wires and the ports, up to the latest clock unless scrolled back."""
 
+    FOCUS_ON_CLICK = False  # the arrows stay with the picture
     BINDINGS = [
         Binding("left", "move(-1)", "Earlier, later", key_display="←→"),
         Binding("right", "move(1)", show=False),
@@ -92,22 +93,21 @@ class WaveformPanel(Picture):
         if clocks[0] == live.history.first > 0:
             title += " (the oldest kept)"
         if any(WRONG in line for line in canvas.characters):
-            title += f" · {WRONG} differs from ideal gates"
-        can_scroll = len(clocks) <= live.clocks or len(rows) < count
-        buttons = {
-            "◂ earlier": "turn(-1)" * (clocks[0] > live.history.first),
-            "later ▸": "turn(1)" * (clocks[-1] < live.clocks),
-            f"▴ {rows.start} more": f"rows({-len(rows)})" * (rows.start > 0),
-            f"▾ {count - rows.stop} more": f"rows({len(rows)})" * (rows.stop < count),
-            "tab to scroll": "take_focus" * (can_scroll and not self.has_focus),
-            "b watch a wire": "screen.watch",
-        }
+            title += f" · {WRONG} not as ideal gates"
+        # Each word keeps its place as the panel scrolls, so that it can be clicked again.
+        buttons = {"b watch a wire": "screen.watch"}
+        if len(clocks) <= live.clocks:
+            buttons = {"◂ earlier": "turn(-1)", "later ▸": "turn(1)"} | buttons
+        if len(rows) < count:
+            title += f" · rows {rows.start + 1} to {rows.stop} of {count}"
+            buttons = {"▴ up": f"rows({-len(rows)})", "▾ down": f"rows({len(rows)})"} | buttons
+        if len(buttons) > 1:
+            buttons = {"tab here to scroll": "take_focus"} | buttons
         if (title, buttons) != self._frame:
             self._frame, self.border_title = (title, buttons), Content(title)
             self.border_subtitle = Content(" · ").join(
                 Content.styled(text, Style.from_meta({"@click": action}))
                 for text, action in buttons.items()
-                if action
             )
 
     # Scrolling
@@ -139,10 +139,6 @@ class WaveformPanel(Picture):
 
     def action_take_focus(self) -> None:
         self.focus()
-
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        self.redraw()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self.action_move(-CLOCKS_A_NOTCH)
