@@ -138,6 +138,12 @@ def test_what_is_never_compared_is_not_counted_as_matched(run):
     assert "only partly tested" in text and "Never compared: C." in text and "passes" not in text
 
 
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!", "#NAME?"])
+def test_a_spreadsheets_error_is_not_dropped_as_a_comment(run, error):
+    write(X_hdl=XOR, t_csv=f"a,b,out\n{error},0,1\n1,1,0")
+    assert "line 2" in run("circuit", "X.hdl", "--against", "t.csv", status=2).stderr
+
+
 def test_no_table_that_is_named_is_dropped(run):
     assert "only once" in run("circuit", "y=a^b", *("--against", "xor") * 2, status=2).stderr
     assert "Name the circuit" in run("circuit", "--against", "xor", status=2).stderr

@@ -18,6 +18,8 @@ from gatebrain.tables.table import Array, check_size, fold
 
 ANY = -1  # in place of a bit that does not matter
 MOST_CLOCKS_SKIPPED = 10_000
+# A row that begins with a spreadsheet's error, such as #N/A or #DIV/0!, is no comment.
+_COMMENT = re.compile(r"(?m)^[ \t]*(#(?!(N/A|[A-Z/0]+[!?])?[,;\t])|%|//).*")
 Nets = tuple[str, ...]
 Rows = list[tuple[int, list[str]]]  # each with its line
 
@@ -182,7 +184,7 @@ def _named_rows(pins: Pins, path: Path, is_cmp: bool) -> Rows:
             rows[n:] for rows in sheets for n in range(len(rows[:20])) if is_header(rows[n][1])
         ]
         return starts[0] if len(starts) == 1 else []
-    text = re.sub(r"(?m)^[ \t]*(#(?![,;\t])|%|//).*", "", opening.read_text(path))
+    text = _COMMENT.sub("", opening.read_text(path))
     if re.search(r"(?m)^\.[io] |\[\d+(\.\.|:)\d+\]", text):  # a PLA, or Logisim's vectors
         return []
     rows = rows_under(is_header, text, str(path), ",;\t| ")
