@@ -21,7 +21,7 @@ SPACED_INPUTS = 6  # the first few are as far apart as a gate's pins
 
 
 class Layout:
-    """The symbols with their places, and for each wire the ways that it leaves each of its cells."""
+    """The symbols with their places, and the ways that each wire leaves each of its cells."""
 
     def __init__(self, symbols: list[Symbol]) -> None:
         self.symbols = {symbol.spot: symbol for symbol in symbols}
@@ -126,6 +126,8 @@ class Layout:
         taken = 0
         for passed in columns:
             taken |= self._taken[passed]
+        for row, other in self._lanes[columns[0] - 1].items():
+            taken |= (other != wire) << row  # it would seem to be that wire, going on
         free = [y for y in range(max(taken.bit_length(), near) + 1) if not taken >> y & 1]
         row = min(free, key=lambda y: abs(y - near))
         for passed in columns:
@@ -173,11 +175,18 @@ class Layout:
         sinks: dict[int, tuple[Wire, int]],
         least: int,
     ) -> int:
-        """Route the channel that starts at `x`, and return its end. Sinks lie some cells past it."""
+        """Route the channel that starts at `x`, and return its end. Sinks may lie past that."""
         trunks, tracks = route(
             *({row: wire for row, (wire, _) in side.items()} for side in (sources, sinks))
         )
-        width = max(least, tracks + 1)
+        # A crossing hard against a pin would look like a junction.
+        pins = [row for row, (_, reached) in sources.items() if reached == x]
+        gap = any(
+            trunk.track == 0 and trunk.span[0] < row < trunk.span[1] and row not in trunk.left
+            for trunk in trunks
+            for row in pins
+        )
+        width = max(least, gap + tracks + 1)
         end = x + width
         xs = range(x + (tracks + 1 < width), end, 2 if 2 * tracks < width else 1)  # of the tracks
         for trunk in trunks:

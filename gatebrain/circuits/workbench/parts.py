@@ -93,7 +93,7 @@ class SchematicPanel(Picture):
         elif bench.inside:
             facts = counted(bench.view.chip.gates, "gate")
         else:
-            facts = f"{counted(circuit.gates, 'gate')}, {circuit.depth} deep"
+            facts = f"{counted(circuit.gates, 'gate')}, {circuit.depth} deep" * bool(circuit.gates)
         self.caption(printable(title), facts)
 
     # Scrolling

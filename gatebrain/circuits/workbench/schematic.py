@@ -93,7 +93,7 @@ class Schematic:
             self.canvas.write(symbol.x - len(lead.note), symbol.y + row, lead.note, style)
 
     def _name_wire(self, wire: Wire, name: str) -> None:
-        """On a straight stretch of the wire or else just above one, wherever there is first room."""
+        """On a straight stretch of the wire or else beside its pin, if there is room."""
         characters, length = self.canvas.characters, cell_len(name)
         cells = self.layout.cells.get(wire, {})
         level = {c for c, ways in cells.items() if ways == LEFT | RIGHT}

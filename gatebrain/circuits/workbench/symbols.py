@@ -147,7 +147,7 @@ class _Feeders:
                 start = end
 
     def _goes_on(self, nets: list[str], start: int, end: int) -> bool:
-        """Whether bit `end` belongs with those since `start`: as the next bit, or the same again."""
+        """Whether bit `end` goes with those since `start`: as the next, or the same again."""
         last, this = self.drivers.get(nets[end - 1]), self.drivers.get(nets[end])
         if last is None or this is None:
             are_open = {self.view.constant(net) is None for net in nets[end - 1 : end + 1]}
