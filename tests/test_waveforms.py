@@ -52,9 +52,9 @@ def changes_in(path):
 def test_edges_and_numbers(brain):
     assert drawn(counter(brain, 4), "Q[1]") == [
         "      0   1   2   3   4",
-        "clock ▁▁▁▁╱▔╲▁╱▔╲▁╱▔╲▁╱▔╲▁",
-        "Q[1]  ▁▁▁▁▁▁▁▁╱▔▔▔▔▔▔▔╲▁▁▁",
-        "EN    ▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔▔",
+        "clock ▁▁▁▁┏━┓▁┏━┓▁┏━┓▁┏━┓▁",
+        "Q[1]  ▁▁▁▁▁▁▁▁┏━━━━━━━┓▁▁▁",
+        "EN    ━━━━━━━━━━━━━━━━━━━━",
         "Q     ═0══╳1══╳2══╳3══╳4══",
     ]
 
@@ -115,7 +115,7 @@ async def test_watching_and_scrolling_in_the_app():
         await user.train()
         await user.press(" ".join("k" * 30), "Clocks 13 to 30", "╳15═╳0══")
         await user.click("b watch a wire", "Watch which wire")
-        await user.type("next1", "next1 ╱▔▔▔▔▔▔▔╲▁▁▁▁▁▁▁╱")
+        await user.type("next1", "next1 ┏━━━━━━━┓▁▁▁▁▁▁▁┏")
         await user.click("◂ earlier", "Clocks 0 to 17 of 30")
         await user.click("later ▸", "Clocks 13 to 30")
         await user.press("shift+tab left left k", "Clocks 11 to 28 of 31")

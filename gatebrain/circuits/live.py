@@ -138,8 +138,7 @@ class LiveCircuit:
         probes = self._probe, self._ideal_probe
         replay = partial(_replay, probes, rows, self._memories, self.clocks)
         ports = [*range(2, 2 + rows.shape[1]), *self.circuit.wiring.outputs]
-        trace = np.array([np.hstack([rows, got]), np.hstack([rows, ideal])])
-        self.history.add(Stretch(ports, trace, replay))
+        self.history.add(Stretch(ports, rows, (got, ideal), replay))
         self._record(got, ideal)
         self._memories = [memory, ideal_memory]
         self._settle()

@@ -12,7 +12,8 @@ from gatebrain.ui.palette import Palette, ink
 
 NARROWEST_COLUMN = 4
 LONGEST_NAME, LONGEST_NUMBER = 16, 20
-LEVELS, EDGES, CHANGE, WRONG = "▁▔", "╲╱", "╳", "✗"
+LEVELS, EDGES = "▁━", "┓┏"  # half a line high, so that a 1 does not touch the 0 above it
+CHANGE, WRONG = "╳", "✗"
 
 
 class Waveform:

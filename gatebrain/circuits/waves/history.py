@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -34,10 +35,18 @@ class Stretch:
     """
 
     def __init__(
-        self, ports: Sequence[int], trace: Array, replay: Callable[[tuple[int, ...]], Array]
+        self,
+        ports: Sequence[int],
+        rows: Array,
+        outputs: tuple[Array, Array],
+        replay: Callable[[tuple[int, ...]], Array],
     ) -> None:
-        self.clocks: int = trace.shape[1]
-        self._wires, self._trace, self._replay = list(ports), trace, replay
+        self.clocks = len(rows)
+        self._wires, self._rows, self._outputs, self._replay = list(ports), rows, outputs, replay
+
+    @cached_property
+    def _trace(self) -> Array:
+        return np.array([np.hstack([self._rows, outputs]) for outputs in self._outputs])
 
     def trace(self, wires: Array) -> Array:
         if missing := tuple(sorted(set(wires.tolist()) - set(self._wires))):
