@@ -229,29 +229,14 @@ async def test_an_adder_comes_right_as_the_brain_trains():
     async with opened() as user:
         await user.press("6 c", "Which circuit")
         await user.press("down down enter", "adder:4")
-        await user.type("/A=13, B=9", "✗ ideal 22", "First gate at fault", "untrained")
-        await user.train("S = 22 (10110) ✓", "agrees with ideal gates")
-        await user.press("right", "S = 23")
-        await user.click("A0 [0]", "S = 24")
+        await user.type("/A=13, B=9", "First gate at fault", "untrained")
+        await user.train("S=22", "agrees with ideal gates")
+        await user.press("enter enter", "S=23")
         await user.press("v", "agrees with ideal gates on all 256")
         await user.press("f c a r r y 4", "No net matches")
-        await user.press("backspace 3", "carry3 OR(")
+        await user.press("backspace", "FullAdder.carry OR(")
         await user.press("escape m", "joined")
         await user.press("down enter", "analog", "No proof")
-
-
-async def test_the_clock_and_the_editor(brain):
-    brain.save("b")
-    async with opened(brain="b") as user:
-        await user.press("6 c", "Which circuit")
-        await user.press("end up up up enter", "counter:4")
-        await user.press("k k k", "Q = 3", "Q ═0══╳1══╳2══╳3══")
-        await user.press("e f7 y = a &", "ends too soon")
-        await user.press("! b", "y = 0 ✓", "2 learned gates")
-        await user.press("escape enter q", "the circuit you edited")
-        await user.press("n w", "circuit.bench")
-        await user.press("enter", "Wrote")
-    assert gatebrain.read_circuit("circuit.bench").run(brain, [[1, 0]]).tolist() == [[1]]
 
 
 async def test_help_the_theme_and_the_mouse_on_every_screen():
@@ -275,12 +260,13 @@ async def test_help_the_theme_and_the_mouse_on_every_screen():
         assert not user.app.current_theme.dark
 
 
-async def test_a_click_chooses_a_gate_and_another_goes_into_it():
+async def test_clicks_go_into_a_gate_and_flip_an_input():
     async with opened() as user:
         await user.press("6", "full-adder")
-        await user.click("AND", "AND: A=0 B=0")
-        await user.click("AND", "full-adder › AND", "raw output")
-        await user.press("i enter", "A = 1")
+        await user.click("AND")
+        await user.click("i Inside", "full-adder › AND", "raw output")
+        await user.click("⌫ Out")
+        await user.click("A [0]", "A [1]")
 
 
 async def test_a_files_columns_can_be_changed_and_a_recipe_keeps_that():

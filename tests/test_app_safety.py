@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pytest
 from driver import opened
-from gatebrain.circuits.workbench.choices import parse_choice
 from textual import events
 
 import gatebrain
+from gatebrain import read_circuit
 from gatebrain.app.main import open_session
 from gatebrain.app.process import keep_unsaved
 from gatebrain.brains.brain import Brain
+from gatebrain.circuits.workbench.loading import Document
+from gatebrain.circuits.workbench.loading import load as load_circuit
 from gatebrain.storage import brain_file
 from gatebrain.ui.session import Session
 from gatebrain.ui.work import Work
@@ -186,8 +188,10 @@ async def test_a_screen_that_is_out_of_sight_can_be_painted_after_its_subject_ha
         load.reread()
         await user.until(lambda: len(load.entries) == 2)
         assert "six gates" in load.list.render_line(3).text and load.chosen
-        circuits._show(parse_choice("counter"))
-        circuits.drawing.redraw()
+        circuits.bench.open(
+            load_circuit(Document(fixed=read_circuit("counter")), circuits.bench.files)
+        )
+        circuits.picture.redraw()
         await user.press("6", "counter:4")
 
 

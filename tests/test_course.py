@@ -45,7 +45,7 @@ PLAY = {
         4: ("left*3", "left*33"),
         5: ("o 0 . 5 enter space", "o 0 . 0 0 5 enter space"),
     },
-    "adder": {2: ("right", "down right"), 4: TRAIN, 6: ("k k", "p + + +"), 7: TRAIN},
+    "adder": {2: ("enter", "down enter"), 4: TRAIN, 6: ("k k", "p + + +"), 7: TRAIN},
 }
 
 

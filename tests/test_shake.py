@@ -12,7 +12,7 @@ from driver import opened
 from textual import events
 
 KEYS = [
-    *"123456789123456789abcdefklmnorstuvwxyqy0?+-=,[].<>ghjzpLiiKEMNPXYZ",
+    *"123456789123456789abcdefklmnorstuvwxyqy0?+-=,[].<>ghjzpLiiKEMNPXYZaaRUW",
     *["enter", "escape", "space", "tab", "up", "down", "left", "right", "slash"] * 4,
     *"shift+tab home end pageup pagedown backspace ctrl+s ctrl+o ctrl+p f1".split(),  # noqa: SIM905
 ]
@@ -32,11 +32,12 @@ SCENES = [
     "1",
     [*"6ccomputer", "enter", "p"],
     ["5", "tab", "tab"],
-    [*"6cChip.hdl", "enter", "i", "enter"],
+    [*"6cChip.hdl", "enter", "right", "i", "enter"],
+    [*"6n", "enter", *"Wadder", "enter", *"aFull", "enter"],
     ["8", "enter"],
     "9p",
     "7",
-    [*"6ccomputer", "enter", "i", "enter", "enter"],
+    [*"6ccomputer", "enter", "i", "i", "i"],
     "2",
 ]
 
@@ -71,7 +72,11 @@ async def test_no_sequence_of_events_crashes_the_app(seed, monkeypatch, brain):
             else:
                 key = rng.choice(KEYS)
                 # A / typed into a box could start a path outside the test's own folder.
-                if key != "slash" or not hasattr(app.focused, "cursor_position"):
+                prompt = getattr(app.screen, "prompt", None)
+                is_typed = hasattr(app.focused, "cursor_position") or (
+                    prompt and prompt.conversation
+                )
+                if key != "slash" or not is_typed:
                     app.simulate_key(key)
             if rng.random() < 0.7:  # otherwise the next event arrives before this one is handled
                 await user.pilot.pause(0)

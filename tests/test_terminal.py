@@ -49,7 +49,7 @@ def test_train_save_and_quit(brain):
     )  # typed ahead, in one burst
     terminal.press("6", "full-adder")
     terminal.press("c", "Which circuit")
-    terminal.press("multiplier:3\r", "multiplier:3 · digital")  # the list had the cursor
+    terminal.press("multiplier:3\r", "─ multiplier:3")  # the list had the cursor
     terminal.press("3", "Save this brain as")
     terminal.press("real\r", "real · 5-10-1")
     terminal.app.send("q")
