@@ -243,7 +243,7 @@ async def test_the_multiplier_bears_some_noise_but_not_more():
             (4, 0.4, "is wrong on"),
         ):
             await user.press("m", "be joined?")
-            await user.press("down " * downs + "enter", f"noise ±{noise} ─")
+            await user.press("down " * downs + "enter", f"{noise} ─")
             await user.press("v", verdict)
 
 

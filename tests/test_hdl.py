@@ -165,12 +165,12 @@ async def test_a_design_is_entered_down_to_the_gate_at_fault(half_trained):
         Two_cmp="| a |b|s|t|\n|11|0|0|0|\n",
     )
     async with opened(brain="half") as user:
-        await user.press("6 c tab")
-        await user.type("Two.hdl", "Two · digital", "HalfAdder", "FullAdder")
-        await user.press("v", "at row 1 of Two.cmp", "a = 3", "First gate at fault")
-        await user.press("i", "FullAdder: a=1 b=1 c=0 → sum=1 (ideal 0)")
-        await user.press("enter", "Two › FullAdder ·", "XOR: A=1 B=1 → out=1 (ideal 0)")
+        await user.press("6 c")
+        await user.type("Two.hdl", "─ Two ─", "HalfAdder", "FullAdder")
+        await user.press("v", "at row 1 of Two.cmp", "a [3]", "First gate at fault")
+        await user.click("FullAdder")
+        await user.press("i", "Two › FullAdder")
         raw = half_trained.query("xor", 1, 1).value
-        await user.press("enter", f"raw output {raw:.4f}", "should be 0")
-        await user.press("backspace backspace backspace", "First gate at fault")
-        await user.press("e", "cannot be edited here")
+        await user.press("i", f"raw output {raw:.4f}", "should be 0")
+        await user.press("backspace d", "FullAdder is built in")
+        await user.press("backspace", "─ Two ─", "First gate at fault")

@@ -35,7 +35,7 @@ async def test_an_adder_is_built_from_parts_of_ones_own_and_reopened():
         await say(user, FULL_ADDER, "design 8/8", "brain 13/24 untrained", "5 gates, 3 deep")
         await say(user, "nFour,Wadder,aFull,A0,B0,f,S0,,aFull,A1,B1,1.C,S1,,")
         await say(user, "aFull,A2,B2,2.C,S2,,aFull,A3,B3,3.C,S3,S,,", "design 256/256")
-        assert "".join(user.lines[2:]).count("Full") == 4
+        assert "".join(user.lines).count("╭Full") == 4
         await say(user, "q", "Full.hdl", "Four.hdl")
         await say(user, "nw,", "Saved")
     rows = np.array(list(product((0, 1), repeat=8)))

@@ -1,6 +1,6 @@
 """The app: it holds the session, and carries out what the screens and the shared keys ask for."""
 
-from asyncio import to_thread
+from asyncio import sleep, to_thread
 from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from textual.widget import AwaitMount
 from gatebrain.api import resolve
 from gatebrain.errors import counted
 from gatebrain.recipe import MAX_SEED
-from gatebrain.ui.background import note_key
+from gatebrain.ui.background import TURNS, note_key
 from gatebrain.ui.flows import complain, confirm, flow, tell
 from gatebrain.ui.keys import is_typing
 from gatebrain.ui.page import Go, Open, Page, Restart
@@ -126,6 +126,8 @@ class Gatebrain(App[None]):
                     return
                 bound = page.active_bindings.get(event.key)
                 if bound and await self.run_action(bound.binding.action, bound.node):
+                    for _ in range(TURNS):  # for a dialog to open, since the next key is for it
+                        await sleep(0)
                     return
         await super().on_event(event)
 

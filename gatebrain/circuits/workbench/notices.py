@@ -15,7 +15,7 @@ def without_folder(text: str, bench: Workbench) -> str:
     return text.replace(str(bench.folder / "x")[:-1], "")
 
 
-def notice(bench: Workbench, palette: Palette) -> Text:
+def notice(bench: Workbench, palette: Palette, is_guided: bool) -> Text:
     """The one thing that most needs saying: a fault, the next step, or how the brain does."""
     live, view = bench.live, bench.view
     if bench.loaded.problem:
@@ -39,7 +39,8 @@ def notice(bench: Workbench, palette: Palette) -> Text:
     text.append(reports.diagnosis(live), ink(palette.muted if live.is_right else palette.bad))
     if not bench.gates.learned:
         state = bench.gates.state.split()[0]
-        text.append(f" The brain is {state}: space trains it.", ink(palette.unsure))
+        hint = "" if is_guided else ": space trains it"
+        text.append(f" The brain is {state}{hint}.", ink(palette.unsure))
     return text
 
 

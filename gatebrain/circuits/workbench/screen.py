@@ -221,7 +221,7 @@ class CircuitsPage(Page):
         bench, palette = self.bench, self.palette
         if self.problem:
             return Text(notices.without_folder(self.problem, bench), ink(palette.bad))
-        text = notices.notice(bench, palette)
+        text = notices.notice(bench, palette, self.scene is not None)
         if not self.brain.knows_gates:
             source = f"the six-gate brain of seed {bench.gates.recipe.seed}"
             lent = (
