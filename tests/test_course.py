@@ -60,7 +60,7 @@ async def press(user, keys):
 
 
 def is_quiet(app):
-    flows = [w for w in app.workers if w.is_running and w.group != "training"]
+    flows = [w for w in app.workers if w.is_running and w.group not in ("training", "clock")]
     is_waiting = len(app.screen_stack) > 1 or not flows
     return is_waiting and not app.session.is_training and not app.player.has_work
 

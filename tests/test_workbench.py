@@ -25,7 +25,7 @@ async def say(user, keys, *expected):
 
 @pytest.fixture(autouse=True)
 def quick_looks(monkeypatch):
-    monkeypatch.setattr("gatebrain.circuits.workbench.screen.SECONDS_BETWEEN_LOOKS", 0.02)
+    monkeypatch.setattr("gatebrain.circuits.workbench.panels.SECONDS_BETWEEN_LOOKS", 0.02)
 
 
 async def test_an_adder_is_built_from_parts_of_ones_own_and_reopened():

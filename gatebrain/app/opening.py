@@ -50,7 +50,7 @@ def put_on_workbench(path: Path, session: "Session") -> None:
     from gatebrain.circuits.workbench.design_files import note_recent
     from gatebrain.circuits.workbench.loading import Document, load
     from gatebrain.circuits.workbench.saving import drafts_of
-    from gatebrain.circuits.workbench.screen import workbench_of
+    from gatebrain.circuits.workbench.panels import workbench_of
 
     bench, path = workbench_of(session), path.absolute()
     if files.is_file(path):

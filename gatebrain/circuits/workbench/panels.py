@@ -1,0 +1,282 @@
+"""The workbench's panels: laying them out, and keeping them in step with its state."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal, Vertical
+from textual.widgets import TextArea
+
+from gatebrain.brains.brain import Brain
+from gatebrain.circuits import reports
+from gatebrain.circuits.computer.machine import Computer, LiveComputer
+from gatebrain.circuits.computer.picture import clock_text, computer_picture
+from gatebrain.circuits.margins import wire_tolerance
+from gatebrain.circuits.reading import open_circuit
+from gatebrain.circuits.workbench import notices, saving
+from gatebrain.circuits.workbench.editor import Editor
+from gatebrain.circuits.workbench.loading import Loaded, load
+from gatebrain.circuits.workbench.parts import SchematicPanel
+from gatebrain.circuits.workbench.prompt import PromptLine
+from gatebrain.circuits.workbench.state import Workbench
+from gatebrain.circuits.workbench.ticker import Ticker
+from gatebrain.circuits.workbench.wanted_panel import WantedPanel
+from gatebrain.circuits.workbench.watching import SECONDS_BETWEEN_LOOKS, FileWatcher
+from gatebrain.circuits.workbench.waveform_panel import WaveformPanel
+from gatebrain.errors import GatebrainError, shortened
+from gatebrain.recipe import Recipe
+from gatebrain.tables.gates import six_gates
+from gatebrain.training.run import Run
+from gatebrain.ui.background import SlowValue
+from gatebrain.ui.page import Page
+from gatebrain.ui.palette import ink
+from gatebrain.ui.scene import Scene
+from gatebrain.ui.session import Session
+from gatebrain.ui.widgets.bars import Standing
+from gatebrain.ui.widgets.field import CommandField
+from gatebrain.ui.widgets.picture import Picture
+from gatebrain.ui.widgets.rows import Rows
+
+
+def workbench_of(session: Session) -> Workbench:
+    """Until a brain with gates has been seen, it borrows those of the default recipe."""
+    if session.workbench is None:
+        brain = session.brain
+        gates = brain if brain.knows_gates else Run(six_gates(), Recipe()).finish()
+        session.workbench = Workbench(open_circuit("full-adder"), gates)
+    bench: Workbench = session.workbench
+    return bench
+
+
+class WorkbenchPanels(Page):
+    """The picture, with what is wanted beside it or below, and a line for questions."""
+
+    HEADING = "Circuits"
+    AUTO_FOCUS = "#schematic"
+    CSS = """
+    #bench { layout: horizontal; }
+    #editor, #nets, #waveform, #computer, #search { display: none; }
+    #editor { width: 38; border: round $primary; background: $background; }
+    WorkbenchPanels.-wide #editor { width: 56; }
+    WorkbenchPanels.computer.-narrow #editor { width: 29; }
+    WorkbenchPanels.editing #editor, WorkbenchPanels.clocked #waveform { display: block; }
+    WorkbenchPanels.computer #computer, WorkbenchPanels.listing #nets { display: block; }
+    WorkbenchPanels.listing #search { display: block; }
+    WorkbenchPanels.computer #schematic, WorkbenchPanels.listing #schematic { display: none; }
+    WorkbenchPanels.computer #waveform, WorkbenchPanels.listing #computer { display: none; }
+    WorkbenchPanels.stacked #bench { layout: vertical; }
+    WorkbenchPanels.stacked #wanted { height: 5; }
+    WorkbenchPanels.stacked.-tall #wanted { height: 11; }
+    WorkbenchPanels #waveform { max-height: 7; }
+    WorkbenchPanels.-tall #waveform { max-height: 14; }
+    WorkbenchPanels #notice { min-height: 2; }
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.bench = bench = workbench_of(session)
+        self.problem = ""  # why the last key did nothing
+        self.is_in_computer = False  # its parts are on show, and not its program
+        self.ticker, self.watcher = Ticker(bench), FileWatcher(bench)
+        self.proof: SlowValue[str] = SlowValue(self, self.redraw)
+        self.typed: SlowValue[Loaded] = SlowValue(self, self._take_typed, rest=0.02)
+        self.picture = SchematicPanel(bench, self.changed)
+        self.wanted = WantedPanel(bench, self.changed)
+        self.waveform = WaveformPanel(bench, self.changed)
+        self.computer = Picture(self._computer, "computer", "Computer")
+        self.nets: list[str] = []
+        self.net_list = Rows(self._net, "nets", "Nets", pointer=False)
+        self.search = CommandField("Part of a net's name, or 'wrong'", "search")
+        self._typed_over: Loaded | None = None  # what was loaded when the last key was typed
+        self.editor, self.prompt = Editor(), PromptLine(self._notice)
+
+    def body(self) -> ComposeResult:
+        with Container(id="bench", classes="fill"):
+            yield Horizontal(self.editor, Vertical(self.computer, self.picture, self.net_list))
+            yield self.wanted
+        yield from (self.waveform, self.prompt, self.search)
+
+    def on_mount(self) -> None:
+        self.set_interval(SECONDS_BETWEEN_LOOKS, self._look_at_files)
+
+    def on_screen_suspend(self) -> None:
+        self.ticker.stop()
+
+    # Changes
+
+    def follow(self) -> None:
+        if self.brain.knows_gates:
+            self.bench.use(self.brain, self.bench.mode)
+            self.session.on_change()
+
+    def stage(self, scene: Scene) -> None:
+        if scene.circuit:
+            self._end_edit()
+            self.follow()
+            self.bench.adopt(scene.circuit(self.bench.gates))
+            self._show_afresh()
+
+    def changed(self) -> None:
+        """Call this after any change to the workbench."""
+        bench, talk = self.bench, self.prompt.conversation
+        if talk and talk.question is None:
+            self.problem = talk.problem
+            self._end_edit()
+        talk = self.prompt.conversation
+        pins = (talk.question.pin, talk.offer and talk.offer.pin) if talk and talk.question else ()
+        bench.marked = [pin for pin in pins if pin]
+        if self.has_class("editing"):
+            self._show_text()
+        self.session.drafts = saving.drafts_of(bench)
+        self.session.announce()
+
+    def _try(self, change: Callable[[], object]) -> None:
+        self.problem = ""
+        try:
+            change()
+        except GatebrainError as error:
+            self.problem = str(error)
+        if not self.prompt.conversation and not self.editor.has_focus:
+            self._end_edit()
+        self.changed()
+
+    def _end_edit(self) -> None:
+        self.prompt.conversation = None
+        self.bench.finish_edit(is_looking=self.has_class("editing"))
+
+    def _show_afresh(self) -> None:
+        self.is_in_computer, self.search.value, self.problem = False, "", ""
+        self.picture.is_in_gate = False
+        self.remove_class("editing")
+        self.set_focus(self.picture)
+
+    async def _look_at_files(self) -> None:
+        is_free = self.is_current and not self.prompt.conversation
+        if is_free and await self.watcher.look(self.wanted.watched_files()):
+            self.changed()
+
+    # Drawing
+
+    @property
+    def _shows_computer(self) -> bool:
+        return isinstance(self.bench.live, LiveComputer) and not self.is_in_computer
+
+    def prepare(self) -> None:
+        bench, live = self.bench, self.bench.live
+        is_listing = self.search.has_focus or bool(self.search.value)
+        self.set_class(is_listing, "listing")
+        self.set_class(self._shows_computer, "computer")
+        self.set_class(bool(live.circuit.wiring.flip_flops), "clocked")
+        self.picture.prepare()
+        self.wanted.prepare()
+        self.waveform.styles.height = self.waveform.wanted_height
+        self._place_wanted()
+        self.nets = reports.matching_nets(live, self.search.value) if is_listing else []
+        self.net_list.show(len(self.nets), empty="No net matches.")
+        self.net_list.caption(live.circuit.name, live.circuit.size)
+        if isinstance(live, LiveComputer):
+            speed = f" · {self.ticker.speed} a second" if self.ticker.is_running else ""
+            self.computer.caption(
+                f"{live.circuit.name} · {clock_text(live)}{speed}", live.circuit.size
+            )
+        if bench.mode.analog and bench.gates.learned:
+            self.proof.ask(bench.gates, partial(_proof_phrase, bench.gates))
+
+    def _place_wanted(self) -> None:
+        """Beside the picture while there is room for both, and else in a strip below it."""
+        width = self.wanted.wanted_width
+        room = (
+            self.size.width
+            - width
+            - (self.editor.outer_size.width or 38) * self.has_class("editing")
+        )
+        # On a short screen, a strip above the waveform would leave the picture no height.
+        has_no_height = self.has_class("clocked", "-short") and room >= self.size.width // 2
+        is_stacked = self.picture.natural_size[0] > room and room < 100 and not has_no_height
+        self.wanted.display = bool(width) and not isinstance(self.bench.circuit, Computer)
+        self.wanted.styles.width = "1fr" if is_stacked else width
+        self.set_class(is_stacked, "stacked")
+
+    def standing(self) -> Standing:
+        bench = self.bench
+        is_training = self.state.is_training and self.brain.knows_gates
+        verdicts = [self.wanted.verdict, notices.brain_verdict(bench, is_training, self.palette)]
+        name = shortened(bench.circuit.name, 24) + " (unsaved)" * bool(bench.files.unsaved)
+        return [name], Text(" · ").join(filter(None, verdicts))
+
+    def _notice(self) -> Text:
+        bench, palette = self.bench, self.palette
+        if self.problem:
+            return Text(notices.without_folder(self.problem, bench), ink(palette.bad))
+        text = notices.notice(bench, palette, self.scene is not None)
+        if not self.brain.knows_gates:
+            source = f"the six-gate brain of seed {bench.gates.recipe.seed}"
+            lent = (
+                f" {shortened(self.brain.table.name, 20)} has no gates, so these are from {source}."
+            )
+            text.append(lent, ink(palette.muted))
+        elif bench.mode.analog and bench.gates.learned:
+            text.append(f" {self.proof.result or ''}", ink(palette.muted))
+        return text
+
+    def _computer(self, width: int, height: int) -> RenderableType:
+        live = self.bench.live
+        return (
+            computer_picture(live, width, height, self.palette)
+            if isinstance(live, LiveComputer)
+            else Text()
+        )
+
+    def _net(self, index: int) -> Text:
+        return reports.net_line(self.bench.live, self.nets[index], self.palette)
+
+    # The text
+
+    def action_edit(self) -> None:
+        if self.has_class("editing") and self.editor.has_focus:
+            self.remove_class("editing")
+            self.action_focus_picture()
+            return
+        self._end_edit()
+        self.add_class("editing")
+        self._try(self.bench.text_to_edit)
+        if self.has_class("editing"):
+            self.set_focus(self.editor)
+
+    def action_focus_picture(self) -> None:
+        self.set_focus(self.picture)
+        self._end_edit()
+        self.changed()
+
+    def _show_text(self) -> None:
+        """The box closes when what is on show has no text."""
+        with suppress(GatebrainError):
+            if path := self.bench.path:
+                self.editor.show(path, self.bench.files.read(path))
+                return
+        self.remove_class("editing")
+        self.set_focus(self.picture)
+
+    @on(TextArea.Changed)
+    def _text_typed(self) -> None:
+        bench, editor = self.bench, self.editor
+        if editor.path and self.has_class("editing"):
+            editor.known = editor.text
+            bench.type_text(editor.path, editor.known)
+            self.session.drafts = saving.drafts_of(bench)
+            self._typed_over = bench.loaded
+            self.typed.ask(object(), partial(load, bench.document, bench.files))
+
+    def _take_typed(self) -> None:
+        if self.typed.result and self.bench.loaded is self._typed_over:
+            self.bench.take(self.typed.result)
+            self._typed_over = self.bench.loaded
+            self.changed()
+
+
+def _proof_phrase(brain: Brain) -> str:
+    return reports.tolerance_phrase(wire_tolerance(brain))
