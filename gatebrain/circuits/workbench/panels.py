@@ -61,19 +61,19 @@ class WorkbenchPanels(Page):
     #bench { layout: horizontal; }
     #editor, #nets, #waveform, #computer, #search { display: none; }
     #editor { width: 38; border: round $primary; background: $background; }
-    WorkbenchPanels.-wide #editor { width: 56; }
-    WorkbenchPanels.computer.-narrow #editor { width: 29; }
-    WorkbenchPanels.editing #editor, WorkbenchPanels.clocked #waveform { display: block; }
-    WorkbenchPanels.computer #computer, WorkbenchPanels.listing #nets { display: block; }
-    WorkbenchPanels.listing #search { display: block; }
-    WorkbenchPanels.computer #schematic, WorkbenchPanels.listing #schematic { display: none; }
-    WorkbenchPanels.computer #waveform, WorkbenchPanels.listing #computer { display: none; }
-    WorkbenchPanels.stacked #bench { layout: vertical; }
-    WorkbenchPanels.stacked #wanted { height: 5; }
-    WorkbenchPanels.stacked.-tall #wanted { height: 11; }
-    WorkbenchPanels #waveform { max-height: 7; }
-    WorkbenchPanels.-tall #waveform { max-height: 14; }
-    WorkbenchPanels #notice { min-height: 2; }
+    CircuitsPage.-wide #editor { width: 56; }
+    CircuitsPage.computer.-narrow #editor { width: 29; }
+    CircuitsPage.editing #editor, CircuitsPage.clocked #waveform { display: block; }
+    CircuitsPage.computer #computer, CircuitsPage.listing #nets { display: block; }
+    CircuitsPage.listing #search { display: block; }
+    CircuitsPage.computer #schematic, CircuitsPage.listing #schematic { display: none; }
+    CircuitsPage.computer #waveform, CircuitsPage.listing #computer { display: none; }
+    CircuitsPage.stacked #bench { layout: vertical; }
+    CircuitsPage.stacked #wanted { height: 5; }
+    CircuitsPage.stacked.-tall #wanted { height: 11; }
+    CircuitsPage #waveform { max-height: 7; }
+    CircuitsPage.-tall #waveform { max-height: 14; }
+    CircuitsPage #notice { min-height: 2; }
     """
 
     def __init__(self, session: Session) -> None:
