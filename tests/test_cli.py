@@ -174,7 +174,7 @@ def test_circuits(run, half_trained):
     assert as_json(run("circuit", "counter", "--set", "EN=1", "--clocks", 21, "--json"))[
         "buses"
     ] == {"Q": 5}
-    assert "line 6: the input 'B0'" in run("circuit", "adder", "--set", "A=1", status=2).stderr
+    assert "adder:4: the input 'B0'" in run("circuit", "adder", "--set", "A=1", status=2).stderr
     assert "0 to 15" in run("circuit", "adder", "--set", "A=16,B=1", status=2).stderr
     assert (
         "N = 2"

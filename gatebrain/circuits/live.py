@@ -10,8 +10,8 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.engines.simulator import IDEAL, Mode, Simulator, truths_of
+from gatebrain.circuits.history import History, Snapshot, Stretch
 from gatebrain.circuits.model.wiring import Wiring
-from gatebrain.circuits.waves.history import History, Snapshot, Stretch
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 

@@ -22,6 +22,7 @@ from gatebrain.cli.common import (
     table_options,
 )
 from gatebrain.errors import GatebrainError, error_at, quoted
+from gatebrain.interruption import on_interruption
 
 if TYPE_CHECKING:
     from gatebrain.brains.brain import Brain
@@ -240,7 +241,9 @@ def _run(
         if waves.path:
             from gatebrain.circuits.waves.vcd_file import run_into_vcd
 
-            run_into_vcd(live, waves.signals, clocks or 0, waves.path, waves.overwrite, tell)
+            # Exiting by an exception lets the unfinished file be cleared away.
+            with on_interruption(lambda number: sys.exit(128 + number)):
+                run_into_vcd(live, waves.signals, clocks or 0, waves.path, waves.overwrite, tell)
         else:
             live.run(clocks or 0, tell)
     if waves.path:
