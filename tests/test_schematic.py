@@ -88,7 +88,7 @@ def layout_of(text):
     return Layout.of(ChipView(circuit_of(text).top))
 
 
-def picture(circuit, brain, inputs=None, chosen=Spot("input", 0), marked=(), faulty=None):
+def picture(circuit, brain, inputs=None, chosen=None, marked=(), faulty=None):
     layout, live = Layout.of(ChipView(circuit.top)), LiveCircuit(circuit, brain, Mode(), inputs)
     canvas = Schematic(layout, live, DARK, chosen, marked, faulty).canvas
     return layout, live, ["".join(row) for row in canvas.characters]

@@ -155,7 +155,7 @@ class Layout:
                     for row, lead in symbol.leads.items():
                         if lead.wire:
                             sinks[symbol.y + row] = lead.wire, margin
-                is_by_chip = any(s.is_chip for s in columns[number - 1] + column)
+                is_by_chip = any(s.is_chip for s in columns[number - 1][:1] + column[:1])
                 x = self._join(x, sources, sinks, CHIPS_CHANNEL if is_by_chip else GATES_CHANNEL)
             sources = {row: (wire, x) for row, wire in lanes.items()}
             x += margin
