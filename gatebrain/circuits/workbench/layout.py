@@ -16,7 +16,7 @@ from gatebrain.ui.canvas import Cell
 MOST_PARTS, MOST_PORTS, MOST_LEADS = 64, 80, 400
 UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
 # Channels start wider than they need be, so that a new wire seldom pushes the next column along.
-GATES_CHANNEL, CHIPS_CHANNEL = 5, 3
+CHANNEL, NARROW_CHANNEL = 5, 3  # the narrow one lies between ports and chips, which are wide
 SPACED_INPUTS = 6  # the first few are as far apart as a gate's pins
 
 
@@ -70,9 +70,13 @@ class Layout:
             if symbol.spot.kind == "input":
                 number = symbol.spot.number
                 self._put(symbol, 0, number + min(number, SPACED_INPUTS - 1))
+        widths: dict[int, int] = {}  # of the columns of parts
         for symbol in parts:
             wires = [wire for wire in _wires_into(symbol) if wire in self._rows]
             column = 1 + max((self.symbols[wire.spot].column for wire in wires), default=0)
+            while column + 1 in widths and symbol.width > widths[column]:
+                column += 1  # widening this one would push the next along
+            widths[column] = max(widths.get(column, 0), symbol.width)
             self._put(symbol, column, self._best_row(symbol, column))
             for wire in wires:
                 self._lead(wire, column)
@@ -102,6 +106,8 @@ class Layout:
         is_output = symbol.spot.kind == "output"
         tops = [top for top, start in feeds if is_output or start == column - 1]
         taken, rows = self._taken[column], (1 << symbol.height) - 1
+        if is_output and not tops and taken:
+            return taken.bit_length() + 1  # nothing drives it, so it waits below the others
         end = max([taken.bit_length(), *tops])
         free = [y for y in range(end + 1) if not taken >> y & rows]
         return min(free, key=lambda y: sum(abs(y - top) for top in tops) + y / 2)
@@ -155,8 +161,9 @@ class Layout:
                     for row, lead in symbol.leads.items():
                         if lead.wire:
                             sinks[symbol.y + row] = lead.wire, margin
-                is_by_chip = any(s.is_chip for s in columns[number - 1][:1] + column[:1])
-                x = self._join(x, sources, sinks, CHIPS_CHANNEL if is_by_chip else GATES_CHANNEL)
+                firsts = columns[number - 1][:1] + column[:1]
+                is_narrow = number in (1, last) and any(symbol.is_chip for symbol in firsts)
+                x = self._join(x, sources, sinks, NARROW_CHANNEL if is_narrow else CHANNEL)
             sources = {row: (wire, x) for row, wire in lanes.items()}
             x += margin
             starts.append(x)
@@ -219,7 +226,7 @@ class Layout:
             symbol.column, symbol.x, symbol.y = 1, x + symbol.margin, y
             y += symbol.height
         if is_alone and loose:  # they are the first column, so the outputs make way
-            right = max(symbol.x + symbol.width for symbol in loose) + GATES_CHANNEL
+            right = max(symbol.x + symbol.width for symbol in loose) + CHANNEL
             for symbol in self.symbols.values():
                 if symbol.spot.kind == "output":
                     symbol.x = max(symbol.x, right + symbol.margin)

@@ -133,7 +133,8 @@ class Schematic:
         (got, ideal), (sign, style) = self._reading(pin.nets), self._port_style(symbol, pin)
         text = f"{sign}{symbol.title}"
         if pin.nets[1:]:
-            text += f"={number_text(got, len(pin.nets))}"
+            is_open = all(lead.note == "?" for lead in symbol.leads.values())
+            text += "" if is_open else f"={number_text(got, len(pin.nets))}"
         else:
             self.canvas.write(symbol.x, symbol.y, "○●"[got], self._ink(pin.nets))
         text += "✗" * (got != ideal)
