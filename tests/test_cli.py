@@ -183,7 +183,7 @@ def test_circuits(run, half_trained):
     assert "all 1,048,576 inputs" in run("circuit", "adder:10", "--check").stdout
     assert "seeded random" in run("circuit", "adder:11", "--check").stdout
     assert (
-        "provably right"
+        "provably agree with ideal gates"
         in run("circuit", "adder", "--check", "--noise", 0.2, "--recipe", "robust").stderr
     )
     half_trained.save("h")
