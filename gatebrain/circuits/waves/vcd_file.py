@@ -9,7 +9,7 @@ from typing import TextIO
 
 from vcd.writer import VCDWriter
 
-from gatebrain import __version__, files
+from gatebrain import files
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.waves.signals import Signal, readings
 
@@ -50,7 +50,7 @@ def _running(
 def _dump(
     file: TextIO, live: LiveCircuit, signals: Sequence[Signal], moments: Iterator[tuple[int, ...]]
 ) -> None:
-    writer = VCDWriter(file, timescale="1 ns", date="", version=f"gatebrain {__version__}")
+    writer = VCDWriter(file, timescale="1 ns", date="", version="gatebrain")
     scope = _plain_names([live.circuit.name])
     *names, clock_name = _plain_names([*(signal.name for signal in signals), "clk"])
     clock = writer.register_var(scope, clock_name, "wire", size=1, init=0)
