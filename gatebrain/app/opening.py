@@ -49,8 +49,8 @@ def put_on_workbench(path: Path, session: "Session") -> None:
     from gatebrain.circuits.workbench.design import checked_name
     from gatebrain.circuits.workbench.design_files import note_recent
     from gatebrain.circuits.workbench.loading import Document, load
-    from gatebrain.circuits.workbench.saving import drafts_of
     from gatebrain.circuits.workbench.panels import workbench_of
+    from gatebrain.circuits.workbench.saving import drafts_of
 
     bench, path = workbench_of(session), path.absolute()
     if files.is_file(path):
