@@ -30,6 +30,7 @@ SECTIONS = {
     "classroom": [handling.classroom],
     "circuits": [handling.circuits, clocking.digital, clocking.analog],
     "app": [screens.first_frame, screens.training, screens.other_screens],
+    "workbench": [screens.workbench],
 }
 
 if __name__ == "__main__":

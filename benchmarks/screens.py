@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import shutil
 import sys
 import time
 from contextlib import suppress
@@ -15,6 +16,8 @@ import pexpect
 import psutil
 from handling import fill_folder
 from measuring import SAMPLES, Row, python, sample
+
+from gatebrain import read_circuit
 
 EMPTY_APP = """
 from textual.app import App
@@ -178,12 +181,26 @@ def other_screens():
         yield app.row("A key while the computer runs", speeds)
     with App("--lesson", "neuron", shows="step 1 of") as app:
         yield app.row("Go to a lesson's next step", [("\r", "step 2 of"), ("z", "step 1 of")])
-    circuits = ["multiplier:4", *([str(sample("bench/c7552.bench"))] if SAMPLES else [])]
-    for name in circuits:
-        with App("--brain", "b") as app:
-            app.press("6", "full-adder")
-            app.press("c", "Which circuit")
-            app.press(f"{name}\r", f"{Path(name).name} · digital")
-            yield app.row(
-                f"Flip an input of `{Path(name).stem}`", [("\x1b[C", "● 1"), ("\x1b[D", "○ 0")]
-            )
+
+
+def workbench():
+    """An edit is timed as its undo and redo, which take the same path as the edit itself."""
+    rng, wires, lines = random.Random(0), list("abcdef"), []
+    for part in range(60):
+        first, second = rng.sample(wires[-12:], 2)
+        wires.append("y" if part == 59 else f"w{part + 1}")
+        lines.append(f"{rng.choice(['And', 'Or', 'Xor'])}(a={first}, b={second}, out={wires[-1]});")
+    Path("Sixty.hdl").write_text(
+        f"CHIP Sixty {{ IN a, b, c, d, e, f; OUT y; PARTS: {' '.join(lines)} }}"
+    )
+    designs = {"60 parts": "Sixty.hdl"}
+    if SAMPLES:
+        shutil.copytree(sample("hdl/CPU.hdl").parent, "course", dirs_exist_ok=True)
+        designs["a student's CPU"] = "course/CPU.hdl"
+    for name, path in designs.items():
+        gates = read_circuit(path).gates
+        before, after = f"{gates:,} gates", f"{gates + 1:,} gates"
+        with App(path, shows=before) as app:
+            app.press("axnor\r", after)
+            app.press("\x1b", "Undo")
+            yield app.row(f"An edit to {name}", [("u", before), ("U", after)])

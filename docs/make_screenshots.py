@@ -36,9 +36,11 @@ PICTURES = {
         24,
         [
             ("6", "full-adder"),
-            (" ", "learned 24/24"),
-            ("\r", "A = 1"),
-            ("\x1b[A" + "\x1b[B" * 2 + "\r", "Cin = 1"),
+            (" ", "agrees with ideal gates here.  "),
+            ("nFull\rWfull-adder\r", "design 0/8"),
+            ("ax\r\r\r\rax\r1\rc\rs\raan\ra\rb\r\raan\r1\rc\r\r", "4 gates"),
+            ("/A=1,Cin=1\r", "Cin [1]"),
+            ("aor\r\r", "Or 5's b from"),
         ],
     ),
     "computer": (
@@ -46,7 +48,7 @@ PICTURES = {
         24,
         [
             ("6", "full-adder"),
-            (" ", "learned 24/24"),
+            (" ", "agrees with ideal gates here.  "),
             ("c", "Which circuit"),
             ("computer\r", "clock 0"),
             ("k" * 34, "clock 34"),
@@ -65,7 +67,7 @@ FILM = [
     ("c", "Which circuit", None),
     ("computer\r", "clock 0", 0.3),
     ("p+", "clock 52", 0.8),
-    (" ", "learned 24/24", 3),
+    (" ", "brain 24/24", 3),
 ]
 FRAME = 0.1  # seconds
 
