@@ -112,13 +112,22 @@ class SchematicPanel(Picture):
         bench = self.bench
         if self.is_in_gate or not self._listing.count:
             return
-        for spot in (bench.chosen, *filter(None, map(self._spot_of, bench.marked))):
-            region = Region(0, self._listing.row_of(spot), 1, 1).grow((1, 0, 1, 0))
-            if self._drawing:
-                symbol = self._drawing.symbols[spot]
-                region = Region(symbol.x, symbol.y, symbol.width, symbol.height).grow((1, 6, 1, 6))
-            region = region.intersection(self.virtual_size.region)
-            self.scroll_to_region(region, animate=False, immediate=True)
+        wanted = [(bench.chosen, ""), *((self._spot_of(pin), pin.pin) for pin in bench.marked)]
+        for spot, pin in wanted:
+            for region in self._regions(spot, pin) if spot else ():
+                region = region.intersection(self.virtual_size.region)
+                self.scroll_to_region(region, animate=False, immediate=True)
+
+    def _regions(self, spot: Spot, pin: str) -> list[Region]:
+        """What to show of a spot, ending with what matters most if the panel is small."""
+        if self._drawing is None:
+            return [Region(0, self._listing.row_of(spot) - 1, 1, 3)]
+        symbol = self._drawing.symbols[spot]
+        box = Region(symbol.x, symbol.y, symbol.width, symbol.height)
+        rows = [row for row, lead in symbol.leads.items() if lead.pin.name == pin]
+        rows += [row for row, output in symbol.outputs.items() if output.name == pin]
+        line = Region(symbol.x, symbol.y + min(rows, default=0), symbol.width, 1)
+        return [box.grow((1, 6, 1, 6)), box, line]
 
     def _spot_of(self, pin: Terminal) -> Spot | None:
         view = self.bench.view

@@ -159,10 +159,11 @@ class Schematic:
         for row in range(y + 1, foot):
             canvas.write(x, row, f"│{' ' * inner}│", frame)
         canvas.write(x, foot, f"╰{'─' * inner}╯", frame)
-        number = f"{CHOSEN if is_chosen else ''}{symbol.spot.number + 1}"
-        canvas.write(x + 2 - is_chosen, foot, number, heading if is_chosen else ink(palette.text))
+        sign = CHOSEN if is_chosen and not symbol.is_chip else ""  # a chip's is by its title
+        number = f"{sign}{symbol.spot.number + 1}"
+        canvas.write(x + 2 - len(sign), foot, number, heading if is_chosen else ink(palette.text))
         if symbol.is_chip:
-            canvas.write(x + 1, y, symbol.title, heading)
+            canvas.write(x + 1 - is_chosen, y, CHOSEN * is_chosen + symbol.title, heading)
             self._label_pins(symbol, fill)
         else:
             canvas.write(x + 1, y + 1, symbol.title.ljust(inner), heading)
