@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from gatebrain.errors import AlreadyExists, GatebrainError, shortened
 
@@ -116,15 +117,16 @@ def check_writable(path: Path, overwrite: bool) -> None:
             raise GatebrainError(f"Cannot write {path}: {folder} is read-only.")
 
 
-def write(path: Path, content: str | bytes, overwrite: bool = False) -> Path:
-    """Write all of `content` or none of it, and return the file's full path."""
+@contextmanager
+def writing(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
+    """A file to write into, which appears at `path` only once it is whole."""
     check_writable(path, overwrite)
     with reporting("write", path):
         target = path.resolve()
         draft = target.with_name(f".gatebrain-{os.urandom(8).hex()}.tmp")
         try:
             with draft.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             with suppress(OSError):
@@ -132,7 +134,13 @@ def write(path: Path, content: str | bytes, overwrite: bool = False) -> Path:
             move(draft, target, overwrite)
         finally:
             draft.unlink(missing_ok=True)
-    return target
+
+
+def write(path: Path, content: str | bytes, overwrite: bool = False) -> Path:
+    """Write all of `content` or none of it, and return the file's full path."""
+    with writing(path, overwrite) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+    return path.resolve()
 
 
 def write_folder(folder: Path, contents: Mapping[str, str], overwrite: bool = False) -> None:

@@ -1,10 +1,9 @@
 """A waveform as a Value Change Dump, which viewers such as GTKWave and Surfer open."""
 
-import os
+import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TextIO
 
 from vcd.writer import VCDWriter
@@ -25,14 +24,10 @@ def run_into_vcd(
     report: Callable[[int], object],
 ) -> None:
     """Give a fresh circuit its clocks, and write as it goes. The file appears only when whole."""
-    with files.reporting("write", path):
-        target = path.resolve()
-        with TemporaryDirectory(prefix=".gatebrain-", dir=target.parent) as folder:
-            draft = Path(folder, "draft")
-            with draft.open("w", encoding="ascii", newline="\n") as file:
-                _dump(file, live, signals, _running(live, signals, clocks, report))
-                os.fsync(file.fileno())
-            files.move(draft, target, overwrite)
+    with files.writing(path, overwrite) as file:
+        text = io.TextIOWrapper(file, "ascii", newline="\n")
+        _dump(text, live, signals, _running(live, signals, clocks, report))
+        text.detach()  # which flushes it, and leaves the file open
 
 
 def _running(

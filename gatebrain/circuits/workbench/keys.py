@@ -31,7 +31,8 @@ to open another circuit: yours, a built-in one, the computer, or a Verilog, BLIF
 
 With flip-flops, k gives one clock and p keeps the clock running. The computer knows eight
 instructions: set A 5, copy A B, add A B, sub A B, out A, jump 3, jz A 3 (jump if A is 0) and
-halt."""
+halt.
+A jump may go to a label, such as loop: at the start of a line."""
 
 # While a question is asked, these are the only keys.
 QUESTION_KEYS = [
