@@ -229,7 +229,7 @@ async def test_an_adder_comes_right_as_the_brain_trains():
     async with opened() as user:
         await user.press("6 c", "Which circuit")
         await user.press("down down enter", "adder:4")
-        await user.type("/A=13, B=9", "First gate at fault", "untrained")
+        await user.type("/A=13, B=9", "The brain erred in part 1", "untrained")
         await user.train("S=22", "agrees with ideal gates")
         await user.press("enter enter", "S=23")
         await user.press("v", "agrees with ideal gates on all 256")

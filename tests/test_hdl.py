@@ -28,6 +28,8 @@ PLAIN = {
     **dict.fromkeys(("And", "And16"), lambda a, b: [a & b]),
     **dict.fromkeys(("Or", "Or16"), lambda a, b: [a | b]),
     "Xor": lambda a, b: [a ^ b],
+    "Nor": lambda a, b: [1 - (a | b)],
+    "Xnor": lambda a, b: [int(a == b)],
     **dict.fromkeys(("Mux", "Mux16", "Mux4Way16", "Mux8Way16"), lambda *ways: [ways[ways[-1]]]),
     "DMux": lambda a, sel: [a * (sel == n) for n in range(2)],
     "DMux4Way": lambda a, sel: [a * (sel == n) for n in range(4)],
@@ -173,4 +175,4 @@ async def test_a_design_is_entered_down_to_the_gate_at_fault(half_trained):
         raw = half_trained.query("xor", 1, 1).value
         await user.press("i", f"raw output {raw:.4f}", "should be 0")
         await user.press("backspace d", "FullAdder is built in")
-        await user.press("backspace", "─ Two ─", "First gate at fault")
+        await user.press("backspace", "─ Two ─", "The brain erred in part 2")

@@ -6,7 +6,7 @@ from pkgutil import walk_packages
 import pytest
 from driver import opened
 
-import gatebrain.app
+import gatebrain
 from gatebrain.ui.background import give_way
 from gatebrain.ui.dialogs import Dialog
 
@@ -18,7 +18,8 @@ ONE_MEANING = [
     {"Inside", "Details", "Numbers", "Pictures"},
     {"Restart", "From step 1"},
     {"Find net", "Find failure"},
-    {"Figure", "Write", "Write file"},
+    {"Figure", "Write", "Write file", "Save"},
+    {"New", "New seed"},
     {"Edit", "Edit name", "Edit role"},
     {"Up", "Up the side"},
 ]
@@ -26,14 +27,18 @@ ONE_MEANING = [
 
 def test_a_letter_or_space_means_one_thing_on_every_screen():
     labels = defaultdict(set)
-    for found in walk_packages(gatebrain.app.__path__, "gatebrain.app."):
+    for found in walk_packages(gatebrain.__path__, "gatebrain."):
+        if found.name.endswith("__main__"):
+            continue
         for kind in vars(import_module(found.name)).values():
             is_ours = isinstance(kind, type) and kind.__module__ == found.name
-            if is_ours and not issubclass(kind, Dialog) and kind.__name__ != "Choice":
+            if is_ours and not issubclass(kind, Dialog) and kind.__name__ != "Dropdown":
                 for binding in vars(kind).get("BINDINGS", ()):
                     for key in binding.key.split(",") if binding.description else ():
                         labels[key].add(binding.description)
     assert labels["space"] == {"Train", "Pause"}
+    labels["a"].discard("Flip A")  # in Query, these two are the inputs' own names
+    labels["b"].discard("Flip B")
     for key, names in labels.items():
         if len(key) == 1 and len(names) > 1:
             assert any(names <= meaning for meaning in ONE_MEANING), (key, names)

@@ -18,7 +18,7 @@ SCREENS = {
     "neurons": ("5 tab tab tab", "Without it"),
     "weights": ("5 tab tab tab tab", "weight from"),
     "backprop": ("5 shift+tab", "z(h1)"),
-    "circuits": ("6", "First gate at fault"),
+    "circuits": ("6", "The brain erred"),
     "computer": ("6 c end up up enter", "clock 0"),
     "tables": ("7", "Inputs: op2"),
     "lessons": ("8", "Start here"),

@@ -72,7 +72,7 @@ def test_a_loop_that_never_settles_is_wrong():
         (XOR, "half-adder", "lacks S, C"),
         ("IN A, B, C; OUT Y; PARTS:", "Y = A & B", "no input C"),
         ("IN A, Y; OUT B; PARTS:", "Y = A & B", "B must be an input"),
-        ("IN A[2], B; OUT Y; PARTS:", "Y = A & B", "A must have 1 bit, not 2"),
+        ("IN A[2], B; OUT Y; PARTS:", "Y = A & B", "wants A to have 1 bit, not 2"),
         (XOR, "iris", "not a truth table"),
         (XOR, "gone.cmp", "There is no file"),
         (XOR, "Gone.hdl", "Gone.hdl"),
@@ -112,8 +112,7 @@ async def test_a_blank_design_takes_its_targets_pins_and_undo_takes_both_back(br
         bench = user.session.workbench
         assert bench.design().inputs["A"] == 3 and "// wanted: adder:3" in bench.design().text()
         await user.press("W")
-        await user.type("half-adder", "lacks C. Add?")
-        await user.type("no", "design not judged", "lacks C")
+        await user.type("half-adder", "design not judged", "half-adder wants A to")
         await user.press("u u")
         assert not bench.circuit.inputs and "wanted" not in bench.design().text()
 

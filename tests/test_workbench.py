@@ -35,7 +35,7 @@ async def test_an_adder_is_built_from_parts_of_ones_own_and_reopened():
         await say(user, FULL_ADDER, "design 8/8", "brain 13/24 untrained", "5 gates, 3 deep")
         await say(user, "nFour,Wadder,aFull,A0,B0,f,S0,,aFull,A1,B1,1.C,S1,,")
         await say(user, "aFull,A2,B2,2.C,S2,,aFull,A3,B3,3.C,S3,S,,", "design 256/256")
-        assert "".join(user.lines).count("╭Full") == 4
+        assert "".join(user.lines[2:5]).count("Full") == 4, user.lines
         await say(user, "q", "Full.hdl", "Four.hdl")
         await say(user, "nw,", "Saved")
     rows = np.array(list(product((0, 1), repeat=8)))
@@ -49,8 +49,8 @@ async def test_an_adder_is_built_from_parts_of_ones_own_and_reopened():
 async def test_a_counter_is_built_with_a_loop_through_its_register(brain):
     brain.save("b")
     async with opened(brain="b") as user:
-        await say(user, "6nCount,aou,n[3],aregister3,no,t,n,", "1 pin open")
-        await say(user, "ainc3,1,1.in,kkkkk", "n=5")
+        await say(user, "6nCount,aou,n[3],areg,3,no,t,n,", "1 pin open")
+        await say(user, "aadd3,1,nu,2,1.in,kkk", "n=6")
 
 
 async def test_a_design_is_built_changed_and_saved_by_mouse_alone(brain):
@@ -60,7 +60,7 @@ async def test_a_design_is_built_changed_and_saved_by_mouse_alone(brain):
             *("Circuits ", "n New", "▸Design1", "a Add", "▸input", "▸a "),
             *("a Add", "▸input", "▸b ", "a Add", " output ", "▸out "),
             *("a Add", " Nand ", "a [0]", "b [0]", " out "),
-            *("R Rename", "▸p ", "d Delete", "u Undo", "w Write", "▸Design1"),
+            *("R Rename", "▸p ", "d Delete", "u Undo", "w Save", "▸Design1"),
         ):
             if label == " out ":  # the offer, which is below the output of that name
                 await user.sees("Send Nand 1's out to")
@@ -79,8 +79,8 @@ async def test_the_text_and_the_picture_change_each_other():
         await user.press("down down down down")
         await say(user, "Xor(a=a", "Flip.hdl, line 5: expected", "NOT")
         await user.press("tab")
-        await say(user, "aor,", "mend its text first")
-        await user.press("escape e")
+        await say(user, "a", "mend its text first")
+        await user.press("e")
         await say(user, ");", "XOR", "1 pin open")
         await user.press("tab")
         await say(user, "aor,a,2,", "Or(a=a, b=w2);", "// mine")
@@ -108,6 +108,16 @@ async def test_unsaved_designs_are_kept_if_the_app_is_ended():
     assert Path("Flip.hdl").read_text() == NOT_HDL
     assert read_circuit("Flip-interrupted.hdl").inputs == ("a", "more")
     assert "IN x;" in (designs_folder() / "Fresh.hdl").read_text()
+
+
+async def test_a_wrong_gate_is_swapped_and_a_textbooks_adder_is_judged(brain):
+    brain.save("b")
+    async with opened(brain="b") as user:
+        await say(user, "6nHalf,Whalf-adder,ax,,,s,aor,a,b,c,", "design 2/4", "wrong in 2 rows")
+        assert "agrees" not in user.text
+        await say(user, ",sw,and,", "design 4/4")
+        await say(user, "nTwo,ain,A[2] B[2],aou,S[2] Cout,ahalf,A0,B0,S0,,")
+        await say(user, "afull,A1,B1,1.C,S1,Cout,Wadder:2,", "design 16/16")
 
 
 async def test_a_loop_is_reported_and_does_not_hang(brain):

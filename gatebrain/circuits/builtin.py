@@ -45,6 +45,12 @@ def _adder(b: Builder, bits: int) -> None:
     b.join(_numbered(b, b.chip.outputs, "S", bits + 1), total)
 
 
+def _carry_adder(b: Builder, bits: int) -> None:
+    *total, carry = ripple(b, *_operands(b, bits), b.input("Cin"))
+    b.join(_numbered(b, b.chip.outputs, "S", bits), total)
+    b.output("Cout", [carry])
+
+
 def _multiplier(b: Builder, bits: int) -> None:
     """Long multiplication: add a shifted copy of A for each bit of B."""
     first, second = _operands(b, bits)
@@ -103,6 +109,7 @@ BUILTINS = {
     "multiplexer": BuiltinCircuit(_multiplexer, "A when S is 0, B when S is 1"),
     "xor-from-nands": BuiltinCircuit(_xor_from_nands, "XOR from four NANDs"),
     "multiplier": BuiltinCircuit(_multiplier, "P = A × B", 4),
+    "carry-adder": BuiltinCircuit(_carry_adder, "A + B + Cin gives S and Cout", 4),
     "sr-latch": BuiltinCircuit(_sr_latch, "remembers a bit: S sets it, R resets it"),
     "counter": BuiltinCircuit(_counter, "counts clocks while EN is 1", 4),
 }

@@ -73,6 +73,7 @@ class Target:
     """What is wanted of a design."""
 
     name: str
+    width_advice = "Resize yours (R), or want another (W)."
 
     @cached_property
     def pins(self) -> list[Pin]:
@@ -96,16 +97,26 @@ class Target:
         if lacking := self.lacking(design):
             names = ", ".join(map(str, lacking))
             raise Misfit(f"The design lacks {names}. Press W to add pins, or R to rename yours.")
+        self._add_carry(design, found)
         for pin, nets in zip(self.pins, found):
             if (nets[0] in design.inputs) != pin.is_input:
                 side = "an input" if pin.is_input else "an output"
                 raise Misfit(f"{pin.name} must be {side}. Delete it (d), and add it again (W).")
             if len(nets) != pin.width:
                 size = f"{counted(pin.width, 'bit')}, not {len(nets)}"
-                raise Misfit(f"{pin.name} must have {size}. Choose it, and press R.")
+                raise Misfit(f"{self.name} wants {pin.name} to have {size}. {self.width_advice}")
         if self.pins and (extra := Pins(design).lacking(found, design.input_groups)):
-            raise Misfit(f"{self.name} has no input {extra[0]}. Choose it, and delete it (d).")
+            raise Misfit(
+                f"{self.name} has no input {extra[0]}. Delete it (d), or want another (W)."
+            )
         return found
+
+    def _add_carry(self, design: Circuit, found: list[tuple[str, ...]]) -> None:
+        """Textbooks give a sum's highest bit a pin of its own. So may a design, if it is clear."""
+        spare = set(design.outputs).difference(*found)
+        short = [n for n, pin in enumerate(self.pins) if pin.width == len(found[n]) + 1]
+        if len(spare) == len(short) == 1 and not self.pins[short[0]].is_input:
+            found[short[0]] += tuple(spare)
 
 
 def _pins_of(inputs: Groups, outputs: Groups) -> list[Pin]:
@@ -122,6 +133,10 @@ class TableTarget(Target):
     def __init__(self, source: str | Path) -> None:
         self.source = source
         self.name = printable(source.name if isinstance(source, Path) else source)
+        if isinstance(source, str) and is_expression(source):
+            self.width_advice = (
+                "In an expression a name is one bit, and + is OR. For sums, want adder."
+            )
         if isinstance(source, str) and not self._table.is_logic:
             raise GatebrainError(f"{self.name} is not a truth table, so no circuit can match it.")
 

@@ -18,7 +18,7 @@ DESTINATIONS = (
     Destination("save", "3", "Save", "keep this brain"),
     Destination("load", "4", "Load", "open a saved brain"),
     Destination("inspect", "5", "Inspect", "look inside: neurons, backpropagation"),
-    Destination("circuits", "6", "Circuits", "build circuits from its gates; run a computer"),
+    Destination("circuits", "6", "Circuits", "build circuits, and run a computer"),
     Destination("tables", "7", "Tables", "teach it another truth table"),
     Destination("lessons", "8", "Lessons", "a course for beginners, and experiments"),
     Destination("compare", "9", "Compare", "try a setting over many seeds"),

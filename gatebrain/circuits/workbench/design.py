@@ -236,6 +236,23 @@ class Design:
     def remove_part(self, part: int) -> None:
         del self.parts[part]
 
+    def swap_part(self, part: int, chip: str) -> None:
+        """Put another chip in a part's place. Wires stay on pins that match, in order and width."""
+        old, new = self.chip_named(self.parts[part].chip), self.chip_named(chip)
+        names = {}
+        for ours, theirs in ((old.inputs, new.inputs), (old.outputs, new.outputs)):
+            for (before, nets), (after, others) in zip(
+                old.pins(ours).items(), new.pins(theirs).items()
+            ):
+                if len(nets) == len(others):
+                    names[before] = after
+        self.parts[part].chip = chip
+        self.parts[part].connections = [
+            Connection(pin._replace(name=names[pin.name]), wire)
+            for pin, wire in self.parts[part].connections
+            if pin.name in names
+        ]
+
     def use_for(self, old: str, new: str) -> None:
         """Use the chip `new` wherever it used `old`."""
         for part in self.parts:

@@ -22,7 +22,7 @@ class Editor(TextArea):
     BINDINGS = [
         Binding("escape", "screen.edit", "Close text"),
         Binding("tab", "screen.focus_picture", "Picture", priority=True),
-        Binding("ctrl+s", "screen.write", "Write file"),
+        Binding("ctrl+s", "screen.write", "Save"),
     ]
 
     def __init__(self) -> None:

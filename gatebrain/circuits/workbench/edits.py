@@ -1,16 +1,16 @@
 """What can be done to a design, each as a dialogue: adding, changing, renaming and removing."""
 
 import re
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any
 
 from gatebrain import files
 from gatebrain.circuits.formats.hdl_syntax import Port
 from gatebrain.circuits.model.chips import BUS_CHIPS, CHIPS, GATES
-from gatebrain.circuits.model.ports import parse_settings
+from gatebrain.circuits.model.ports import MAX_BUS, parse_settings
 from gatebrain.circuits.workbench import family
 from gatebrain.circuits.workbench.browsing import Spot
 from gatebrain.circuits.workbench.design import Design, Terminal, checked_name
@@ -18,6 +18,7 @@ from gatebrain.circuits.workbench.design_files import designs_folder
 from gatebrain.circuits.workbench.questions import Conversation, Dialogue, Offer, Question
 from gatebrain.circuits.workbench.state import Workbench
 from gatebrain.circuits.workbench.wiring_questions import (
+    bits_of,
     part_name,
     rewire,
     wire_from,
@@ -27,8 +28,11 @@ from gatebrain.errors import GatebrainError, counted, unknown
 from gatebrain.storage import folder
 
 OUTPUT_NAMES = ("out", "y", "sum", "carry", "q", "z")
+PINS = ("input", "output")
+SIZED = ("Register", "Add", "Inc")  # they have no one-bit form, so their width is always asked
+SWAP = "swap"
 WIDTHS = [Offer(str(width)) for width in (2, 3, 4, 5, 8, 16, 32)]
-_ABOUT = {"DFF": "flip-flop", "Bit": "remembers", "Mux": "selector"}
+_ABOUT = {"DFF": "flip-flop", "Bit": "remembers", "Mux": "selector", "bus": "many bits"}
 
 
 def new_design(bench: Workbench) -> Dialogue:
@@ -60,49 +64,42 @@ def file_named(typed: str, home: Path, ending: str) -> Path:
 
 
 def add(bench: Workbench) -> Dialogue:
-    own = family.own_chips(bench)
-    offers = [Offer("input"), Offer("output")]
-    offers += [Offer(name, _ABOUT.get(name, "")) for name in GATES if name not in own]
-    offers += [Offer(name, "yours") for name in own]
-    offers.append(Offer("bus", "a pin or part of many bits"))
-    offers += [Offer(name, _ABOUT.get(name, "")) for name in CHIPS if name not in (*own, *GATES)]
-
-    def accept(typed: str) -> str | int:
-        return typed if typed in ("input", "output", "bus") else _add_part(bench, typed)
-
-    chosen = yield Question("Add:", offers, accept)
-    if chosen == "bus":
-        chosen = yield from _add_bus(bench)
-    if isinstance(chosen, str):
-        yield from _add_ports(bench, is_input=chosen == "input")
-    elif chosen is not None:
-        design = bench.design()
-        for sink in design.sinks_of(chosen):
-            yield from wire_from(bench, sink)
-        for source in design.sources_of(chosen):
-            yield from wire_to(bench, source, only_open=True)
-
-
-def _add_part(bench: Workbench, typed: str) -> int:
-    kind, width = re.split(r"(?=\d*$)", typed, maxsplit=1)
-    sized = {name.lower(): name + width for name in BUS_CHIPS}
+    bench.require_readable()
+    kind = yield Question("Add:", _on_offer(bench, PINS), partial(_kind_named, bench, PINS))
+    width = 1
+    if kind == "bus":
+        kinds = [*PINS, *BUS_CHIPS]
+        kind = yield Question("Add, for many bits at once:", list(map(Offer, kinds)), one_of(kinds))
+        width = yield Question("How many bits?", WIDTHS, _bus_width, is_open=True)
+    elif kind in SIZED and kind not in family.own_chips(bench):
+        width = yield Question("How many bits?", WIDTHS, _bus_width, is_open=True)
+    if kind in PINS:
+        yield from _add_ports(bench, kind == "input", width)
+        return
     with bench.editing() as design:
-        part = design.add_part(
-            typed if typed in family.own_chips(bench) else sized.get(kind.lower(), typed)
-        )
+        part = design.add_part(kind if width == 1 else f"{kind}{width}")
     bench.choose(Spot("part", part))
-    return part
+    for sink in design.sinks_of(part):
+        yield from wire_from(bench, sink)
+    for source in design.sources_of(part):
+        yield from wire_to(bench, source, only_open=True)
 
 
-def _add_bus(bench: Workbench) -> Generator[Question, Any, int | None]:
-    """Returns the part that it added, if it was one."""
-    kinds = ["input", "output", *BUS_CHIPS]
-    kind = yield Question("Add, for many bits at once:", list(map(Offer, kinds)), one_of(kinds))
-    width = yield Question("How many bits?", WIDTHS, _width, is_open=True)
-    if kind in BUS_CHIPS:
-        return _add_part(bench, f"{kind}{width}")
-    yield from _add_ports(bench, kind == "input", width)
-    return None
+def _on_offer(bench: Workbench, pins: Sequence[str] = ()) -> list[Offer]:
+    own = family.own_chips(bench)
+    sized = [*SIZED, "bus"] if pins else []
+    words = dict.fromkeys([*pins, *GATES, *own, *sized, *CHIPS])
+    return [Offer(word, "yours" if word in own else _ABOUT.get(word, "")) for word in words]
+
+
+def _kind_named(bench: Workbench, pins: Sequence[str], typed: str) -> str:
+    """One of those on offer, or a built-in chip with a width, as in mux8."""
+    if typed in (offer.word for offer in _on_offer(bench, pins)):
+        return typed
+    name, width = re.split(r"(?=\d*$)", typed, maxsplit=1)
+    chip = next((known + width for known in BUS_CHIPS if known.lower() == name.lower()), typed)
+    bench.design().chip_named(chip)
+    return chip
 
 
 def _add_ports(bench: Workbench, is_input: bool, width: int = 1) -> Dialogue:
@@ -127,6 +124,12 @@ def _width(typed: str) -> int:
     if not re.fullmatch("[0-9]{1,4}", typed.strip()):
         raise GatebrainError("Give the number of bits, such as 4.")
     return int(typed)
+
+
+def _bus_width(typed: str) -> int:
+    if not 2 <= _width(typed) <= MAX_BUS:
+        raise GatebrainError(f"A bus has 2 to {MAX_BUS:,} bits.")
+    return _width(typed)
 
 
 def _free_names(design: Design, liked: Iterable[str]) -> list[Offer]:
@@ -163,8 +166,22 @@ def change(bench: Workbench) -> Dialogue:
     sinks = sorted(design.sinks_of(part), key=lambda pin: (*pin[:2], pin.bits[-1]) in fed)
     pins = {pin.pin: pin for pin in (*sinks, *design.sources_of(part))}
     offers = [Offer(name, "", pin) for name, pin in pins.items()]
-    text = f"Wire which pin of {part_name(design, part)}?"
-    yield from wire_pin(bench, part, (yield Question(text, offers, one_of(list(pins)))))
+    offers.append(Offer(SWAP, "for another part"))
+
+    def accept(typed: str) -> tuple[str, Terminal | None]:
+        name, bracket, bits = typed.partition("[")
+        name = one_of([*pins, SWAP])(name)
+        return name, bits_of(pins[name], bits) if bracket and pins.get(name) in sinks else None
+
+    name, some = yield Question(f"Wire which pin of {part_name(design, part)}?", offers, accept)
+    if some:
+        yield from wire_from(bench, some)
+    elif name in pins:
+        yield from wire_pin(bench, part, name)
+    else:
+        chip = yield Question("Swap it for:", _on_offer(bench), partial(_kind_named, bench, ()))
+        with bench.editing() as design:
+            design.swap_part(part, chip)
 
 
 def wire_pin(bench: Workbench, part: int, name: str) -> Dialogue:
@@ -189,7 +206,7 @@ def rename(bench: Workbench) -> Dialogue:
             Offer(f"{old.name}[{width}]") for width in (1, 2, 4, 8, 16) if width != old.width
         ]
         yield Question(
-            text, offers, lambda t: _change_port(bench, old, _port(t, old.width)), pin, True
+            text, offers, lambda t: change_port(bench, old, _port(t, old.width)), pin, True
         )
         return
     sources = {pin.pin: pin for pin in design.sources_of(part)}
@@ -215,10 +232,10 @@ def remove(bench: Workbench) -> None:
             design.remove_part(number)
     else:
         pin = _chosen_pin(bench, design)
-        _change_port(bench, Port(pin.pin, len(pin.bits)), None)
+        change_port(bench, Port(pin.pin, len(pin.bits)), None)
 
 
-def _change_port(bench: Workbench, old: Port, new: Port | None) -> None:
+def change_port(bench: Workbench, old: Port, new: Port | None) -> None:
     with bench.editing(family.users_after_pin_change(bench, old, new)) as design:
         design.change_port(old.name, new)
 

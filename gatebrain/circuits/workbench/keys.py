@@ -12,9 +12,10 @@ from gatebrain.ui.keys import (
     hidden,
 )
 
-ABOUT = """Build circuits here, or run those that are built in. Every gate is the brain. Thick wires
-carry a 1, and wires that differ from an ideal circuit's are marked. With a half-trained brain the
-sums come out wrong: press space, and watch them come right.
+ABOUT = """Build circuits here, or run those that are built in. Every gate is the brain. A thick
+wire carries a 1, a double one is a bus, and a dashed one differs from an ideal circuit's. ? is an
+open pin, and ✗✗ the part whose gate erred. With a half-trained brain the sums come out wrong: press
+space, and watch them come right.
 
 The arrows choose an input, a part or an output. Enter flips an input, and wires anything else.
 Press n for a new design, and a to add to it. Each question lists its answers: type the start of
@@ -39,7 +40,7 @@ QUESTION_KEYS = [
     Binding("enter", "answer", "OK"),
     Binding("tab", "next_offer", "Choose", key_display="←→"),
     Binding("space", "type_space", show=False),  # it is typed, and does not train
-    Binding("escape", "cancel", "Done"),
+    Binding("escape", "cancel", "Stop asking"),
 ]
 BINDINGS: list[BindingType] = [
     *QUESTION_KEYS,
@@ -61,7 +62,7 @@ BINDINGS: list[BindingType] = [
     Binding("c", "choose", "Circuit", tooltip="Open one of yours, a built-in one, or a file"),
     Binding("W", "target", "Wanted", tooltip="Say what the design should do"),
     Binding("e", "edit", "Edit", tooltip="Show the circuit's text, or the computer's program"),
-    Binding("w", "write", "Write", tooltip="Save your designs"),
+    Binding("w", "write", "Save", tooltip="Save your designs"),
     Binding("ctrl+s", "write", show=False),
     Binding("tab", "app.focus_next", show=False),
     *TRAIN_KEYS,

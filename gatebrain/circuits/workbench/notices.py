@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from gatebrain.circuits import reports
+from gatebrain.circuits.computer.machine import LiveComputer
 from gatebrain.circuits.model.building import OPEN
 from gatebrain.circuits.model.netlist import Instance
 from gatebrain.circuits.workbench.state import Workbench
@@ -15,7 +16,7 @@ def without_folder(text: str, bench: Workbench) -> str:
     return text.replace(str(bench.folder / "x")[:-1], "")
 
 
-def notice(bench: Workbench, palette: Palette, is_guided: bool) -> Text:
+def notice(bench: Workbench, palette: Palette, wrong_rows: int, is_guided: bool) -> Text:
     """The one thing that most needs saying: a fault, the next step, or how the brain does."""
     live, view = bench.live, bench.view
     if bench.loaded.problem:
@@ -36,12 +37,28 @@ def notice(bench: Workbench, palette: Palette, is_guided: bool) -> Text:
         text.append(f"{counted(count, 'pin')} open, marked ?. ", ink(palette.unsure))
     if loops := live.circuit.wiring.loops:
         text.append(f"A loop feeds back through {loops[0]}. ", ink(palette.unsure))
-    text.append(reports.diagnosis(live), ink(palette.muted if live.is_right else palette.bad))
+    if wrong_rows and not count:
+        advice = "Press Tab and Enter to go to one, and follow the wires."
+        text.append(
+            f"The design is wrong in {counted(wrong_rows, 'row')}. {advice} ", ink(palette.bad)
+        )
+    is_building = bench.document.is_hdl and (count or wrong_rows)
+    if not (is_building and live.is_right):
+        text.append(_diagnosis(bench), ink(palette.muted if live.is_right else palette.bad))
     if not bench.gates.learned:
-        state = bench.gates.state.split()[0]
         hint = "" if is_guided else ": space trains it"
-        text.append(f" The brain is {state}{hint}.", ink(palette.unsure))
+        text.append(f" The brain is {bench.gates.state.split()[0]}{hint}.", ink(palette.unsure))
     return text
+
+
+def _diagnosis(bench: Workbench) -> str:
+    """It names the part as the picture does."""
+    live, fault = bench.live, bench.live.fault
+    part = bench.view.index_of(live.circuit.netlist.parts[fault.net]) if fault else None
+    if live.is_right or fault is None or part is None or isinstance(live, LiveComputer):
+        return reports.diagnosis(live)
+    gave = f"its {fault.gate} of {fault.a:.2g} and {fault.b:.2g} gave {fault.gave:.2g}"
+    return f"The brain erred in part {part + 1} (✗✗): {gave}."
 
 
 def _open_pins(bench: Workbench) -> int:

@@ -68,18 +68,20 @@ class WorkbenchPanels(Page):
     CircuitsPage.listing #search { display: block; }
     CircuitsPage.computer #schematic, CircuitsPage.listing #schematic { display: none; }
     CircuitsPage.computer #waveform, CircuitsPage.listing #computer { display: none; }
+    CircuitsPage.clocked.no-waveform #waveform { display: none; }
     CircuitsPage.stacked #bench { layout: vertical; }
     CircuitsPage.stacked #wanted { height: 5; }
     CircuitsPage.stacked.-tall #wanted { height: 11; }
     CircuitsPage #waveform { max-height: 7; }
     CircuitsPage.-tall #waveform { max-height: 14; }
-    CircuitsPage #notice { min-height: 2; }
+    CircuitsPage #notice { min-height: 2; max-height: 8; }
     """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.bench = bench = workbench_of(session)
         self.problem = ""  # why the last key did nothing
+        self.news = ""  # what it found or did
         self.is_in_computer = False  # its parts are on show, and not its program
         self.ticker, self.watcher = Ticker(bench), FileWatcher(bench)
         self.proof: SlowValue[str] = SlowValue(self, self.redraw)
@@ -110,6 +112,7 @@ class WorkbenchPanels(Page):
 
     def follow(self) -> None:
         if self.brain.knows_gates:
+            self.news = "" if self.brain is not self.bench.gates else self.news
             self.bench.use(self.brain, self.bench.mode)
             self.session.on_change()
 
@@ -135,7 +138,7 @@ class WorkbenchPanels(Page):
         self.session.announce()
 
     def _try(self, change: Callable[[], object]) -> None:
-        self.problem = ""
+        self.problem = self.news = ""
         try:
             change()
         except GatebrainError as error:
@@ -149,14 +152,16 @@ class WorkbenchPanels(Page):
         self.bench.finish_edit(is_looking=self.has_class("editing"))
 
     def _show_afresh(self) -> None:
-        self.is_in_computer, self.search.value, self.problem = False, "", ""
+        self.is_in_computer, self.search.value, self.problem, self.news = False, "", "", ""
         self.picture.is_in_gate = False
         self.remove_class("editing")
         self.set_focus(self.picture)
 
     async def _look_at_files(self) -> None:
         is_free = self.is_current and not self.prompt.conversation
+        loaded = self.bench.loaded
         if is_free and await self.watcher.look(self.wanted.watched_files()):
+            self.news = self.news if self.bench.loaded is loaded else ""  # a verdict may be stale
             self.changed()
 
     # Drawing
@@ -200,6 +205,11 @@ class WorkbenchPanels(Page):
         self.wanted.display = bool(width) and not isinstance(self.bench.circuit, Computer)
         self.wanted.styles.width = "1fr" if is_stacked else width
         self.set_class(is_stacked, "stacked")
+        # If it must be a strip even so, the two take turns: the waveform once the clock is used.
+        is_clocking = (self.bench.live.clocks or self.bench.watched) and not self.wanted.has_focus
+        takes_turns = self.wanted.display and self.has_class("stacked", "clocked", "-short")
+        self.set_class(takes_turns and not is_clocking, "no-waveform")
+        self.wanted.display &= not (takes_turns and is_clocking)
 
     def standing(self) -> Standing:
         bench = self.bench
@@ -212,7 +222,9 @@ class WorkbenchPanels(Page):
         bench, palette = self.bench, self.palette
         if self.problem:
             return Text(notices.without_folder(self.problem, bench), ink(palette.bad))
-        text = notices.notice(bench, palette, self.scene is not None)
+        if self.news:
+            return Text(self.news, ink(palette.text))
+        text = notices.notice(bench, palette, self.wanted.wrong_rows, self.scene is not None)
         if not self.brain.knows_gates:
             source = f"the six-gate brain of seed {bench.gates.recipe.seed}"
             lent = (
@@ -273,6 +285,7 @@ class WorkbenchPanels(Page):
 
     def _take_typed(self) -> None:
         if self.typed.result and self.bench.loaded is self._typed_over:
+            self.news = ""
             self.bench.take(self.typed.result)
             self._typed_over = self.bench.loaded
             self.changed()

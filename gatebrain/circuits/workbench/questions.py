@@ -72,7 +72,7 @@ class Conversation:
             try:
                 result = self.question.accept(word)
             except GatebrainError as error:
-                self.type("")
+                self.type(self.typed if self.question.is_open else "")  # a name can be mended
                 self.problem = str(error)
             else:
                 self.problem = ""

@@ -11,6 +11,7 @@ from gatebrain.circuits.workbench.edits import file_named, one_of
 from gatebrain.circuits.workbench.loading import load
 from gatebrain.circuits.workbench.questions import Dialogue, Offer, Question
 from gatebrain.circuits.workbench.state import Workbench
+from gatebrain.errors import printable
 from gatebrain.ui.session import Draft
 
 _ON_A_CLASH = [
@@ -55,7 +56,8 @@ def save(bench: Workbench, tell: Callable[[str], object]) -> Dialogue:
         bench.take(load(bench.document, store))
     note_recent(bench.document.paths[0])
     if written:
-        tell("\n".join(f"Saved {path}" for path in written))
+        others = f", and {', '.join(path.name for path in written[1:])}" * (len(written) > 1)
+        tell(printable(f"Saved {written[0]}{others}"))
 
 
 def drafts_of(bench: Workbench) -> dict[str, Draft]:

@@ -21,7 +21,7 @@ from gatebrain.circuits.workbench.wanted import choose_target, verify
 from gatebrain.circuits.workbench.wire_picking import watch_wire
 from gatebrain.errors import GatebrainError, shortened
 from gatebrain.ui.dialogs import Help
-from gatebrain.ui.flows import ask, flow, tell
+from gatebrain.ui.flows import ask, flow
 from gatebrain.ui.palette import Palette
 from gatebrain.ui.widgets.field import CommandField
 from gatebrain.ui.widgets.picture import Picture
@@ -77,7 +77,8 @@ class CircuitsPage(WorkbenchPanels):
 
     def _ask(self, dialogue: Dialogue) -> None:
         self._end_edit()
-        self.problem, self.prompt.conversation = "", Conversation(dialogue)
+        self.problem = self.news = ""
+        self.prompt.conversation = Conversation(dialogue)
         self.set_focus(self.picture)
         self.changed()
 
@@ -154,7 +155,7 @@ class CircuitsPage(WorkbenchPanels):
         self._ask(watch_wire(self.bench))
 
     def action_write(self) -> None:
-        self._ask(saving.save(self.bench, partial(tell, self)))
+        self._ask(saving.save(self.bench, partial(setattr, self, "news")))
 
     def action_remove(self) -> None:
         self._end_edit()
@@ -256,16 +257,16 @@ class CircuitsPage(WorkbenchPanels):
     @flow
     async def action_verify(self) -> None:
         bench = self.bench
-        self.app.clear_notifications()  # an earlier verdict may no longer hold
         await self._look_at_files()
         if bench.loaded.problem:
             raise GatebrainError(notices.without_folder(bench.loaded.problem, bench))
         live = bench.live
         lines, inputs = await to_thread(verify, bench)
         if bench.live is live:
-            tell(self, "\n".join(shortened(line, 300) for line in lines), seconds=4 * len(lines))
             settings = parse_settings([reports.assignments(inputs)], live.circuit.input_groups)
             self._try(partial(live.set, settings))
+            self.news = " ".join(shortened(line.strip(), 300) for line in lines)
+            self.redraw()
 
     @flow
     async def action_margins(self) -> None:

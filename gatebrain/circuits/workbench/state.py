@@ -155,10 +155,13 @@ class Workbench:
             return self.loaded.faulty_file or self.document.paths[0]
         return Path(self.view.chip.source) if self.view.chip.source else None
 
-    def design(self) -> Design:
-        """The chip on show, to be edited. Any other kind of circuit is first copied as HDL."""
+    def require_readable(self) -> None:
         if self.loaded.problem:
             raise GatebrainError(f"Press e, and mend its text first. {self.loaded.problem}")
+
+    def design(self) -> Design:
+        """The chip on show, to be edited. Any other kind of circuit is first copied as HDL."""
+        self.require_readable()
         if not self.document.is_hdl:
             self._copy_as_hdl()
         if self.path is None or self.loaded.library is None:

@@ -29,12 +29,23 @@ from gatebrain.circuits.targets import (
 )
 from gatebrain.circuits.workbench import family
 from gatebrain.circuits.workbench.design_files import DesignFiles, is_hdl, stamps_of
+from gatebrain.circuits.workbench.edits import change_port, one_of
 from gatebrain.circuits.workbench.questions import Dialogue, Offer, Question
 from gatebrain.circuits.workbench.state import Workbench
-from gatebrain.errors import GatebrainError, counted, shortened
+from gatebrain.errors import GatebrainError, counted
 
+NEW_PIN = "a new one"
 LIKELY = (
-    *("half-adder", "full-adder", "adder", "multiplexer", "xor", "counter", "comparator"),
+    *(
+        "half-adder",
+        "full-adder",
+        "adder",
+        "carry-adder",
+        "multiplexer",
+        "xor",
+        "counter",
+        "comparator",
+    ),
     *("majority", "parity", "seven-segment", "multiplier", "sr-latch"),
 )
 
@@ -114,8 +125,7 @@ class Judge:
 
 
 def choose_target(bench: Workbench) -> Dialogue:
-    if bench.loaded.problem:
-        bench.design()  # which says why nothing can be changed yet
+    bench.require_readable()
     while bench.inside:
         bench.leave()
 
@@ -133,19 +143,21 @@ def choose_target(bench: Workbench) -> Dialogue:
     if not (target and bench.document.is_hdl and (lacking := _lacking(target, bench.circuit))):
         return
 
-    def add_pins(answer: str) -> None:
-        if answer not in ("yes", "no"):
-            raise GatebrainError("Answer yes or no.")
-        if answer == "yes":
+    wanted_names = {pin.name.lower() for pin in target.pins}
+    for pin in lacking:
+        design = bench.design()
+        side = design.inputs if pin.is_input else design.outputs
+        spare = {name: width for name, width in side.items() if name.lower() not in wanted_names}
+        answer = NEW_PIN
+        if spare:
+            offers = [*(Offer(name, "rename it") for name in spare), Offer(NEW_PIN)]
+            text = f"Which of your pins is {target.name}'s {pin}?"
+            answer = yield Question(text, offers, one_of([*spare, NEW_PIN]))
+        if answer == NEW_PIN:
             with bench.editing() as design:
-                for pin in lacking:
-                    design.add_port(Port(pin.name, pin.width), pin.is_input)
-
-    if bench.circuit.inputs or bench.circuit.outputs:
-        names = shortened(", ".join(map(str, lacking)), 40)
-        yield Question(f"The design lacks {names}. Add?", [Offer("yes"), Offer("no")], add_pins)
-    else:
-        add_pins("yes")
+                design.add_port(Port(pin.name, pin.width), pin.is_input)
+        else:
+            change_port(bench, Port(answer, spare[answer]), Port(pin.name, spare[answer]))
 
 
 def _lacking(target: Target, design: Circuit) -> list[Pin]:

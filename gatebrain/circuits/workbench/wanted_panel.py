@@ -116,6 +116,12 @@ class WantedPanel(Picture):
             return without_folder(str(error), self.bench)
         return Sheet(circuit, judgement.expected.inputs, judgement.given, judgement)
 
+    @property
+    def wrong_rows(self) -> int:
+        """How many the design gets wrong, once it has been judged."""
+        judgement = self.sheet.judgement if self.sheet else None
+        return len(judgement.wrong_rows) if judgement else 0
+
     def _describe(self, target: str) -> None:
         """The header's verdict, and the border's words."""
         bench, sheet, palette = self.bench, self.sheet, palette_of(self.app)

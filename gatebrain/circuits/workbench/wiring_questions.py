@@ -3,15 +3,17 @@
 import re
 from collections.abc import Generator, Iterable
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from gatebrain.circuits.formats.hdl_syntax import CONSTANTS, Slice
+from gatebrain.circuits.model.ports import parse_settings
 from gatebrain.circuits.workbench.design import Design, Terminal
 from gatebrain.circuits.workbench.questions import Dialogue, Offer, Question
 from gatebrain.circuits.workbench.state import Workbench
-from gatebrain.errors import GatebrainError, counted, unknown
+from gatebrain.errors import GatebrainError, counted, quoted
 
-NOTHING = "nothing"
+NOTHING, NUMBER = "nothing", "number"
 MOST_STRETCHES = 64  # that are offered; any other can be typed
 
 
@@ -53,11 +55,11 @@ def _find(design: Design, pins: Iterable[Terminal], typed: str) -> tuple[Termina
     match = re.fullmatch(r"(.+?)(\[.*\])|(.*[^\d.])(\d+)", typed)
     name = (match[1] or match[3]) if match else ""
     if not match or not (pin := lookup.get(name) or lookup.get(name.lower())):
-        raise unknown("pin", typed, [word_for(design, pin) for pin in pins])
-    return _bits_of(pin, match[2] or match[4]), True
+        raise GatebrainError(f"Nothing here is called {quoted(typed)}.")
+    return bits_of(pin, match[2] or match[4]), True
 
 
-def _bits_of(pin: Terminal, typed: str) -> Terminal:
+def bits_of(pin: Terminal, typed: str) -> Terminal:
     match = re.fullmatch(r"\[?([0-9]{1,4})(?:\.\.([0-9]{1,4}))?\]?", typed.replace(" ", ""))
     if match:
         low, high = sorted((int(match[1]), int(match[2] or match[1])))
@@ -74,7 +76,7 @@ def _which_bits(
     words = [str(n) if width == 1 else f"{n}..{n + width - 1}" for n in starts[:MOST_STRETCHES]]
 
     def accept(typed: str) -> Terminal:
-        chosen = _bits_of(pin, typed)
+        chosen = bits_of(pin, typed)
         if len(chosen.bits) > width:
             raise GatebrainError(f"There is room for only {counted(width, 'bit')}.")
         return chosen
@@ -94,6 +96,11 @@ def wire_from(bench: Workbench, whole: Terminal) -> Dialogue:
         choice = yield Question(
             f"Wire {name} from:", _sources(design, sink, read), partial(_source, design, sink), sink
         )
+        if choice == NUMBER:
+            text = f"Which number, from 0 to {2 ** len(sink.bits) - 1}?"
+            offers = [Offer(str(number)) for number in range(1, min(2 ** len(sink.bits), 17))]
+            yield Question(text, offers, partial(_wire_number, bench, sink), sink, is_open=True)
+            return
         if choice is None:
             with bench.editing() as design:
                 design.disconnect(sink)
@@ -115,10 +122,31 @@ def _sources(design: Design, sink: Terminal, read: set[Any]) -> list[Offer]:
         return is_own, all((*pin[:2], bit) in read for bit in pin.bits)
 
     offers = [_offer(design, pin) for pin in sorted(design.sources(), key=rank)]
-    return [*offers, Offer(NOTHING), Offer("true", "1"), Offer("false", "0")]
+    if len(sink.bits) > 1:
+        return [
+            *offers,
+            Offer(NUMBER),
+            Offer("false", "0"),
+            Offer("true", "all 1s"),
+            Offer(NOTHING),
+        ]
+    return [*offers, Offer("false", "0"), Offer("true"), Offer(NOTHING)]
 
 
-def _source(design: Design, sink: Terminal, typed: str) -> tuple[Terminal, bool] | None:
+def _wire_number(bench: Workbench, sink: Terminal, typed: str) -> None:
+    names = tuple(map(str, sink.bits))
+    bits = parse_settings([f"{sink.pin}={typed}"], {sink.pin: names})
+    with bench.editing() as design:
+        for bit, run in groupby(sink.bits, lambda place: bits[str(place)]):
+            places = list(run)
+            constant = Terminal(None, "true" if bit else "false", range(len(places)))
+            design.connect(sink.some(range(places[0], places[-1] + 1)), constant)
+
+
+def _source(design: Design, sink: Terminal, typed: str) -> tuple[Terminal, bool] | str | None:
+    if typed == NUMBER and typed not in design.inputs:
+        return NUMBER
+    typed = "false" if typed == "0" else typed  # there is no part 0
     if typed in CONSTANTS:
         return Terminal(None, typed, range(len(sink.bits))), True
     if typed == NOTHING and typed not in design.inputs:
@@ -138,8 +166,6 @@ def wire_to(bench: Workbench, source: Terminal, only_open: bool = False) -> Dial
     """Send a source's value to a sink. Open ones are offered first."""
     design = bench.design()
     waiting = [pin for pin in open_sinks(design) if pin.part is None or pin.part != source.part]
-    if only_open and not waiting:
-        return
     others = [] if only_open else [pin for pin in design.sinks() if pin not in waiting]
     offers = [Offer(NOTHING, "yet"), *(_offer(design, pin) for pin in waiting + others)]
 
@@ -170,7 +196,7 @@ def rewire(bench: Workbench, sink: Terminal) -> Dialogue:
         sink = yield Question(
             f"Wire which bits of {sink.pin}? Bit 0 is the lowest; 0..3 is four:",
             offers,
-            lambda typed: sink if typed == "all" else _bits_of(sink, typed),
+            lambda typed: sink if typed == "all" else bits_of(sink, typed),
             sink,
         )
     yield from wire_from(bench, sink)
