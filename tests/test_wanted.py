@@ -112,7 +112,8 @@ async def test_a_blank_design_takes_its_targets_pins_and_undo_takes_both_back(br
         bench = user.session.workbench
         assert bench.design().inputs["A"] == 3 and "// wanted: adder:3" in bench.design().text()
         await user.press("W")
-        await user.type("half-adder", "design not judged", "half-adder wants A to")
+        await user.type("half-adder", "has an output C. Which of your pins")
+        await user.press("escape", "design not judged", "lacks C")
         await user.press("u u")
         assert not bench.circuit.inputs and "wanted" not in bench.design().text()
 

@@ -1,7 +1,7 @@
 """What can be done to a design, each as a dialogue: adding, changing, renaming and removing."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -18,7 +18,9 @@ from gatebrain.circuits.workbench.design_files import designs_folder
 from gatebrain.circuits.workbench.questions import Conversation, Dialogue, Offer, Question
 from gatebrain.circuits.workbench.state import Workbench
 from gatebrain.circuits.workbench.wiring_questions import (
+    OUTPUT_NAMES,
     bits_of,
+    free_names,
     part_name,
     rewire,
     wire_from,
@@ -27,7 +29,6 @@ from gatebrain.circuits.workbench.wiring_questions import (
 from gatebrain.errors import GatebrainError, counted, unknown
 from gatebrain.storage import folder
 
-OUTPUT_NAMES = ("out", "y", "sum", "carry", "q", "z")
 PINS = ("input", "output")
 SIZED = ("Register", "Add", "Inc")  # they have no one-bit form, so their width is always asked
 SWAP = "swap"
@@ -105,13 +106,14 @@ def _kind_named(bench: Workbench, pins: Sequence[str], typed: str) -> str:
 def _add_ports(bench: Workbench, is_input: bool, width: int = 1) -> Dialogue:
     def accept(typed: str) -> None:
         with bench.editing() as design:
+            first = len(design.inputs if is_input else design.outputs)
             for word in re.findall(r"[^\s,;]+", re.sub(r"\s+\[", "[", typed)):
                 design.add_port(_port(word, width), is_input)
-        bench.choose(Spot("input" if is_input else "output", 10**9))
+        bench.choose(Spot("input" if is_input else "output", first))
 
     side = "input" if is_input else "output"
     hint = " (or several, as in a b c; n[4] has 4 bits)" if width == 1 else ""
-    offers = _free_names(bench.design(), ascii_lowercase if is_input else OUTPUT_NAMES)
+    offers = free_names(bench.design(), ascii_lowercase if is_input else OUTPUT_NAMES)
     yield Question(f"Name the {side}{hint}:", offers, accept, is_open=True)
 
 
@@ -130,12 +132,6 @@ def _bus_width(typed: str) -> int:
     if not 2 <= _width(typed) <= MAX_BUS:
         raise GatebrainError(f"A bus has 2 to {MAX_BUS:,} bits.")
     return _width(typed)
-
-
-def _free_names(design: Design, liked: Iterable[str]) -> list[Offer]:
-    taken = {*design.inputs, *design.outputs, *design.wires()}
-    names = dict.fromkeys([*liked, *ascii_lowercase, *(f"n{n}" for n in range(len(taken)))])
-    return [Offer(name) for name in names if name not in taken][:8]
 
 
 def one_of(words: list[str]) -> Callable[[str], str]:
@@ -201,7 +197,7 @@ def rename(bench: Workbench) -> Dialogue:
         pin = _chosen_pin(bench, design)
         old = Port(pin.pin, len(pin.bits))
         text = f"Rename {old} to (n[4] would have 4 bits):"
-        offers = _free_names(design, OUTPUT_NAMES if kind == "output" else ())
+        offers = free_names(design, OUTPUT_NAMES if kind == "output" else ())
         offers += [
             Offer(f"{old.name}[{width}]") for width in (1, 2, 4, 8, 16) if width != old.width
         ]
@@ -222,7 +218,7 @@ def rename(bench: Workbench) -> Dialogue:
             design.name_wire(sources[name], typed)
 
     text = f"Name the wire from {part_name(design, part)}:"
-    yield Question(text, _free_names(design, "pqrst"), accept, sources[name], is_open=True)
+    yield Question(text, free_names(design, "pqrst"), accept, sources[name], is_open=True)
 
 
 def remove(bench: Workbench) -> None:

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from gatebrain.circuits import reports
 from gatebrain.circuits.computer.machine import LiveComputer
+from gatebrain.circuits.judging import Judgement
 from gatebrain.circuits.model.building import OPEN
 from gatebrain.circuits.model.netlist import Instance
 from gatebrain.circuits.workbench.state import Workbench
@@ -16,7 +17,9 @@ def without_folder(text: str, bench: Workbench) -> str:
     return text.replace(str(bench.folder / "x")[:-1], "")
 
 
-def notice(bench: Workbench, palette: Palette, wrong_rows: int, is_guided: bool) -> Text:
+def notice(
+    bench: Workbench, palette: Palette, judgement: Judgement | None, is_guided: bool
+) -> Text:
     """The one thing that most needs saying: a fault, the next step, or how the brain does."""
     live, view = bench.live, bench.view
     if bench.loaded.problem:
@@ -37,8 +40,14 @@ def notice(bench: Workbench, palette: Palette, wrong_rows: int, is_guided: bool)
         text.append(f"{counted(count, 'pin')} open, marked ?. ", ink(palette.unsure))
     if loops := live.circuit.wiring.loops:
         text.append(f"A loop feeds back through {loops[0]}. ", ink(palette.unsure))
-    if wrong_rows and not count:
-        advice = "Press Tab and Enter to go to one, and follow the wires."
+    wrong_rows = len(judgement.wrong_rows) if judgement else 0
+    if judgement and judgement.passes:
+        rows = "every row of the sample" if judgement.expected.is_sampled else "every row"
+        text.append(f"The design is right in {rows}. ", ink(palette.good, bold=True))
+    elif bench.document.is_hdl and not (judgement or count):
+        text.append("To test the design, press W. ", ink(palette.text))
+    elif wrong_rows and not count:
+        advice = "Go to one (Tab, Enter), and follow the wires."
         text.append(
             f"The design is wrong in {counted(wrong_rows, 'row')}. {advice} ", ink(palette.bad)
         )

@@ -224,7 +224,7 @@ class WorkbenchPanels(Page):
             return Text(notices.without_folder(self.problem, bench), ink(palette.bad))
         if self.news:
             return Text(self.news, ink(palette.text))
-        text = notices.notice(bench, palette, self.wanted.wrong_rows, self.scene is not None)
+        text = notices.notice(bench, palette, self.wanted.judgement, self.scene is not None)
         if not self.brain.knows_gates:
             source = f"the six-gate brain of seed {bench.gates.recipe.seed}"
             lent = (

@@ -143,15 +143,17 @@ def choose_target(bench: Workbench) -> Dialogue:
     if not (target and bench.document.is_hdl and (lacking := _lacking(target, bench.circuit))):
         return
 
+    is_blank = not (bench.circuit.inputs or bench.circuit.outputs)
     wanted_names = {pin.name.lower() for pin in target.pins}
     for pin in lacking:
         design = bench.design()
         side = design.inputs if pin.is_input else design.outputs
         spare = {name: width for name, width in side.items() if name.lower() not in wanted_names}
         answer = NEW_PIN
-        if spare:
+        if not is_blank:
             offers = [*(Offer(name, "rename it") for name in spare), Offer(NEW_PIN)]
-            text = f"Which of your pins is {target.name}'s {pin}?"
+            kind = "input" if pin.is_input else "output"
+            text = f"{target.name} has an {kind} {pin}. Which of your pins is that?"
             answer = yield Question(text, offers, one_of([*spare, NEW_PIN]))
         if answer == NEW_PIN:
             with bench.editing() as design:
@@ -174,7 +176,7 @@ def _offers(bench: Workbench) -> list[Offer]:
     chips = [name for name in CHIPS if name not in GATE_CHIPS]
     first = [present, NOTHING] if present else []
     words = dict.fromkeys([*first, _table_beside(bench), *LIKELY, *own, *chips, NOTHING])
-    about = dict.fromkeys(own, "yours") | {present: "as now"}
+    about = {"counter": "while EN is 1"} | dict.fromkeys(own, "yours") | {present: "as now"}
     return [Offer(word, about.get(word, "")) for word in words if word]
 
 

@@ -117,10 +117,8 @@ class WantedPanel(Picture):
         return Sheet(circuit, judgement.expected.inputs, judgement.given, judgement)
 
     @property
-    def wrong_rows(self) -> int:
-        """How many the design gets wrong, once it has been judged."""
-        judgement = self.sheet.judgement if self.sheet else None
-        return len(judgement.wrong_rows) if judgement else 0
+    def judgement(self) -> Judgement | None:
+        return self.sheet.judgement if self.sheet else None
 
     def _describe(self, target: str) -> None:
         """The header's verdict, and the border's words."""

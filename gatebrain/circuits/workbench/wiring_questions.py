@@ -4,16 +4,18 @@ import re
 from collections.abc import Generator, Iterable
 from functools import partial
 from itertools import groupby
+from string import ascii_lowercase
 from typing import Any
 
-from gatebrain.circuits.formats.hdl_syntax import CONSTANTS, Slice
+from gatebrain.circuits.formats.hdl_syntax import CONSTANTS, Port, Slice
 from gatebrain.circuits.model.ports import parse_settings
 from gatebrain.circuits.workbench.design import Design, Terminal
 from gatebrain.circuits.workbench.questions import Dialogue, Offer, Question
 from gatebrain.circuits.workbench.state import Workbench
 from gatebrain.errors import GatebrainError, counted, quoted
 
-NOTHING, NUMBER = "nothing", "number"
+NOTHING, NUMBER, NEW_OUTPUT = "nothing", "number", "new output"
+OUTPUT_NAMES = ("out", "y", "sum", "carry", "q", "z")
 MOST_STRETCHES = 64  # that are offered; any other can be typed
 
 
@@ -27,6 +29,12 @@ def word_for(design: Design, pin: Terminal) -> str:
 
 def part_name(design: Design, part: int) -> str:
     return f"{design.parts[part].chip} {part + 1}"
+
+
+def free_names(design: Design, liked: Iterable[str]) -> list[Offer]:
+    taken = {*design.inputs, *design.outputs, *design.wires()}
+    names = dict.fromkeys([*liked, *ascii_lowercase, *(f"n{n}" for n in range(len(taken)))])
+    return [Offer(name) for name in names if name not in taken][:8]
 
 
 def _pin_name(design: Design, pin: Terminal, whole: Terminal) -> str:
@@ -93,8 +101,12 @@ def wire_from(bench: Workbench, whole: Terminal) -> Dialogue:
         design = bench.design()
         name = _pin_name(design, sink, next(p for p in design.sinks() if p[:2] == sink[:2]))
         read = set(design.feeders().values())
+        hint = " (1 is part 1; for the number 1, choose number)" * (len(sink.bits) > 1)
         choice = yield Question(
-            f"Wire {name} from:", _sources(design, sink, read), partial(_source, design, sink), sink
+            f"Wire {name} from{hint}:",
+            _sources(design, sink, read),
+            partial(_source, design, sink),
+            sink,
         )
         if choice == NUMBER:
             text = f"Which number, from 0 to {2 ** len(sink.bits) - 1}?"
@@ -117,9 +129,10 @@ def wire_from(bench: Workbench, whole: Terminal) -> Dialogue:
 def _sources(design: Design, sink: Terminal, read: set[Any]) -> list[Offer]:
     """Those that nothing reads yet come first, and the part's own last."""
 
-    def rank(pin: Terminal) -> tuple[bool, bool]:
+    def rank(pin: Terminal) -> tuple[bool, bool, bool]:
         is_own = pin.part is not None and pin.part == sink.part
-        return is_own, all((*pin[:2], bit) in read for bit in pin.bits)
+        is_read = all((*pin[:2], bit) in read for bit in pin.bits)
+        return is_own, is_read, len(pin.bits) != len(sink.bits)
 
     offers = [_offer(design, pin) for pin in sorted(design.sources(), key=rank)]
     if len(sink.bits) > 1:
@@ -168,12 +181,25 @@ def wire_to(bench: Workbench, source: Terminal, only_open: bool = False) -> Dial
     waiting = [pin for pin in open_sinks(design) if pin.part is None or pin.part != source.part]
     others = [] if only_open else [pin for pin in design.sinks() if pin not in waiting]
     offers = [Offer(NOTHING, "yet"), *(_offer(design, pin) for pin in waiting + others)]
+    offers.append(Offer(NEW_OUTPUT))
 
-    def accept(typed: str) -> tuple[Terminal, bool] | None:
-        return None if typed == NOTHING else _find(design, design.sinks(), typed)
+    def accept(typed: str) -> tuple[Terminal, bool] | str | None:
+        if typed in (NOTHING, NEW_OUTPUT):
+            return None if typed == NOTHING else typed
+        return _find(design, design.sinks(), typed)
+
+    def add_output(name: str) -> None:
+        with bench.editing() as design:
+            design.add_port(Port(name, len(source.bits)), is_input=False)
+            design.connect(Terminal(None, name, range(len(source.bits))), source)
 
     choice = yield Question(f"Send {_pin_name(design, source, source)} to:", offers, accept, source)
     if choice is None:
+        return
+    if choice == NEW_OUTPUT:
+        yield Question(
+            "Name the output:", free_names(design, OUTPUT_NAMES), add_output, source, True
+        )
         return
     sink, _ = choice
     fed = design.feeders()

@@ -67,7 +67,8 @@ class NeuronsView(NeuronView):
 
     def prepare(self) -> None:
         super().prepare()
-        activity = self.selection.activity
+        # The list may be painted late, when the selection is already of another brain.
+        activity = self.listed = self.selection.activity
         self.neurons = hidden_neurons(self.brain.network.architecture)
         rows = min(len(self.brain.table), show.STRIP_ROWS)
         if self.brain.knows_gates:
@@ -86,8 +87,8 @@ class NeuronsView(NeuronView):
 
     def _line(self, index: int) -> Text:
         neuron = self.neurons[index]
-        line = Text(f"{neuron.name(self.brain):6}")
-        line.append_text(show.activity_strip(self.selection.activity, neuron, self.palette))
+        line = Text(f"{neuron.name(self.listed.brain):6}")
+        line.append_text(show.activity_strip(self.listed, neuron, self.palette))
         line.align("left", 6 + self.strip_width)
         line.append((self.firing.result or {}).get(neuron, "…"))
         line.truncate(self.list.text_width, overflow="ellipsis")
