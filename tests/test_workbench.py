@@ -117,7 +117,7 @@ async def test_a_wrong_gate_is_swapped_and_a_textbooks_adder_is_judged(brain):
         assert "agrees" not in user.text
         await say(user, ",sw,and,", "design 4/4", "The design is right in every row")
         await say(user, "anot,a,ne,flip,", "● flip")
-        await say(user, "nTwo,ain,A[2] B[2],aou,S[2] Cout,ahalf,A0,B0,S0,,")
+        await say(user, "nTwo,ain,A[2] B[2],aou,S[2] Cout,ahalf,A0,B0,S0,,,")
         await say(user, "afull,A1,B1,1.C,S1,Cout,Wadder:2,", "design 16/16")
 
 
