@@ -15,6 +15,7 @@ from gatebrain.circuits.engines import reference
 from gatebrain.circuits.engines.clocking import ClockedGates
 from gatebrain.circuits.engines.digital import DigitalGates
 from gatebrain.circuits.engines.levels import LevelGates
+from gatebrain.circuits.engines.memories import State
 from gatebrain.circuits.engines.simulator import IDEAL, Mode
 from gatebrain.circuits.live import LiveCircuit
 
@@ -84,7 +85,7 @@ def test_the_reference_simulator_adds_counts_and_latches():
 def test_packed_words_and_levels_agree_with_the_reference_for_any_gates(truths, count):
     circuit = read_circuit("p = a^b | !c & (a nor d); q = (p xnor c) nand (b & b); r = q | !p | 0")
     rows, wiring = random_rows(circuit, count), circuit.wiring
-    wires = np.array([reference.settle(wiring, truths, row, []) for row in rows.tolist()])
+    wires = np.array([reference.settle(wiring, truths, row, [], []) for row in rows.tolist()])
     for wanted in (range(wiring.wires), wiring.outputs):
         assert np.array_equal(DigitalGates(wiring, truths, wanted)(rows), wires[:, wanted])
         for row, expected in zip(rows[:3], wires[:, wanted]):
@@ -99,7 +100,7 @@ def test_a_circuit_written_out_as_python_agrees_with_the_reference_for_any_gates
     )
     rows, wiring = random_rows(circuit, 30), circuit.wiring
     clocked = ClockedGates(wiring, truths, wiring.outputs)
-    first, held = clocked(rows[:20], np.zeros((1, 3)))
+    first, held = clocked(rows[:20], State(np.zeros((1, 3))))
     rest, _ = clocked(rows[20:], held)
     assert first.tolist() + rest.tolist() == reference.run(wiring, truths, rows.tolist())
 

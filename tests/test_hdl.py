@@ -54,6 +54,8 @@ def test_built_in_chips(brain, name):
             continue
         address = row.get("address")
         assert got == {"out": memory.get(address, 0)}
+        if "in" not in row:  # it can only be read
+            continue
         if row.get("reset"):
             memory[address] = 0
         elif row.get("load", 1):

@@ -66,7 +66,7 @@ def _in_blocks(
     row, bits = found
     inputs = dict(zip(circuit.inputs, expected.inputs[row].tolist()))
     live = LiveCircuit(circuit, brain, mode, inputs)
-    if found is ours and circuit.wiring.flip_flops:
+    if found is ours and circuit.wiring.is_clocked:
         next(islice(replay(live, expected), row, None))
     return _wrong_row(live, expected, row, bits, is_circuit_wrong=found is ideal), ideal_row
 

@@ -7,8 +7,11 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.engines.memories import State
 from gatebrain.circuits.engines.simulator import Mode, Simulator
+from gatebrain.circuits.model.hierarchy import with_blocks_cut_out
 from gatebrain.circuits.model.ports import numbers
+from gatebrain.circuits.model.wiring import Wiring
 from gatebrain.tables.table import to_bits
 
 EXHAUSTIVE_BITS = 20
@@ -41,9 +44,11 @@ def check(
 ) -> Check:
     """Memory counts as further inputs, and what is stored in it as further outputs.
 
-    `report` is told what share of the work is done.
+    A memory block may hold anything, so what is read from it is an input too, and all that goes
+    into it is an output. `report` is told what share of the work is done.
     """
-    wiring = circuit.wiring
+    netlist = with_blocks_cut_out(circuit.netlist)
+    wiring = Wiring(netlist) if circuit.wiring.blocks else circuit.wiring
     simulators = [Simulator(wiring, gates, mode, wiring.outputs) for gates in (brain, None)]
     width = wiring.first_gate - 2
     exhaustive = width <= EXHAUSTIVE_BITS
@@ -61,8 +66,8 @@ def check(
             octets = np.frombuffer(rng.bytes(count * width // 8), np.uint8)
             bits = np.unpackbits(octets).reshape(count, width)
         inputs, memory = bits[:, : wiring.inputs], bits[:, wiring.inputs :]
-        ours, ideal = (simulator.settle(inputs, memory, start) for simulator in simulators)
-        got, wanted = (np.hstack([m.values, m.clocked]) > 0.5 for m in (ours, ideal))
+        ours, ideal = (simulator.settle(inputs, State(memory), start) for simulator in simulators)
+        got, wanted = (np.hstack([m.values, m.clocked.bits]) > 0.5 for m in (ours, ideal))
         differ = got != wanted
         if not differ.any() and not ours.restless.any():
             continue
@@ -70,15 +75,19 @@ def check(
         mismatches += int(bad.sum())
         if example is None:
             row = int(bad.argmax())
-            names = [*circuit.outputs, *(f"next {net}" for net in remembered)]
+            names = [*netlist.outputs, *(f"next {net}" for net in remembered)]
             groups = circuit.output_groups | {
                 name: (name,) for name in names[len(circuit.outputs) :]
             }
+            given = dict(zip(netlist.inputs, inputs[row]))
+            read = {f"{path}out": block.out for path, block in circuit.netlist.blocks.items()}
             example = CounterExample(
-                numbers(circuit.input_groups, dict(zip(circuit.inputs, inputs[row]))),
-                dict(zip(remembered, memory[row].tolist())),
+                numbers(circuit.input_groups, given),
+                dict(zip(remembered, memory[row].tolist())) | numbers(read, given),
                 numbers(groups, dict(zip(names, got[row]))),
                 numbers(groups, dict(zip(names, wanted[row]))),
-                circuit.oscillation(ours.restless[row]) if ours.restless[row].any() else None,
+                circuit.oscillation(ours.restless[row], wiring)
+                if ours.restless[row].any()
+                else None,
             )
     return Check(exhaustive, total, mismatches, example)

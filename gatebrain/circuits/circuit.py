@@ -11,9 +11,10 @@ from gatebrain.circuits.engines.levels import levels_of
 from gatebrain.circuits.engines.simulator import Mode, Oscillation, Simulator
 from gatebrain.circuits.formats.bench import parse_netlist
 from gatebrain.circuits.model.hierarchy import Scope, flatten
+from gatebrain.circuits.model.holding import Cell, cells_of, find_part
 from gatebrain.circuits.model.netlist import Netlist
 from gatebrain.circuits.model.ports import Groups, group_ports
-from gatebrain.circuits.model.wiring import Wiring
+from gatebrain.circuits.model.wiring import WiredBlock, Wiring
 from gatebrain.errors import GatebrainError, counted, printable, quoted
 from gatebrain.tables.table import Array, is_bit
 
@@ -32,13 +33,14 @@ class Circuit:
         self.wiring = Wiring(self.netlist)
         self.inputs, self.outputs = tuple(self.netlist.inputs), tuple(self.netlist.outputs)
         self.name_buses({})
+        self._cells: dict[tuple[str, int], list[Cell]] = {}
 
     def __repr__(self) -> str:
         return f"Circuit({self.name!r}: {self.size})"
 
     @property
     def gates(self) -> int:
-        """How many two-input gates it takes. Flip-flops are not counted."""
+        """How many two-input gates it takes. Flip-flops and memory blocks are not counted."""
         return len(self.wiring.operations)
 
     @cached_property
@@ -53,8 +55,32 @@ class Circuit:
             (len(self.outputs), "output"),
             (self.gates, "learned gate"),
             (len(self.wiring.flip_flops), "flip-flop"),
+            (self.wiring.words, "memory word"),
         ]
         return ", ".join(counted(*count) for count in counts if count[0])
+
+    def has_part(self, chip: str) -> bool:
+        """Whether a chip of this name, such as "ROM32K", is anywhere in it."""
+        return find_part(self.top, chip) is not None
+
+    def _part(self, chip: str) -> Scope:
+        if (part := find_part(self.top, chip)) is None:
+            raise GatebrainError(f"{self.name} has no part called {quoted(chip)}.")
+        return part
+
+    def cells(self, chip: str, index: int) -> list[Cell]:
+        """Where the first chip of this name keeps one of its words."""
+        if (chip, index) not in self._cells:
+            self._cells[chip, index] = cells_of(self.wiring, self._part(chip), chip, index)
+        return self._cells[chip, index]
+
+    def block(self, chip: str) -> WiredBlock:
+        """The memory block that the first chip of this name is."""
+        if (path := self._part(chip).path) not in self.wiring.blocks:
+            raise GatebrainError(
+                f"{chip} is made of smaller parts, so its words are not one array."
+            )
+        return self.wiring.blocks[path]
 
     def name_buses(self, buses: Groups) -> None:
         """Group the ports into these buses, and into those that their own names spell out."""
@@ -76,7 +102,7 @@ class Circuit:
         """
         bits = _as_bits(as_rows(rows, len(self.inputs)))
         blocks = self.run_in_blocks(brain, Mode.of(analog, noise, seed), bits)
-        if not self.wiring.next_memory:
+        if not self.wiring.remembers:
             return next(blocks)[1]
         outputs = np.empty((len(bits), len(self.outputs)), np.uint8)
         for block, values in blocks:
@@ -88,7 +114,7 @@ class Circuit:
     ) -> Iterator[tuple[slice, Array]]:
         """Each block of the rows, with its outputs. Without memory, all rows are one block."""
         simulator = Simulator(self.wiring, brain, mode, self.wiring.outputs)
-        if not self.wiring.next_memory:
+        if not self.wiring.remembers:
             values = simulator.settle(rows, simulator.first_memory(len(rows))).values
             bits = values if values.dtype == np.uint8 else (values > 0.5).view(np.uint8)
             yield slice(0, len(rows)), bits
@@ -103,8 +129,8 @@ class Circuit:
                 raise GatebrainError(f"Row {start + found.row}: {cause}") from None
             yield block, values
 
-    def oscillation(self, restless: Array) -> str:
-        net = self.wiring.loops[int(restless.argmax())]
+    def oscillation(self, restless: Array, wiring: Wiring | None = None) -> str:
+        net = (wiring or self.wiring).loops[int(restless.argmax())]
         return f"{self.name} oscillates: the loop through {quoted(net)} never settles."
 
 

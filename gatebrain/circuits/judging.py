@@ -58,7 +58,7 @@ def judge(circuit: Circuit, expected: Expected) -> Judgement:
         doubts.append(Doubt("partly tested", f"Never compared: {names}."))
     if rests_on_open_pin(circuit):
         doubts.append(Doubt("pins open", "It reads an open pin."))
-    if circuit.wiring.next_memory and not expected.is_sequence:
+    if circuit.wiring.remembers and not expected.is_sequence:
         doubts.append(Doubt("in this order", "It remembers, so another order of rows may fail."))
     return Judgement(expected, given, np.flatnonzero(is_wrong), compared, doubts)
 
@@ -66,7 +66,7 @@ def judge(circuit: Circuit, expected: Expected) -> Judgement:
 def ideal_outputs(circuit: Circuit, rows: Array, times: Sequence[Time] = ()) -> Array:
     """Each is 0, 1, UNDRIVEN or RESTLESS. Without `times`, there is a clock after each row."""
     wiring = circuit.wiring
-    if wiring.loops or (times and wiring.flip_flops):
+    if wiring.loops or (times and wiring.is_clocked):
         given = _row_by_row(Simulator(wiring, None, Mode(), wiring.outputs), rows, times)
     else:
         given = np.vstack([bits for _, bits in circuit.run_in_blocks(None, Mode(), rows)])
@@ -108,6 +108,8 @@ def rests_on_open_pin(circuit: Circuit) -> bool:
         if (net := waiting.pop()).endswith(OPEN):
             return True
         sources = set(parts[net].sources) - seen if net in parts else set()
+        if net in parts and parts[net].kind == "read":
+            sources |= set(circuit.netlist.blocks[parts[net].path].write_nets) - seen
         waiting += sources
         seen |= sources
     return False

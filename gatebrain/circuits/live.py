@@ -6,12 +6,15 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.engines.memories import WORD, State
 from gatebrain.circuits.engines.simulator import IDEAL, Mode, Simulator, truths_of
 from gatebrain.circuits.history import History, Snapshot, Stretch
-from gatebrain.circuits.model.wiring import Wiring
+from gatebrain.circuits.model.wiring import WiredBlock, Wiring
+from gatebrain.errors import GatebrainError, counted
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 
@@ -38,7 +41,7 @@ class Fault(NamedTuple):
         )
 
 
-Sample = tuple[list[Array], Fault | None]  # our memory and the ideal one, and why they differ
+Sample = tuple[list[State], Fault | None]  # our memory and the ideal one, and why they differ
 
 Probe = Callable[[tuple[int, ...]], Simulator]  # makes a simulator that gives those wires
 
@@ -48,7 +51,7 @@ def _probe(wiring: Wiring, brain: Brain | None, mode: Mode) -> Probe:
 
 
 def _replay(
-    probes: Sequence[Probe], rows: Array, memories: list[Array], time: int, wires: tuple[int, ...]
+    probes: Sequence[Probe], rows: Array, memories: list[State], time: int, wires: tuple[int, ...]
 ) -> Array:
     runs = (probe(wires).run(rows, memory, time) for probe, memory in zip(probes, memories))
     return np.array([bits for bits, _ in runs])
@@ -66,6 +69,7 @@ class LiveCircuit:
         self.changes = 0  # goes up whenever a wire may have changed
         self.fault: Fault | None = None
         self._stored_fault: Fault | None = None  # the one that first spoiled the memory
+        self._sampled: list[State] = []  # what has been taken in, and is not yet shown
         self._built_from: object = None
         self._ideal = Simulator(wiring, None, Mode(), range(wiring.wires))
         self._ideal_runner = Simulator(wiring, None, Mode(), wiring.outputs)
@@ -85,14 +89,18 @@ class LiveCircuit:
             self._take_new_gates()
 
     def _take_new_gates(self) -> None:
-        self._memories[0], self._stored_fault = self._memories[1], None
+        self._memories, self._stored_fault = [self._memories[1]] * 2, None
         self._settle()
 
     def restart(self) -> None:
-        """Go back to before the first clock."""
+        """Go back to before the first clock. Blocks that it can only read keep their words."""
         self.clocks, self._stored_fault = 0, None
         self.history = History(self.circuit.wiring)
-        self._memories = [self._ideal.first_memory()] * 2
+        state = self._ideal.first_memory()
+        for block in self.circuit.wiring.blocks.values():
+            if block.load is None:
+                state = state.with_words(block.span, self._memories[1].words[block.span])
+        self._memories, self._sampled = [state] * 2, []
         self._settle()
 
     def set(self, bits: Mapping[str, int]) -> None:
@@ -100,14 +108,64 @@ class LiveCircuit:
         self._settle()
 
     def sample(self) -> Sample:
-        """What the flip-flops would take in at a clock now."""
-        return [moment.clocked for moment in self._moments], self._stored_fault
+        """The first half of a clock: flip-flops and blocks take in what `clock` will show."""
+        self._sampled = [moment.clocked for moment in self._moments]
+        return self._sampled, self._stored_fault
+
+    def held(self, chip: str, index: int = 0) -> tuple[int, int]:
+        """A word in the first part called `chip`: on the brain's gates, and on ideal ones.
+
+        After `sample`, it is the word that has been taken in, though no wire shows it yet.
+        """
+        cells = self.circuit.cells(chip, index)
+        ours, ideal = self._sampled or self._memories
+        return ours.number_in(cells), ideal.number_in(cells)
+
+    def hold(self, chip: str, index: int, value: int) -> None:
+        """Put a word in a part. A negative one is taken as two's complement."""
+        cells = self.circuit.cells(chip, index)
+        if not -(1 << len(cells) - 1) <= value < 1 << len(cells):
+            raise GatebrainError(f"{value} does not fit in {chip}'s {counted(len(cells), 'bit')}.")
+        self._change(lambda state: state.with_number(cells, value))
+
+    def words(self, chip: str) -> Array:
+        """A copy of all that a memory block holds, on the brain's gates."""
+        return self.words_in(self.circuit.block(chip))[0]
+
+    def words_in(self, block: WiredBlock) -> Array:
+        """(2, words): on the brain's gates, and on ideal ones."""
+        return np.array([state.words[block.span] for state in self._sampled or self._memories])
+
+    def fill(self, chip: str, words: ArrayLike) -> None:
+        """Put words in a memory block, from address 0. The rest of it becomes 0."""
+        span, given = self.circuit.block(chip).span, np.asarray(words)
+        filled = np.zeros(span.stop - span.start, WORD)
+        if given.size > len(filled):
+            raise GatebrainError(
+                f"{chip} holds {counted(len(filled), 'word')}, not {given.size:,}."
+            )
+        if given.size and not (given.min() >= -(2**15) and given.max() < 2**16):
+            raise GatebrainError(f"Each of {chip}'s words must fit in 16 bits.")
+        filled[: given.size] = given.astype(int).ravel()
+        self._change(lambda state: state.with_words(span, filled))
+
+    def _change(self, change: Callable[[State], State]) -> None:
+        self._sampled[:] = map(change, self._sampled)  # in place, as `sample` has given it out
+        ours, ideal = self._memories
+        self._memories = [change(ours)] * 2 if ours is ideal else [change(ours), change(ideal)]
+        self._settle()
+
+    @property
+    def _is_ideal(self) -> bool:
+        """The same gates, from the same memory, need to be run only once."""
+        return self._built_from == IDEAL and self._memories[0] is self._memories[1]
 
     def clock(self, sampled: Sample | None = None) -> None:
         outputs = self.circuit.wiring.outputs
         self.history.add(Snapshot(self.values, self.ideal_values))
         self._record(self.values[None, outputs] > 0.5, self.ideal_values[None, outputs])
         self._memories, self._stored_fault = sampled or self.sample()
+        self._sampled = []
         self._settle()
 
     def run(self, clocks: int, report: Callable[[int], object] = int) -> None:
@@ -128,11 +186,11 @@ class LiveCircuit:
             return False
         rows = self._rows(end - self.clocks)
         got, memory = self._runner.run(rows, self._memories[0], self.clocks)
-        if self._built_from == IDEAL:  # the same gates, from the same memory
+        if self._is_ideal:
             ideal, ideal_memory = got, memory
         else:
             ideal, ideal_memory = self._ideal_runner.run(rows, self._memories[1])
-        goes_wrong = (memory != ideal_memory).any() or (not self.clocks and (got != ideal).any())
+        goes_wrong = not memory.matches(ideal_memory) or (not self.clocks and (got != ideal).any())
         if goes_wrong and not self._stored_fault:
             return False
         probes = self._probe, self._ideal_probe
@@ -140,7 +198,7 @@ class LiveCircuit:
         ports = [*range(2, 2 + rows.shape[1]), *self.circuit.wiring.outputs]
         self.history.add(Stretch(ports, rows, (got, ideal), replay))
         self._record(got, ideal)
-        self._memories = [memory, ideal_memory]
+        self._memories, self._sampled = [memory, ideal_memory], []
         self._settle()
         return True
 
@@ -153,20 +211,31 @@ class LiveCircuit:
 
     def _settle(self) -> None:
         row, self.changes = self._rows(1), self.changes + 1
-        simulators = zip((self._simulator, self._ideal), self._memories)
-        self._moments = [
-            simulator.settle(row, memory, self.clocks) for simulator, memory in simulators
-        ]
+        exact = self._ideal.settle(row, self._memories[1])
+        if self._is_ideal:
+            self._moments = [exact, exact]
+        else:
+            self._moments = [self._simulator.settle(row, self._memories[0], self.clocks), exact]
         self._memories = [moment.memory for moment in self._moments]
         self.values, self.ideal_values = (moment.values[0] for moment in self._moments)
         self.differs = (self.values > 0.5) != self.ideal_values
-        wiring = self.circuit.wiring
-        earlier = self._stored_fault
-        self._stored_fault = earlier or self._first_fault(wiring.next_memory)
-        if self.differs[2 + wiring.inputs : wiring.first_gate].any():  # the memory is wrong
+        wiring, earlier = self.circuit.wiring, self._stored_fault
+        if not self.differs.any() and not earlier:
+            self.fault = None
+            return
+        stored = [*wiring.next_memory, *self._wires_written()]
+        self._stored_fault = earlier or self._first_fault(stored)
+        ours, ideal = (state.words for state in self._memories)
+        if self.differs[2 + wiring.inputs : wiring.first_read].any() or (ours != ideal).any():
             self.fault = earlier or self._first_fault(wiring.outputs)
         else:
-            self.fault = self._first_fault(wiring.outputs) or self._first_fault(wiring.next_memory)
+            self.fault = self._first_fault(wiring.outputs) or self._first_fault(stored)
+
+    def _wires_written(self) -> list[int]:
+        """Those of each block that a clock would write in, on either side."""
+        ports = self._ideal.ports
+        either = np.maximum(self.values[ports.wires], self.ideal_values[ports.wires])
+        return [wire for block in ports.loading(either) for wire in block.write_wires]
 
     def fault_behind(self, nets: list[str]) -> Fault | None:
         """The gate that made these nets wrong, now or at an earlier clock."""
@@ -183,12 +252,15 @@ class LiveCircuit:
         while waiting:
             if (wire := waiting.pop()) >= wiring.first_gate:
                 opcode, a, b, _ = wiring.operations[wire - wiring.first_gate]
-                for source in (a, b):
-                    if wrong[source] and source not in seen:
-                        seen.add(source)
-                        waiting.append(source)
+                sources: tuple[int, ...] = a, b
                 if wire < culprit and bits[wire] != IDEAL[opcode][2 * bits[a] + bits[b]]:
                     culprit = wire
+            else:
+                sources = wiring.block_giving(wire).address if wire >= wiring.first_read else ()
+            for source in sources:
+                if wrong[source] and source not in seen:
+                    seen.add(source)
+                    waiting.append(source)
         if culprit == wiring.wires:
             return None
         opcode, a, b, net = wiring.operations[culprit - wiring.first_gate]

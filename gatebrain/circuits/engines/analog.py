@@ -7,6 +7,7 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import outputs_of
 from gatebrain.circuits.engines.levels import levels_of
+from gatebrain.circuits.engines.memories import NO_WORDS
 from gatebrain.circuits.model.wiring import HIGH, LOW, Wiring
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
@@ -27,19 +28,20 @@ class AnalogGates:
 
         levels = levels_of(wiring)
         self.operands, self.wanted = levels.operands.T.copy(), levels.place[list(wanted)]
-        self.groups = [(int(levels.opcodes[run.start]), run) for run in levels.runs(by_kind=True)]
+        self.opcodes, self.stages = levels.opcodes.tolist(), list(levels.stages(by_kind=True))
 
     @np.errstate(all="ignore")
-    def __call__(self, sources: Array) -> Array:
+    def __call__(self, sources: Array, words: Array = NO_WORDS) -> Array:
         rng = np.random.default_rng(self.noise_seed)
         step = max(1, BLOCK_NUMBERS // self.wiring.wires)
         outputs = np.empty((len(sources), len(self.wanted)), np.float32)
         for start in range(0, len(sources), step):
-            outputs[start : start + step] = self._run(sources[start : start + step], rng).T
+            some = slice(start, start + step)
+            outputs[some] = self._run(sources[some], words, rng).T
         return outputs
 
-    def _run(self, sources: Array, rng: np.random.Generator) -> Array:
-        first, vectors = self.wiring.first_gate, len(sources)
+    def _run(self, sources: Array, words: Array, rng: np.random.Generator) -> Array:
+        first, vectors = self.wiring.first_read, len(sources)
         values = np.zeros((self.wiring.wires, vectors), np.float32)
         if self.noise:
             rng.random(out=values, dtype=np.float32)
@@ -48,11 +50,15 @@ class AnalogGates:
             values[first - len(self.wiring.loops) : first] = 0  # already noisy from the last pass
         values[LOW], values[HIGH] = 0, 1
         values[2:first] += sources.T
-        gates = values[first:]
-        for opcode, run in self.groups:
-            inputs = values.take(self.operands[:, run], axis=0).reshape(2, -1)
-            outputs = outputs_of(self.networks[opcode], inputs).reshape(-1, vectors)
-            if not self.bounded:
-                outputs = outputs.clip(-LIMIT, LIMIT)
-            gates[run] += outputs
+        gates = values[self.wiring.first_gate :]
+        for runs, bank in self.stages:
+            for run in runs:
+                inputs = values.take(self.operands[:, run], axis=0).reshape(2, -1)
+                network = self.networks[self.opcodes[run.start]]
+                outputs = outputs_of(network, inputs).reshape(-1, vectors)
+                if not self.bounded:
+                    outputs = outputs.clip(-LIMIT, LIMIT)
+                gates[run] += outputs
+            if bank:  # it rounds its address, and gives clean bits
+                values[bank.out] += bank.read(values.T[:, bank.address] > 0.5, words).T
         return np.asarray(values[self.wanted])

@@ -1,10 +1,12 @@
 """Digital mode on many vectors at once, 64 of them to a word."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
-from gatebrain.circuits.engines.steps import Steps, Truth
+from gatebrain.circuits.engines.memories import NO_WORDS
+from gatebrain.circuits.engines.steps import Lookup, Steps, Truth
 from gatebrain.circuits.model.wiring import Wiring
 from gatebrain.tables.table import Array
 
@@ -18,28 +20,44 @@ class DigitalGates:
 
     def __init__(self, wiring: Wiring, truths: Sequence[Truth], wanted: Sequence[int]) -> None:
         steps = Steps(wiring, truths, wanted)
-        self.sources, self.steps = steps.sources, steps.steps
+        self.sources, self.steps, self.lookups = steps.sources, steps.steps, steps.lookups
+        self._contents = self._found = NO_WORDS
         self.inverted = np.array([inverted for _, inverted in steps.results], np.uint8)
         self._allocate([value for value, _ in steps.results])
 
     def _allocate(self, results: list[int]) -> None:
         """Reuse a register once its value has been read for the last time, to stay in the cache."""
         last_read = {value: n for n, (_, x, y) in enumerate(self.steps) for value in (x, y)}
-        last_read |= dict.fromkeys([0, *results], len(self.steps))
+        addresses = {value for lookup in self.lookups.values() for value in lookup.address}
+        last_read |= dict.fromkeys([0, *results, *addresses], len(self.steps))
         self.registers = 1 + self.sources
         register, free = list(range(self.registers)), []
-        self.program = []
+        self.program: list[tuple[Callable[..., object], list[int]]] = []
         for n, (operation, x, y) in enumerate(self.steps):
             free += [register[value] for value in {x, y} if last_read[value] == n]
             if not free:
                 free.append(self.registers)
                 self.registers += 1
             register.append(free.pop())
+            if lookup := self.lookups.get(1 + self.sources + n):
+                places = [register[value] for value in (-1, *lookup.address)]
+                self.program.append((partial(self._read, lookup), places))
+                continue
             operands = (x, -1) if operation == "not" else (x, y, -1)
             self.program.append((_OPERATIONS[operation], [register[value] for value in operands]))
         self.results = [register[value] for value in results]
 
-    def __call__(self, bits: Array) -> Array:
+    def _read(self, lookup: Lookup, result: Array, *address: Array) -> None:
+        """A block's bits are read one after another, so the first finds the words for all."""
+        if lookup.bit == 0:
+            places = np.full(64 * len(result), lookup.start)
+            for place, register in enumerate(address):
+                places += np.unpackbits(register.view(np.uint8)).astype(int) << place
+            self._found = self._contents[places]
+        result[:] = np.packbits(self._found >> lookup.bit & 1).view(np.uint64)
+
+    def __call__(self, bits: Array, contents: Array = NO_WORDS) -> Array:
+        self._contents = contents
         words = min(max(BLOCK_BYTES // 8 // self.registers, 256), MOST_WORDS, -(-len(bits) // 64))
         registers = np.zeros((self.registers, words), np.uint64)
         rows = list(registers)

@@ -11,6 +11,7 @@ from gatebrain.circuits.engines.analog import AnalogGates
 from gatebrain.circuits.engines.clocking import ClockedGates
 from gatebrain.circuits.engines.digital import DigitalGates
 from gatebrain.circuits.engines.levels import LevelGates, levels_of
+from gatebrain.circuits.engines.memories import WORD, State, WritePorts
 from gatebrain.circuits.engines.steps import Truth
 from gatebrain.circuits.model.wiring import Wiring
 from gatebrain.errors import GatebrainError, quoted
@@ -43,8 +44,8 @@ class Settled(NamedTuple):
     """A circuit's wires, once they have stopped changing."""
 
     values: Array  # (vectors, wanted wires)
-    memory: Array  # (vectors, memory), once the loops have settled
-    clocked: Array  # the memory as it would be after a clock
+    memory: State  # once the loops have settled
+    clocked: State  # the memory as it would be after a clock
     restless: Array  # (vectors, loops): those that never settled
 
 
@@ -68,7 +69,9 @@ class Simulator:
     ) -> None:
         self.wiring, self.mode, self.wanted, self.width = wiring, mode, wanted, len(wanted)
         self.truths = IDEAL if brain is None else truths_of(brain)
-        self._brain, self._wires, self._clocks = brain, [*wanted, *wiring.next_memory], 0
+        self._brain, self._clocks, self.ports = brain, 0, WritePorts(wiring)
+        self._wires = [*wanted, *wiring.next_memory, *self.ports.wires]
+        self._next_memory = slice(self.width, self.width + len(wiring.next_memory))
 
     @cached_property
     def _analog(self) -> AnalogGates | None:
@@ -89,13 +92,21 @@ class Simulator:
     def _many_clocks(self) -> ClockedGates:
         return ClockedGates(self.wiring, self.truths, self.wanted)
 
-    def _gates(self, sources: Array) -> Array:
+    def _gates(self, sources: Array, words: Array) -> Array:
         if self._analog:
-            return self._analog(sources)
-        return self._one_vector(sources) if len(sources) == 1 else self._many_vectors(sources)
+            return self._analog(sources, words)
+        return (self._one_vector if len(sources) == 1 else self._many_vectors)(sources, words)
 
-    def first_memory(self, vectors: int = 1) -> Array:
-        return np.tile(np.array(self.wiring.first_memory, np.uint8), (vectors, 1))
+    def _written(self, results: Array, words: Array) -> Array:
+        """The words after a clock. A circuit that writes them is run one vector at a time."""
+        if not self.ports.wires:
+            return words
+        (levels,) = results[:, self._next_memory.stop :]
+        return self.ports.clock(levels, words)
+
+    def first_memory(self, vectors: int = 1) -> State:
+        bits = np.tile(np.array(self.wiring.first_memory, np.uint8), (vectors, 1))
+        return State(bits, np.zeros(self.wiring.words, WORD))
 
     @property
     def clocks_at_once(self) -> int:
@@ -103,7 +114,7 @@ class Simulator:
         most = 4096 if not (self._analog or self.wiring.loops) else 16
         return max(1, min(most, 2**24 // self.wiring.wires))
 
-    def run(self, rows: Array, memory: Array, time: int = 0) -> tuple[Array, Array]:
+    def run(self, rows: Array, memory: State, time: int = 0) -> tuple[Array, State]:
         """Clock after each row. Gives the wanted wires as bits, and the memory at the end."""
         self._clocks += len(rows)
         is_plain = not (self._analog or self.wiring.loops)
@@ -112,8 +123,10 @@ class Simulator:
         bits = np.empty((len(rows), self.width), np.uint8)
         for row in range(len(rows)):
             if is_plain:
-                results = self._one_vector(np.concatenate([rows[row], memory[0]])[None])
-                bits[row], memory = results[0, : self.width], results[:, self.width :]
+                sources = np.concatenate([rows[row], memory.bits[0]])[None]
+                results = self._one_vector(sources, memory.words)
+                bits[row] = results[0, : self.width]
+                memory = State(results[:, self._next_memory], self._written(results, memory.words))
                 continue
             moment = self.settle(rows[[row]], memory, time + row)
             if moment.restless.any():
@@ -129,20 +142,21 @@ class Simulator:
             self._clocks * (by_level - written_out) > 8 * gates
         )
 
-    def settle(self, inputs: Array, memory: Array, time: int = 0) -> Settled:
+    def settle(self, inputs: Array, state: State, time: int = 0) -> Settled:
         """Run the gates, and again while any net that feeds back is still changing."""
         if self._analog:
             self._analog.noise_seed = (self.mode.seed, time)
         flip_flops = len(self.wiring.flip_flops)
-        seen = set()
+        (memory, words), seen = state, set()
         for _ in range(2 * len(self.wiring.loops) + SPARE_PASSES):
-            results = self._gates(np.hstack([inputs, memory]) if memory.size else inputs)
-            clocked = results[:, self.width :].copy()
+            results = self._gates(np.hstack([inputs, memory]) if memory.size else inputs, words)
+            clocked = results[:, self._next_memory].copy()
             clocked[:, :flip_flops] = clocked[:, :flip_flops] > 0.5  # a flip-flop holds a clean bit
             looped = clocked[:, flip_flops:]
             restless = np.abs(looped - memory[:, flip_flops:].astype(np.float32)) > SETTLED
             memory = np.hstack([memory[:, :flip_flops], looped]).astype(results.dtype)
-            if not restless.any() or (state := hash(looped.tobytes())) in seen:
+            if not restless.any() or (levels := hash(looped.tobytes())) in seen:
                 break
-            seen.add(state)
-        return Settled(results[:, : self.width], memory, clocked, restless)
+            seen.add(levels)
+        after = State(clocked, self._written(results, words))
+        return Settled(results[:, : self.width], State(memory, words), after, restless)

@@ -5,8 +5,9 @@ Each gate becomes whichever steps give the brain's four answers for it, right or
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
-from gatebrain.circuits.model.wiring import Wiring
+from gatebrain.circuits.model.wiring import WiredBlock, Wiring
 
 # A wire is (value, inverted). Tracking inversion, instead of doing it, makes NOT free and lets
 # most gates be one step. Value 0 is always 0; then come the sources, and one value for each step.
@@ -14,17 +15,37 @@ Signal = tuple[int, int]
 Truth = tuple[int, ...]  # outputs for A B = 00, 01, 10, 11
 
 
+class Lookup(NamedTuple):
+    """What a "read" step gives: one bit of a word in a memory block."""
+
+    start: int  # of the block's words
+    address: tuple[int, ...]  # values, lowest bit first
+    bit: int
+
+
 class Steps:
     """A circuit as a list of steps. `results` are the wanted wires."""
 
     def __init__(self, wiring: Wiring, truths: Sequence[Truth], wanted: Sequence[int]) -> None:
-        self.sources = wiring.first_gate - 2
+        self.sources = wiring.first_read - 2
         self.steps: list[tuple[str, int, int]] = []
+        self.lookups: dict[int, Lookup] = {}  # by value
         self._inverses: dict[int, int] = {}
         signals: list[Signal] = [(0, 0), (0, 1), *((1 + n, 0) for n in range(self.sources))]
-        for opcode, a, b, _ in wiring.operations:
-            signals.append(self._compile(truths[opcode], signals[a], signals[b]))
+        signals += [(0, 0)] * (wiring.first_gate - wiring.first_read)
+        for operations, block in wiring.stages():
+            for opcode, a, b, _ in operations:
+                signals.append(self._compile(truths[opcode], signals[a], signals[b]))
+            if block:
+                self._read(block, signals)
         self.results = [signals[wire] for wire in wanted]
+
+    def _read(self, block: WiredBlock, signals: list[Signal]) -> None:
+        bits = (signals[wire] for wire in block.address)
+        address = tuple(self._inverse(value) if inverted else value for value, inverted in bits)
+        for bit, wire in enumerate(block.out):
+            value = self._emit("read", 0, 0)
+            self.lookups[value], signals[wire] = Lookup(block.start, address, bit), (value, 0)
 
     def _compile(self, truth: Truth, a: Signal, b: Signal) -> Signal:
         form, invert_x, invert_y, inverted = _cheapest_form(truth, a[1], b[1], a[0] == b[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,12 +18,13 @@ from gatebrain.circuits.formats.hdl_syntax import (
     parse_hdl,
 )
 from gatebrain.circuits.model.building import MAX_DEPTH, Builder, Bus, bus, too_deep
-from gatebrain.circuits.model.chips import CHIPS, GATES, NOT_BUILT_IN, built_in_chip
-from gatebrain.circuits.model.netlist import Netlist, Primitive
+from gatebrain.circuits.model.chips import CHIPS, GATES, RAMS, built_in_chip
+from gatebrain.circuits.model.netlist import Netlist, Primitive, TooLarge
 from gatebrain.circuits.model.ports import MAX_BUS
 from gatebrain.errors import GatebrainError, counted, error_at, quoted, unknown
 
 MAX_BYTES = 8 * files.MEGABYTE
+MOST_GATES_WITH_OWN_RAM = 20_000
 
 
 class Disk:
@@ -34,6 +36,9 @@ class Disk:
     def chips_in(self, folder: Path) -> list[Path]:
         with files.reporting("list", folder):
             return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".hdl")
+
+    def is_being_edited(self, path: Path) -> bool:
+        return False
 
 
 def read_hdl(paths: Sequence[Path], top: str | None) -> Netlist:
@@ -50,6 +55,10 @@ class ChipLibrary:
             self.paths.setdefault(path.stem, path)
         self.read: dict[str, Netlist] = {}
         self.open: list[str] = []  # the chips that are being read, outermost first
+        self.top = ""
+        self.stubs: list[str] = []  # the chips that have no parts, for which built-in ones stand
+        self.large: list[str] = []  # and the memories for which they stand, to save gates
+        self._opened: set[Path] = set()
 
     def design(self, top: str | None) -> Netlist:
         """The chip in the first file, or the one called `top`."""
@@ -57,12 +66,57 @@ class ChipLibrary:
             refuse_namesake(path, self.named)
         if top is not None and top not in self.paths:
             raise unknown("chip", top, self.paths)
-        name = top or self.named[0].stem
-        chip = self.chip(name)
-        used = [self.paths[part] for part in self.read]
+        name = self.top = top or self.named[0].stem
+        chip = self._small_enough(name)
         # A copy, since a file may stand for a built-in chip, which every design shares.
-        notes = notes_on_unused(self.named, used, name, top is not None)
-        return replace(chip, notes=chip.notes + notes)
+        notes = notes_on_unused(self.named, self._opened, name, top is not None)
+        return replace(chip, name=name, notes=chip.notes + self._notes_on_stand_ins() + notes)
+
+    def _small_enough(self, name: str) -> Netlist:
+        """While the chip has too many gates, the lowest of its own RAMs gives way to a block."""
+        while True:
+            try:
+                chip = self.chip(name)
+            except TooLarge:
+                if not self._replace_lowest_ram():
+                    raise
+            else:
+                if chip.gates <= MOST_GATES_WITH_OWN_RAM or not self._replace_lowest_ram():
+                    return chip
+
+    def _replace_lowest_ram(self) -> bool:
+        """Says whether there was one."""
+        for name in RAMS:
+            if name in self.read and (block := self._stand_in(name, self.read[name])):
+                # Only the chips that were finished after it can contain it.
+                self.read = dict(islice(self.read.items(), list(self.read).index(name)))
+                self.read[name] = block
+                self.large.append(name)
+                return True
+        return False
+
+    def _stand_in(self, name: str, own: Netlist) -> Netlist | None:
+        """The built-in chip with the same name and pins, unless `own` is what the user is at."""
+        if name == self.top or not own.source or self.disk.is_being_edited(self.paths[name]):
+            return None
+        chip = built_in_chip(name)
+        if chip and (chip.inputs.keys(), chip.outputs.keys()) == (
+            own.inputs.keys(),
+            own.outputs.keys(),
+        ):
+            return chip
+        return None
+
+    def _notes_on_stand_ins(self) -> list[str]:
+        notes = []
+        if stubs := ", ".join(f"{name}.hdl" for name in dict.fromkeys(self.stubs)):
+            notes.append(f"A built-in chip stands in for each file that has no parts yet: {stubs}.")
+        if large := ", ".join(f"{name}.hdl" for name in self.large):
+            notes.append(
+                f"Built-in memory stands in for {large}, since {self.top} would pass "
+                f"{MOST_GATES_WITH_OWN_RAM:,} gates. Test each of those by itself."
+            )
+        return notes
 
     def chip(self, name: str) -> Netlist:
         if name not in self.paths:
@@ -73,17 +127,18 @@ class ChipLibrary:
             refuse_link_out(self.paths[name], self.named)
             self.open.append(name)
             try:
-                self.read[name] = _ChipReader(self.paths[name], self).chip()
+                reader = _ChipReader(self.paths[name], self)
+                chip = reader.chip()
             finally:
                 self.open.pop()
+            self._opened.add(self.paths[name])
+            if not reader.syntax.parts and (stand_in := self._stand_in(name, chip)):
+                chip = stand_in
+                self.stubs.append(name)
+            self.read[name] = chip
         return self.read[name]
 
     def built_in(self, name: str) -> Netlist:
-        if name in NOT_BUILT_IN:
-            raise GatebrainError(
-                f"{name} is not built in. The largest built-in memory is RAM64. There is no "
-                "screen, keyboard or program memory."
-            )
         if (chip := built_in_chip(name)) is None:
             cause = unknown("part", name, [*CHIPS, *self.paths])
             raise GatebrainError(f"{cause} There is no {name}.hdl in this folder.")
@@ -115,7 +170,8 @@ class _ChipReader:
     def chip(self) -> Netlist:
         syntax, chip = self.syntax, self.builder.chip
         if syntax.built_in:
-            return self._built_in(syntax.built_in)
+            # In the course's files, BUILTIN names a Java class: And16's is And.
+            return built_in_chip(chip.name) or self._built_in(syntax.built_in)
         for side, ports in ((chip.inputs, syntax.inputs), (chip.outputs, syntax.outputs)):
             for port in ports:
                 self._declare(side, port)

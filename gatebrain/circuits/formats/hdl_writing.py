@@ -85,6 +85,16 @@ class _ChipWriter:
         self.fresh = (f"'{number}" for number in count())
 
     def text(self, name: str) -> str:
+        lines = [
+            f"{word} {', '.join(str(Port(pin, len(nets))) for pin, nets in side.items())};"
+            for word, side in (("IN", self.inputs), ("OUT", self.outputs))
+            if side
+        ]
+        block = self.chip.blocks.get("")
+        lines += [f"BUILTIN {block.kind};"] if block else self._part_lines()
+        return f"CHIP {name} {{\n" + "".join(f"{INDENT}{line}\n" for line in lines) + "}\n"
+
+    def _part_lines(self) -> list[str]:
         written = [(each.position, 0, each) for each in self.chip.instances.values()]
         primitives = [(place, 1, each) for place, each in enumerate(self.chip.parts.values())]
         for *_, member in sorted([*written, *primitives], key=lambda entry: entry[:2]):
@@ -92,13 +102,7 @@ class _ChipWriter:
                 self._add_instance(member)
             elif isinstance(member, Primitive) and member.sources and member.kind != "wire":
                 self._add_primitive(member)
-        lines = [
-            f"{word} {', '.join(str(Port(pin, len(nets))) for pin, nets in side.items())};"
-            for word, side in (("IN", self.inputs), ("OUT", self.outputs))
-            if side
-        ]
-        lines += ["PARTS:", *map(statement_text, self._statements())]
-        return f"CHIP {name} {{\n" + "".join(f"{INDENT}{line}\n" for line in lines) + "}\n"
+        return ["PARTS:", *map(statement_text, self._statements())]
 
     def _add_instance(self, instance: Instance) -> None:
         name, ports = self.library.part(instance.chip)

@@ -3,7 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from gatebrain.circuits.model.netlist import MAX_GATES, Instance, Netlist, Primitive, too_many_gates
+from gatebrain.circuits.model.netlist import (
+    MAX_GATES,
+    Instance,
+    Netlist,
+    Primitive,
+    TooLarge,
+    too_many_gates,
+)
 from gatebrain.errors import GatebrainError
 
 Bus = tuple[str, ...]  # nets, least significant first
@@ -94,7 +101,7 @@ class Builder:
         if self.chip.gates > MAX_GATES:
             raise too_many_gates(self.chip.source)
         if self.chip.connections > MAX_CONNECTIONS:
-            raise GatebrainError(
+            raise TooLarge(
                 f"{self.chip.source} is past the limit of {MAX_CONNECTIONS:,} connections."
             )
 

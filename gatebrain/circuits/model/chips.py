@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from gatebrain.circuits.model.building import Builder, Bus, bus
-from gatebrain.circuits.model.netlist import Netlist, select
+from gatebrain.circuits.model.netlist import WORD_BITS, MemoryBlock, Netlist, select
 from gatebrain.circuits.model.ports import MAX_BUS
 
 
@@ -183,22 +183,28 @@ def program_counter(width: int) -> Netlist:
 
 
 @cache
-def ram(words: int) -> Netlist:
-    """Eight registers, or eight smaller memories."""
-    b = Builder(f"RAM{words}")
-    value, (load,) = b.input("in", 16), b.input("load")
-    address = b.input("address", words.bit_length() - 1)
-    loads = one_hot(b, load, address[-3:])
-    if words == 8:
-        banks = [stored(b, value, bit) for bit in loads]
-    else:
-        pins = {"in": value, "address": address[:-3]}
-        banks = [b.use(ram(words // 8), "", load=[bit], **pins)["out"] for bit in loads]
-    pins = dict(zip("abcdefgh", banks))
-    b.output("out", b.use(mux_of(8, 16), "", sel=address[-3:], **pins)["out"])
+def eight_registers() -> Netlist:
+    b = Builder("RAM8")
+    value, (load,), address = b.input("in", 16), b.input("load"), b.input("address", 3)
+    words = [stored(b, value, bit) for bit in one_hot(b, load, address)]
+    pins = dict(zip("abcdefgh", words))
+    b.output("out", b.use(mux_of(8, 16), "", sel=address, **pins)["out"])
     return b.chip
 
 
+@cache
+def memory(name: str, address_bits: int, is_written: bool = True) -> Netlist:
+    """A chip that is one memory block."""
+    b = Builder(name)
+    data, load = (b.input("in", WORD_BITS), b.input("load")[0]) if is_written else ((), None)
+    address = b.input("address", address_bits) if address_bits else ()
+    out = tuple(b.gate("read", *address, net=net) for net in bus("out", WORD_BITS))
+    b.output("out", out)
+    b.chip.blocks[""] = MemoryBlock(name, address, out, data, load)
+    return b.chip
+
+
+RAMS = {"RAM64": 6, "RAM512": 9, "RAM4K": 12, "RAM16K": 14}  # and the bits of their addresses
 GATES = {
     "And": "and", "Or": "or", "Xor": "xor", "Not": "not", "Nand": "nand", "Nor": "nor",
     "Xnor": "xnor", "DFF": "dff",
@@ -231,10 +237,12 @@ CHIPS: dict[str, Callable[[], Netlist]] = {
     "Bit": one_bit,
     **{name: partial(register, 16) for name in ("Register", "ARegister", "DRegister")},
     "PC": partial(program_counter, 16),
-    "RAM8": partial(ram, 8),
-    "RAM64": partial(ram, 64),
+    "RAM8": eight_registers,
+    **{name: partial(memory, name, bits) for name, bits in RAMS.items()},
+    "Screen": partial(memory, "Screen", 13),
+    "Keyboard": partial(memory, "Keyboard", 0, is_written=False),
+    "ROM32K": partial(memory, "ROM32K", 15, is_written=False),
 }
-NOT_BUILT_IN = ("RAM512", "RAM4K", "RAM16K", "ROM32K", "Screen", "Keyboard")
 
 
 def built_in_chip(name: str) -> Netlist | None:

@@ -1,9 +1,10 @@
 """From chips inside chips to one flat netlist, in which every net has a name of its own."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
-from gatebrain.circuits.model.netlist import Instance, Netlist, Primitive
+from gatebrain.circuits.model.netlist import Instance, MemoryBlock, Netlist, Primitive
 from gatebrain.errors import error_at, quoted
 
 
@@ -48,22 +49,48 @@ def flatten(top: Scope) -> Netlist:
     flat.inputs = {top.flat(net): line for net, line in chip.inputs.items()}
     flat.outputs = {top.flat(net): line for net, line in chip.outputs.items()}
     flat.buses = {name: tuple(map(top.flat, nets)) for name, nets in chip.buses.items()}
-    _add_parts(top, flat.parts, "", 0)
+    _add_parts(top, flat, "", 0)
     _refuse_floating(flat)
     return flat
 
 
-def _add_parts(place: Scope, parts: dict[str, Primitive], file: str, line: int) -> None:
+def _add_parts(place: Scope, whole: Netlist, file: str, line: int) -> None:
     """What lies in a built-in chip gets the `file` and the `line` at which that chip is used."""
-    chip, flat = place.chip, place.flat
+    chip, path, parts = place.chip, place.path, whole.parts
     file = chip.source or file
-    for part in chip.parts.values():
-        net, sources = flat(part.net), tuple(map(flat, part.sources))
-        parts[net] = Primitive(
-            net, part.kind, sources, part.line or line, part.start, part.file or file, place.path
-        )
-    for instance in chip.instances.values():
-        _add_parts(place.enter(instance), parts, file, instance.line or line)
+    flat = _FlatNames(place).__getitem__
+    for net, kind, sources, own_line, start, own_file, _ in chip.parts.values():
+        net, sources = flat(net), tuple(map(flat, sources))
+        parts[net] = Primitive(net, kind, sources, own_line or line, start, own_file or file, path)
+    for block in chip.blocks.values():
+        address, out, data = (tuple(map(flat, n)) for n in (block.address, block.out, block.data))
+        load = block.load and flat(block.load)
+        whole.blocks[path] = MemoryBlock(block.kind, address, out, data, load)
+    for name, inner, pins, own_line, _ in chip.instances.values():
+        outside = dict(zip(pins, map(flat, pins.values())))
+        _add_parts(Scope(inner, f"{path}{name}/", outside), whole, file, own_line or line)
+
+
+class _FlatNames(dict[str, str]):
+    """As `Scope.flat`, but each name is made once, and shared by all that use it."""
+
+    def __init__(self, place: Scope) -> None:
+        super().__init__(place.outside)
+        self.path = place.path
+
+    def __missing__(self, net: str) -> str:
+        name = self[net] = self.path + net
+        return name
+
+
+def with_blocks_cut_out(flat: Netlist) -> Netlist:
+    """What the memory blocks give becomes further inputs, and what they take further outputs."""
+    blocks = flat.blocks.values()
+    given = {net: 0 for block in blocks for net in block.out}
+    taken = {net: 0 for block in blocks for net in (*block.address, *block.write_nets)}
+    parts = {net: part for net, part in flat.parts.items() if net not in given}
+    inputs, outputs = flat.inputs | given, flat.outputs | taken
+    return replace(flat, inputs=inputs, outputs=outputs, parts=parts, blocks={})
 
 
 def _refuse_floating(flat: Netlist) -> None:

@@ -11,10 +11,15 @@ Net = TypeVar("Net", str, int)  # by its name or its number
 
 MAX_GATES = 1_000_000
 CONSTANTS = ("gnd", "vdd", "floating")  # nothing drives a floating net, and it reads as 0
+WORD_BITS = 16
+_GATELESS = ("wire", "dff", "read", *CONSTANTS)
 
 
 class Primitive(NamedTuple):
-    """One gate, flip-flop or constant. One of kind "wire" only gives a net a second name."""
+    """One gate, flip-flop or constant. One of kind "wire" only gives a net a second name.
+
+    One of kind "read" is a bit of a memory block's output, and its sources are the address.
+    """
 
     net: str  # the net that it drives
     kind: str
@@ -27,9 +32,30 @@ class Primitive(NamedTuple):
     @property
     def gates(self) -> int:
         """How many two-input gates it takes."""
-        if self.kind in ("wire", "dff", *CONSTANTS):
+        if self.kind in _GATELESS:
             return 0
         return 4 if self.kind == "mux" else max(1, len(self.sources) - 1)
+
+
+class MemoryBlock(NamedTuple):
+    """An array of words. Like a flip-flop, it is ideal: no gate of it is learned.
+
+    `out` follows `address` at once. At a clock, that word becomes `data` if `load` is 1.
+    """
+
+    kind: str  # such as "RAM64"
+    address: tuple[str, ...]  # nets, lowest bit first
+    out: tuple[str, ...]
+    data: tuple[str, ...] = ()
+    load: str | None = None  # None if the circuit can only read it
+
+    @property
+    def words(self) -> int:
+        return 1 << len(self.address)
+
+    @property
+    def write_nets(self) -> tuple[str, ...]:
+        return (self.load, *self.address, *self.data) if self.load else ()
 
 
 class Instance(NamedTuple):
@@ -52,6 +78,8 @@ class Netlist:
     outputs: dict[str, int] = field(default_factory=dict)
     parts: dict[str, Primitive] = field(default_factory=dict)
     instances: dict[str, Instance] = field(default_factory=dict)
+    # By the path to each. The chip that is itself a block has that one, at "".
+    blocks: dict[str, MemoryBlock] = field(default_factory=dict)
     buses: Groups = field(default_factory=dict)  # its ports, as its language declares them
     notes: list[str] = field(default_factory=list)  # choices made while reading it
     # Kept up by a Builder, and counting all that its chips hold.
@@ -72,5 +100,9 @@ def select(
     return [gate("or", gate("and", other, x), gate("and", sel, y)) for x, y in zip(low, high)]
 
 
-def too_many_gates(source: str) -> GatebrainError:
-    return GatebrainError(f"{source} is past the limit of {MAX_GATES:,} two-input gates.")
+class TooLarge(GatebrainError):
+    """A design is past a limit on its size."""
+
+
+def too_many_gates(source: str) -> TooLarge:
+    return TooLarge(f"{source} is past the limit of {MAX_GATES:,} two-input gates.")

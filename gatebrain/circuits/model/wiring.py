@@ -4,10 +4,20 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from gatebrain.circuits.model.netlist import MAX_GATES, Netlist, Primitive, select, too_many_gates
+from gatebrain.circuits.model.netlist import (
+    MAX_GATES,
+    WORD_BITS,
+    MemoryBlock,
+    Netlist,
+    Primitive,
+    TooLarge,
+    select,
+    too_many_gates,
+)
 from gatebrain.tables.gates import GATE_NAMES
 
 LOW, HIGH = 0, 1  # the wires that carry constants
+MAX_WORDS = 2**20
 _OPCODES = {name: gate.opcode for name, gate in GATE_NAMES.items()}
 _UNINVERTED = {"nand": "and", "nor": "or", "xnor": "xor"}
 
@@ -21,10 +31,30 @@ class Operation(NamedTuple):
     net: str  # the net whose gate this is, or is a piece of
 
 
+class WiredBlock(NamedTuple):
+    """A memory block, and the numbers of its wires. All blocks keep their words in one array."""
+
+    start: int  # where its words begin in that array
+    position: int  # how many gates are run before it is read
+    address: tuple[int, ...]
+    out: range
+    data: tuple[int, ...] = ()
+    load: int | None = None
+
+    @property
+    def span(self) -> slice:
+        return slice(self.start, self.start + (1 << len(self.address)))
+
+    @property
+    def write_wires(self) -> tuple[int, ...]:
+        return () if self.load is None else (self.load, *self.address, *self.data)
+
+
 class Wiring:
     """A circuit as numbered wires and two-input gates.
 
-    Wires are numbered: the constants, the inputs, what is remembered, then one for each gate.
+    Wires are numbered: the constants, the inputs, what is remembered, what is read from memory
+    blocks, then one for each gate.
 
     The gates form no loop. Each flip-flop, and each net that feeds back, has a *memory*: a wire
     that carries its value from the last clock or the last pass.
@@ -34,17 +64,31 @@ class Wiring:
         parts = netlist.parts
         if sum(part.gates for part in parts.values()) > MAX_GATES:
             raise too_many_gates(netlist.source)
+        self.words = sum(block.words for block in netlist.blocks.values())
+        if self.words > MAX_WORDS:
+            raise TooLarge(f"{netlist.source} is past the limit of {MAX_WORDS:,} words of memory.")
         self.flip_flops = [net for net, part in parts.items() if part.kind == "dff"]
         loops: dict[str, None] = {}
         self.order = list(_sources_first(netlist, loops))
         self.loops = list(loops)
         self.inputs = len(netlist.inputs)
         sources = [*netlist.inputs, *self.flip_flops, *self.loops]
-        self.first_gate = 2 + len(sources)
+        self.first_read = 2 + len(sources)
+        self.first_gate = self.first_read + WORD_BITS * len(netlist.blocks)
         self.wire_of = {net: 2 + index for index, net in enumerate(sources)}
         self.operations: list[Operation] = []
+        self.blocks: dict[str, WiredBlock] = {}  # by path, in the order they are read
         for part in self.order:  # a net that feeds back is read from memory until this replaces it
-            self.wire_of[part.net] = self._build(part)
+            if part.kind == "read":
+                self.wire_of[part.net] = self._read(part, netlist.blocks[part.path])
+            else:
+                self.wire_of[part.net] = self._build(part)
+        for path, block in netlist.blocks.items():
+            if block.load:  # these wires are needed only at a clock, so they may come after it
+                data, load = self._wires(block.data), self.wire_of[block.load]
+                self.blocks[path] = self.blocks[path]._replace(data=data, load=load)
+        self._in_order = list(self.blocks.values())
+        self.written = [block for block in self._in_order if block.load is not None]
         self.outputs = [self.wire_of[net] for net in netlist.outputs]
         remembered = [*(parts[net].sources[0] for net in self.flip_flops), *self.loops]
         self.next_memory = [self.wire_of[net] for net in remembered]
@@ -54,6 +98,26 @@ class Wiring:
     def wires(self) -> int:
         return self.first_gate + len(self.operations)
 
+    @property
+    def is_clocked(self) -> bool:
+        return bool(self.flip_flops or self.written)
+
+    @property
+    def remembers(self) -> bool:
+        """Whether its outputs may depend on earlier inputs."""
+        return bool(self.next_memory or self.written)
+
+    def stages(self) -> Iterator[tuple[list[Operation], WiredBlock | None]]:
+        """The order of work: some gates, then a block that is read, and so on."""
+        done = 0
+        for block in self.blocks.values():
+            yield self.operations[done : block.position], block
+            done = block.position
+        yield self.operations[done:], None
+
+    def block_giving(self, wire: int) -> WiredBlock:
+        return self._in_order[(wire - self.first_read) // WORD_BITS]
+
     def gates_of(self, net: str) -> list[Operation]:
         """The two-input gates that make a net. They are built one after another."""
         end = self.wire_of[net] - self.first_gate + 1
@@ -62,8 +126,22 @@ class Wiring:
             start -= 1
         return self.operations[start:end]
 
+    def _wires(self, nets: tuple[str, ...]) -> tuple[int, ...]:
+        return tuple(map(self.wire_of.__getitem__, nets))
+
+    def _read(self, part: Primitive, block: MemoryBlock) -> int:
+        """A block takes its place when the first of its bits is needed."""
+        if part.path not in self.blocks:
+            start = next(reversed(self.blocks.values())).span.stop if self.blocks else 0
+            first = self.first_read + WORD_BITS * len(self.blocks)
+            address, out = self._wires(block.address), range(first, first + WORD_BITS)
+            self.blocks[part.path] = WiredBlock(start, len(self.operations), address, out)
+        return self.blocks[part.path].out[block.out.index(part.net)]
+
     def _build(self, part: Primitive) -> int:
-        wires = [self.wire_of[net] for net in part.sources]
+        wires = self._wires(part.sources)
+        if len(wires) == 2:  # by far the commonest
+            return self._add(part.kind, wires[0], wires[1], part)
         if not wires:
             return HIGH if part.kind == "vdd" else LOW
         if part.kind == "wire":

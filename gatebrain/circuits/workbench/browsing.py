@@ -42,7 +42,7 @@ class ChipView:
         written: list[tuple[int, Instance | Primitive]]
         written = [(instance.position, instance) for instance in self.chip.instances.values()]
         for position, part in enumerate(self.chip.parts.values()):
-            if part.kind not in ("wire", *CONSTANTS):
+            if part.kind not in ("wire", "read", *CONSTANTS):
                 written.append((position, part))
         self.members = [member for _, member in sorted(written, key=lambda pair: pair[0])]
 
