@@ -149,7 +149,7 @@ def _from_rows(pins: Pins, path: Path) -> Expected | None:
         if nets:
             values = _column_bits(title, len(nets), column, lines, source)
             if nets[0] in pins.circuit.inputs and (values == ANY).any():
-                if not (is_cmp or pins.circuit.wiring.next_memory):
+                if not (is_cmp or pins.circuit.wiring.remembers):
                     return None  # such a row stands for several
                 line = lines[int((values == ANY).any(axis=1).argmax())]
                 raise error_at(source, line, f"the input {quoted(title)} needs a value.")
@@ -203,7 +203,7 @@ def _check_columns(pins: Pins, titles: list[str], columns: list[Nets], source: s
     if len(set(named)) < len(named):
         twice = next(net for net in named if named.count(net) > 1)
         raise GatebrainError(f"{source} has two columns for {quoted(twice)}.")
-    if circuit.wiring.flip_flops and any(fold(title) in ("clk", "clock") for title in strange):
+    if circuit.wiring.is_clocked and any(fold(title) in ("clk", "clock") for title in strange):
         raise GatebrainError(f"{source}: leave the clock's column out. Each row is one clock.")
     if strange and unchecked:
         raise GatebrainError(f"{source}: the column {quoted(strange[0])} is no pin. {ports}")

@@ -89,9 +89,9 @@ def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
     else:
         from gatebrain.circuits.formats.verilog import read_with_yosys as read
     chip = read(paths, top)
-    if not chip.outputs:
-        raise GatebrainError(f"{chip.source}: {chip.name} has no outputs.")
     circuit = Circuit(chip, chip.name)
+    if not chip.outputs and not (is_hdl and circuit.wiring.is_clocked):  # as a computer is
+        raise GatebrainError(f"{chip.source}: {chip.name} has no outputs.")
     if circuit.wiring.loops and not is_hdl:
         loop = circuit.netlist.parts[circuit.wiring.loops[0]]
         text = "this feedback loop starts at 0 and not at x, and gates' order decides any race."

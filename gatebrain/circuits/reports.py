@@ -62,7 +62,7 @@ def diagnosis(live: LiveCircuit) -> str:
 
 
 def check_lines(circuit: Circuit, result: Check) -> list[str]:
-    what = "inputs and remembered states" if circuit.wiring.next_memory else "inputs"
+    what = "inputs and remembered states" if circuit.wiring.remembers else "inputs"
     scope = (
         f"all {result.vectors:,} {what}"
         if result.exhaustive

@@ -195,7 +195,7 @@ class CircuitTarget(Target):
 
     def expected(self, design: Circuit) -> Expected:
         circuit, columns = self.circuit, self._fit(design)
-        is_sequence = bool(circuit.wiring.next_memory)
+        is_sequence = circuit.wiring.remembers
         is_sampled = is_sequence or len(circuit.inputs) > stimulus.EXHAUSTIVE_BITS
         if is_sequence:
             rows = stimulus.sequence_rows(circuit)

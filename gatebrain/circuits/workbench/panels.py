@@ -175,7 +175,7 @@ class WorkbenchPanels(Page):
         is_listing = self.search.has_focus or bool(self.search.value)
         self.set_class(is_listing, "listing")
         self.set_class(self._shows_computer, "computer")
-        self.set_class(bool(live.circuit.wiring.flip_flops), "clocked")
+        self.set_class(live.circuit.wiring.is_clocked, "clocked")
         self.picture.prepare()
         self.wanted.prepare()
         self.waveform.styles.height = self.waveform.wanted_height

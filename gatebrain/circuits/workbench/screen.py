@@ -38,7 +38,7 @@ class CircuitsPage(WorkbenchPanels):
         if self.prompt.conversation or action in QUESTION_ACTIONS:
             return bool(self.prompt.conversation) and action in QUESTION_ACTIONS
         bench, is_running = self.bench, self.ticker.is_running
-        is_clocked = bool(bench.circuit.wiring.flip_flops)
+        is_clocked = bench.circuit.wiring.is_clocked
         in_picture = not (self._shows_computer or self.picture.is_in_gate or self.editor.has_focus)
         has_choice = in_picture and bool(len(bench.view) or any(bench.view.ports))
         is_at_input = bench.chosen.kind == "input"

@@ -109,7 +109,7 @@ class Judge:
         self._kept: tuple[object, Expected] | None = None
 
     def _question(self, wish: Wish, design: Circuit) -> object:
-        has_memory = bool(design.wiring.flip_flops), bool(design.wiring.loops)
+        has_memory = design.wiring.is_clocked, bool(design.wiring.loops)
         return wish, design.inputs, design.outputs, design.netlist.buses, has_memory
 
     def kept_rows(self, wish: Wish, design: Circuit) -> Expected | None:

@@ -77,7 +77,7 @@ class WantedPanel(Picture):
     def prepare(self) -> None:
         """Judge the design, if it or its target has changed."""
         bench, circuit, text = self.bench, self.bench.circuit, target_text(self.bench)
-        is_small = len(circuit.wiring.operations) <= QUICK_GATES and not circuit.wiring.next_memory
+        is_small = len(circuit.wiring.operations) <= QUICK_GATES and not circuit.wiring.remembers
         if bench.loaded.problem and (text or self.wanted_width):
             self._find(bench.loaded.problem, lambda: "Mend the text (e) to see the rows.", True)
         elif text:
@@ -85,7 +85,7 @@ class WantedPanel(Picture):
             kept = self._judge.kept_rows(wish, circuit)
             is_quick = is_small and kept is not None and len(kept.inputs) <= QUICK_ROWS
             self._find((wish, circuit), partial(self._judged, wish, circuit), is_quick)
-        elif circuit.inputs and circuit.outputs and not circuit.wiring.next_memory:
+        elif circuit.inputs and circuit.outputs and not circuit.wiring.remembers:
             inputs = self._present_inputs()
             held = inputs[stimulus.counting_order(circuit)[:-OWN_TABLE_BITS]].tobytes()
             self._find((held, circuit), partial(_own_table, circuit, inputs), is_small)
@@ -159,7 +159,7 @@ class WantedPanel(Picture):
         if sheet is None:
             return
         rows = np.flatnonzero((sheet.inputs == inputs).all(axis=1)).tolist()
-        if live.circuit.wiring.flip_flops:
+        if live.circuit.wiring.is_clocked:
             rows = [r for r in rows if (sheet.times[r].clocks if sheet.times else r) == live.clocks]
         if rows:
             self.marked = self._cursor = self._cursor if self._cursor in rows else rows[0]
@@ -174,7 +174,7 @@ class WantedPanel(Picture):
             return
         self._in_view = self._cursor = row = max(0, min(row, len(sheet) - 1))
         self._matched = None
-        if sheet.judgement and bench.circuit.wiring.next_memory:
+        if sheet.judgement and bench.circuit.wiring.remembers:
             self._replaying = request = object()
             live = LiveCircuit(bench.circuit, bench.gates, bench.mode)
             expected = sheet.judgement.expected

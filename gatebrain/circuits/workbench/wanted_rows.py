@@ -68,7 +68,7 @@ class Sheet:
             self.blocks["wanted"] = _columns(*outputs, judgement.expected.outputs)
         self.blocks["gives"] = _columns(*outputs, given)
         self.legend = "~ unsettled" if RESTLESS in given else "? not wired" * (UNDRIVEN in given)
-        is_clocked = judgement and (self.times or circuit.wiring.flip_flops)
+        is_clocked = judgement and (self.times or circuit.wiring.is_clocked)
         self._time_width = max(4, 1 + len(self._time(len(self) - 1))) if is_clocked else 0
 
     def __len__(self) -> int:

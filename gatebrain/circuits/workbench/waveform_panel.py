@@ -49,7 +49,7 @@ class WaveformPanel(Picture):
     @property
     def wanted_height(self) -> int:
         """With its border, the clocks' numbers, and the clock."""
-        return 4 + len(self.signals) if self.bench.circuit.wiring.flip_flops else 0
+        return 4 + len(self.signals) if self.bench.circuit.wiring.is_clocked else 0
 
     def _rows(self) -> range:
         """The signals that are in view."""
