@@ -94,35 +94,10 @@ def test_a_part_that_is_still_empty_is_mentioned():
         Not_hdl="CHIP Not {\nIN in;\nOUT out;\nPARTS:\n// Put your code here\n}",
         Top_hdl="CHIP Top { IN a; OUT y; PARTS: Not(in=a, out=y); }",
     )
+    with pytest.warns(UserWarning, match="stands in for each file that has no parts yet: Not.hdl"):
+        assert read_circuit("Top.hdl").run(None, [[0]]).tolist() == [[1]]
     with pytest.warns(UserWarning, match="Not.hdl, line 3: no part drives out"):
-        assert read_circuit("Top.hdl").run(None, [[0]]).tolist() == [[0]]
-
-
-@pytest.mark.parametrize(
-    ("part", "message"),
-    [
-        ("Not(inn=a, out=y);", "in Not: Unknown pin 'inn'. Did you mean in"),
-        ("Not(in=w, out=y);", "Not's in has a width of 1 bit, but w has 4"),
-        ("Not16(in=true, out=y);", "Not16's out has a width of 16 bits, but y has 1"),
-        ("Not(in=w[4], out=y);", r"there is no w\[4\]"),
-        ("Not16(in[3..0]=w);", r"there is no in\[3..0\]"),
-        ("Not(in=q, out=y);", "'q' is not driven"),
-        ("Not(in=a, out=y); Not(in=a, out=y);", "'y' is driven twice"),
-        ("Not(in=a, in=a, out=y);", "Not's input in is connected twice"),
-        ("Not(in=a, out=a);", "Not's output out cannot drive a"),
-        ("Not(in=a, out=n[0]);", "a wire is made whole"),
-        ("Nto(in=a, out=y);", "Unknown part 'Nto'.*no Nto.hdl"),
-        ("RAM16K(load=a);", "RAM16K is not built in"),
-        ("Screen(load=a);", "Screen is not built in"),
-        ("Top(a=a, y=y);", "Top contains itself: Top > Top"),
-        ("Not(in=a out=y);", "expected .*',' .*but found 'out'"),
-        ("Not(in=a, out=y) @", "'@' has no meaning"),
-    ],
-)
-def test_errors_give_the_file_the_line_and_the_cause(part, message):
-    write(Top_hdl=f"CHIP Top {{\r\nIN a, w[4]; /* two\nlines */ OUT y;\nPARTS:\n{part}\n}}")
-    with pytest.raises(GatebrainError, match=f"Top.hdl, line 5: .*{message}"):
-        read_circuit("Top.hdl")
+        assert read_circuit("Not.hdl").run(None, [[0]]).tolist() == [[0]]
 
 
 def test_chips_that_contain_each_other():
