@@ -26,6 +26,7 @@ def test_examples_run_and_links_lead_somewhere(page, run):
         run(*shlex.split(command))
     for language, file, code in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", text, re.M | re.S):
         if file:
+            Path(file).parent.mkdir(exist_ok=True)
             Path(file).write_text(code, encoding="utf-8")
         elif language == "python":
             exec(code, names)
