@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import alu_class
 import numpy as np
 import peers
 from measuring import SAMPLES, call, command, python, sample
@@ -132,6 +133,16 @@ def classroom():
     paths = fill_folder(1000)
     Path("roster.csv").write_text("brain,table\n" + "".join(f"{path},gates\n" for path in paths))
     yield command("`check --roster`, 1,000 brains", "check", "--roster", "roster.csv", repeats=1)
+    alus = alu_class.write_class(100)
+    alu_class.write_answers("ALU.cmp")
+    yield command(
+        "`check` 100 students' ALUs, 13 chips each",
+        *("check", *alus, "--against", "ALU.cmp", "--parts", "Nand", "--csv"),
+        peer="`circuit` on one",
+        against=("-m", "gatebrain", "circuit", alus[0], "--against", "ALU.cmp"),
+        goal=1 / 30,
+        repeats=3,
+    )
 
 
 def abc_seconds(path):

@@ -66,7 +66,11 @@ class Pin(NamedTuple):
 
 
 class Misfit(GatebrainError):
-    """A design's pins are not those of its target."""
+    """A design does not fit its target. The advice is in the workbench's keys."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".strip())
+        self.cause = cause
 
 
 class Target:
@@ -96,18 +100,18 @@ class Target:
         found = Pins(design).find([pin.name for pin in self.pins])
         if lacking := self.lacking(design):
             names = ", ".join(map(str, lacking))
-            raise Misfit(f"The design lacks {names}. Press W to add pins, or R to rename yours.")
+            raise Misfit(f"The design lacks {names}.", "Press W to add pins, or R to rename yours.")
         self._add_carry(design, found)
         for pin, nets in zip(self.pins, found):
             if (nets[0] in design.inputs) != pin.is_input:
                 side = "an input" if pin.is_input else "an output"
-                raise Misfit(f"{pin.name} must be {side}. Delete it (d), and add it again (W).")
+                raise Misfit(f"{pin.name} must be {side}.", "Delete it (d), and add it again (W).")
             if len(nets) != pin.width:
                 size = f"{counted(pin.width, 'bit')}, not {len(nets)}"
-                raise Misfit(f"{self.name} wants {pin.name} to have {size}. {self.width_advice}")
+                raise Misfit(f"{self.name} wants {pin.name} to have {size}.", self.width_advice)
         if self.pins and (extra := Pins(design).lacking(found, design.input_groups)):
             raise Misfit(
-                f"{self.name} has no input {extra[0]}. Delete it (d), or want another (W)."
+                f"{self.name} has no input {extra[0]}.", "Delete it (d), or want another (W)."
             )
         return found
 
@@ -182,7 +186,7 @@ class CircuitTarget(Target):
         return _pins_of(self.circuit.input_groups, self.circuit.output_groups)
 
     def refuse_circular(self, design: Circuit) -> None:
-        ours, theirs = (list(_chips_in(c.top.chip)) for c in (self.circuit, design))
+        ours, theirs = (list(map(origin, chips_in(c.top.chip))) for c in (self.circuit, design))
         if ours[0] == theirs[0]:
             cause = "A design cannot be its own target"
         elif ours[0] in theirs:
@@ -191,7 +195,7 @@ class CircuitTarget(Target):
             cause = f"{self.name} uses this design, so it cannot test it"
         else:
             return
-        raise GatebrainError(f"{cause}. Press W to choose another.")
+        raise Misfit(f"{cause}.", "Press W to choose another.")
 
     def expected(self, design: Circuit) -> Expected:
         circuit, columns = self.circuit, self._fit(design)
@@ -220,13 +224,18 @@ class CircuitTarget(Target):
         return Expected(self.name, *ports, [], [], [], (), is_sampled, is_sequence)
 
 
-def _chips_in(top: Netlist) -> Iterator[Path | str]:
-    """Each chip's file or, if it is built in, its name. `top` comes first."""
+def origin(chip: Netlist) -> Path | str:
+    """Its file or, if it is built in, its name."""
+    is_file = Path(chip.source).suffix and chip.source != chip.name
+    return Path(chip.source).resolve() if is_file else chip.name or chip.source
+
+
+def chips_in(top: Netlist) -> Iterator[Netlist]:
+    """Each kind of chip once, however deep it lies. `top` comes first."""
     waiting, seen = [top], {top}
     while waiting:
         chip = waiting.pop()
-        is_file = Path(chip.source).suffix and chip.source != chip.name
-        yield Path(chip.source).resolve() if is_file else chip.name or chip.source
+        yield chip
         inner = {instance.chip for instance in chip.instances.values()} - seen
         waiting += inner
         seen |= inner

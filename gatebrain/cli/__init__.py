@@ -20,7 +20,7 @@ COMMANDS = {  # where each is in cli/, and its line in --help
     "app": ("opening.app", "Open the app, with something loaded."),
     "train": ("training.train", "Train a brain on TABLE (the six gates by default)."),
     "query": ("asking.query", "Ask a gate, as in `query xor 1 0`."),
-    "check": ("checking.check", "Score saved brains on a table, or by a lesson's goal."),
+    "check": ("checking.check", "Mark saved brains or circuits, by a table or a lesson."),
     "list": ("saved.list_brains", "List the saved brains."),
     "table": ("converting.table", "Show how TABLE is read, or convert it."),
     "export": ("saved.export", "Write a brain as plain Python, or as an ONNX model."),

@@ -1,4 +1,4 @@
-"""check: marking one brain or a whole class's."""
+"""check: marking one brain or circuit, or a whole class's."""
 
 import sys
 from collections.abc import Iterable
@@ -21,17 +21,26 @@ from gatebrain.cli.common import (
 )
 from gatebrain.course.marking.lesson_goal import LessonGoal
 from gatebrain.course.marking.marker import Marker, Report, Submission, far_off
-from gatebrain.course.marking.roster import roster_submissions
+from gatebrain.course.marking.roster import lists_only_circuits, roster_submissions
 from gatebrain.course.staging import checked_lesson
 from gatebrain.errors import GatebrainError
 from gatebrain.tables.spreadsheet import csv_text
 
+DESIGN_ENDINGS = (".hdl", ".v", ".sv", ".blif", ".bench")
+
 
 @click.command()
-@click.argument("brains", nargs=-1)
+@click.argument("names", metavar="[BRAIN...|CIRCUIT...]", nargs=-1)
 @click.option("--table", metavar="TABLE", help="Score on this table, matching columns by name.")
-@click.option("--roster", metavar="F.csv", help="Mark each `brain` in this file on its `table`.")
-@click.option("--lesson", metavar="NAME|FILE", help="Mark by this lesson's last goal.")
+@click.option(
+    "--against",
+    multiple=True,  # only so that a second one is not silently dropped
+    metavar="TABLE",
+    help="Mark circuits by a .cmp file, any other table, or your own circuit.",
+)
+@click.option("--parts", metavar="Nand,Not", help="The only built-in parts that circuits may use.")
+@click.option("--roster", metavar="F.csv", help="Mark each `brain` or `circuit` in this file.")
+@click.option("--lesson", metavar="NAME|FILE", help="Mark by this lesson's last goal or circuit.")
 @click.option(
     "--tolerance",
     metavar="X",
@@ -39,10 +48,12 @@ from gatebrain.tables.spreadsheet import csv_text
 )
 @table_options
 @json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each brain.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print a CSV line for each.")
 def check(
-    brains: tuple[str, ...],
+    names: tuple[str, ...],
     table: str | None,
+    against: tuple[str, ...],
+    parts: str | None,
     roster: str | None,
     lesson: str | None,
     tolerance: str | None,
@@ -50,10 +61,20 @@ def check(
     as_csv: bool,
     **reading: Any,
 ) -> None:
-    """Score saved brains on their own table or another, or by a lesson's goal."""
+    """Score saved brains on their own table or another, or by a lesson's goal.
 
-    if bool(brains) == (roster is not None):
-        raise GatebrainError("Name the brains to check, or give --roster, but not both.")
+    Or mark circuits, each on a line of its own: check */Mux.hdl --against Mux.cmp
+    """
+    if bool(names) == (roster is not None):
+        raise GatebrainError("Name the brains or circuits to check, or give --roster, not both.")
+    if against or parts is not None or _are_designs(names, roster):
+        from gatebrain.cli.checking_designs import check_designs
+
+        if table is not None or tolerance is not None:
+            raise GatebrainError("--table and --tolerance are for brains. Circuits take --against.")
+        form = "json" if as_json else "csv" if as_csv else "text"
+        found = files.matching(names)
+        sys.exit(check_designs(found, roster, against, lesson, parts, given(reading), form))
     is_for_roster = table is None and roster is not None
     named, marking = resolve(table, tolerance=tolerance, **({} if is_for_roster else reading))
     note_table(named)
@@ -61,7 +82,7 @@ def check(
     goal = None if lesson is None else _lesson_goal(lesson, pass_mark)
     common = named if table is not None else goal.table if goal else None
     submissions: Iterable[Submission] = [
-        Submission(name, name, common) for name in files.matching(brains)
+        Submission(name, name, common) for name in files.matching(names)
     ]
     if roster is not None:
         submissions = roster_submissions(files.expand(roster), common, given(reading))
@@ -82,6 +103,12 @@ def check(
     if any(report["error"] for report in reports):
         sys.exit(BAD_INPUT)
     sys.exit(0 if all(_passes(report, tolerance is not None) for report in reports) else FAILED)
+
+
+def _are_designs(names: tuple[str, ...], roster: str | None) -> bool:
+    if roster is not None:
+        return lists_only_circuits(files.expand(roster))
+    return all(name.lower().endswith(DESIGN_ENDINGS) for name in names)
 
 
 def _lesson_goal(name: str, tolerance: float | None) -> LessonGoal:

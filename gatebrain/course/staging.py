@@ -57,8 +57,7 @@ class Setup:
 
     def enter(self, step: LessonStep) -> None:
         if step.circuit != self._circuit_name:
-            beside = self.lesson.path.parent / step.circuit
-            self.circuit = open_circuit(beside if files.is_file(beside) else step.circuit)
+            self.circuit = lesson_circuit(self.lesson, step.circuit)
             self._circuit_name, self.inputs, self.clocks = step.circuit, {}, 0
         self._change(step, step)
 
@@ -146,6 +145,11 @@ class Setup:
         while not run.ending and run.epoch < last:
             run.step(last - run.epoch)
         self.brain, self.timeline, self.is_edited = run.brain(), run.timeline, False
+
+
+def lesson_circuit(lesson: Lesson, name: str) -> Circuit:
+    beside = lesson.path.parent / name
+    return open_circuit(beside if files.is_file(beside) else name)
 
 
 def read_table_in(folder: Path, source: TableSource) -> Table:

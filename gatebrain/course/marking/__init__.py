@@ -1,1 +1,1 @@
-"""Marking a class's brains: rosters, goals and copies."""
+"""Marking a class's brains and circuits: rosters, goals and copies."""

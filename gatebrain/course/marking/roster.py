@@ -48,6 +48,10 @@ def roster_submissions(
             yield Submission(name, name, problem=str(error_at(str(path), number, str(error))))
 
 
+def lists_only_circuits(path: Path) -> bool:
+    return "brain" not in read_roster(path, ["brain", "circuit"])[0].cells
+
+
 def _handed_in(folder: Path, name: str) -> Path:
     if not name:
         raise GatebrainError("it names no brain.")
@@ -83,7 +87,7 @@ def read_roster(path: Path, *wanted: Sequence[str]) -> list[RosterLine]:
 def _lines(path: Path, titles: list[str], rows: list[tuple[int, list[str]]]) -> list[RosterLine]:
     if not 0 < len(rows) <= MAX_STUDENTS:
         raise GatebrainError(f"{path} must list 1 to {MAX_STUDENTS:,} students, not {len(rows):,}.")
-    for title in ("brain", "table", "name"):
+    for title in ("brain", "circuit", "table", "name"):
         if titles.count(title) > 1:
             raise GatebrainError(f"{path} has two columns called {title}.")
     lines = []

@@ -1,0 +1,118 @@
+"""The mark of one design, on ideal gates."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gatebrain.circuits.against import differs
+from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.expected import ANY
+from gatebrain.circuits.judging import RESTLESS, UNDRIVEN, Judgement, judge
+from gatebrain.circuits.model.ports import numbers
+from gatebrain.circuits.reading import is_read_by_yosys, open_circuit
+from gatebrain.circuits.targets import Misfit, chips_in, origin
+from gatebrain.course.marking.allowed_parts import Parts, not_allowed
+from gatebrain.course.marking.answer_key import AnswerKey
+from gatebrain.course.marking.same_gates import gate_fingerprint, is_small
+from gatebrain.errors import GatebrainError
+
+_NO_VALUE = {UNDRIVEN: "nothing drives it", RESTLESS: "it never settles"}
+# It is the teacher who leaves an output out of a table, and in the course a part's open input is
+# another way to write false. An output that nothing drives still makes its rows wrong.
+_NO_FAULT = ("partly tested", "pins open")
+
+
+@dataclass
+class Wrong:
+    """The first row at which a design's outputs are not those wanted. Buses are numbers."""
+
+    row: int  # from 1
+    line: int | None
+    time: str | None
+    inputs: dict[str, int]
+    wanted: dict[str, int]  # the outputs that are wrong
+    got: dict[str, int | str]  # or why there is no value
+
+
+@dataclass
+class Mark:
+    """What is reported of a design."""
+
+    circuit: str
+    passed: bool = False
+    gates: int | None = None
+    wrong: Wrong | None = None
+    error: str | None = None
+    same_as: str | None = None
+    small: bool | None = None  # so small that honest answers are often the same
+    not_allowed: list[str] = field(default_factory=list)
+    lacking: str | None = None  # why it fails, apart from rows and parts
+    table: str | None = None
+    rows: int | None = None
+    rows_right: int | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+class Findings(NamedTuple):
+    """A design's mark, and what it takes to compare it with the rest of the class."""
+
+    mark: Mark
+    fingerprint: int | None = None
+    files: frozenset[Path | str] = frozenset()
+
+
+def examine(name: str, path: Path, key: AnswerKey, parts: Parts | None) -> Findings:
+    mark = Mark(name, table=key.target.name)
+    try:
+        circuit = open_circuit(path)
+    except GatebrainError as error:
+        mark.error = str(error)
+        return Findings(mark)
+    top = circuit.top.chip
+    mark.gates, mark.notes = circuit.gates, list(circuit.notes)
+    mark.small = is_small(circuit, is_read_by_yosys(path))
+    mark.not_allowed = not_allowed(top, parts, key.chip, path.suffix.lower() == ".hdl")
+    try:
+        _add_judgement(mark, circuit, judge(circuit, key.expected(circuit)))
+    except GatebrainError as error:
+        mark.error = error.cause if isinstance(error, Misfit) else str(error)
+    has_own_gates = circuit.gates and top.source
+    fingerprint = gate_fingerprint(circuit) if has_own_gates else None
+    return Findings(mark, fingerprint, frozenset(map(origin, chips_in(top))))
+
+
+def _add_judgement(mark: Mark, circuit: Circuit, judgement: Judgement) -> None:
+    mark.rows, mark.rows_right = judgement.compared, judgement.right
+    doubts: list[str] = []
+    for doubt in judgement.doubts:
+        (mark.notes if doubt.label in _NO_FAULT else doubts).append(doubt.sentence)
+    if judgement.expected.is_sampled:
+        mark.notes.append("The rows are a sample of all that there could be.")
+    if len(judgement.wrong_rows):
+        mark.wrong = _first_wrong(circuit, judgement)
+    mark.lacking = " ".join(doubts) or None
+    mark.passed = judgement.right > 0 and not (mark.wrong or doubts or mark.not_allowed)
+
+
+def _first_wrong(circuit: Circuit, judgement: Judgement) -> Wrong:
+    row, expected = int(judgement.wrong_rows[0]), judgement.expected
+    given, table = judgement.given[row], expected.outputs[row]
+    is_wrong = dict(zip(circuit.outputs, differs(given, table) | (given == RESTLESS)))
+    groups = {n: nets for n, nets in circuit.output_groups.items() if any(map(is_wrong.get, nets))}
+    wanted = dict(zip(circuit.outputs, np.where(table == ANY, given == 1, table).tolist()))
+    bits = dict(zip(circuit.outputs, given.tolist()))
+    got: dict[str, int | str] = {}
+    for name, nets in groups.items():
+        worst = max(bits[net] for net in nets if is_wrong[net])
+        value = sum((bits[net] == 1) << place for place, net in enumerate(nets))
+        got[name] = _NO_VALUE.get(worst, value)
+    return Wrong(
+        row + 1,
+        expected.lines[row] if expected.lines else None,
+        str(expected.times[row]) if expected.times else None,
+        numbers(circuit.input_groups, dict(zip(circuit.inputs, expected.inputs[row].tolist()))),
+        numbers(groups, wanted),
+        got,
+    )

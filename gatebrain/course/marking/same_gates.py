@@ -1,0 +1,41 @@
+"""Finding designs with the same gates, whatever their wires' names, their order and comments."""
+
+from zlib import crc32
+
+from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.targets import chips_in
+
+CLOCKS_FOLLOWED = 4
+FEW_PARTS = 20  # a Mux16 and its Mux, which nearly everyone writes alike
+
+
+def gate_fingerprint(circuit: Circuit) -> int:
+    """Each wire gets a number from its gate and that gate's inputs, starting from the pins' names.
+
+    A gate that leads nowhere changes nothing, and nor does swapping a gate's two inputs.
+    """
+    wiring = circuit.wiring
+    pins = [0, 1, *map(_number, circuit.inputs)]
+    memory = list(wiring.first_memory)
+    for _ in range(CLOCKS_FOLLOWED if memory else 1):
+        wires = pins + [hash((-1, number)) for number in memory]
+        for gate in wiring.operations:
+            wires.append(hash((gate.opcode, *sorted((wires[gate.a], wires[gate.b])))))
+        memory = [wires[wire] for wire in wiring.next_memory]
+    outputs = zip(map(_number, circuit.outputs), (wires[wire] for wire in wiring.outputs))
+    return hash(frozenset(outputs))
+
+
+def _number(name: str) -> int:
+    return crc32(name.lower().encode())
+
+
+def is_small(circuit: Circuit, is_synthesised: bool) -> bool:
+    """Whether its author wrote so little that others may well have written the same."""
+    written = 0
+    for chip in chips_in(circuit.top.chip):
+        if chip.source:
+            lines = [part.line for part in chip.parts.values() if part.gates or part.kind == "dff"]
+            # One line of Verilog can make hundreds of gates.
+            written += len(chip.instances) + len(set(lines) if is_synthesised else lines)
+    return written <= FEW_PARTS
