@@ -88,8 +88,9 @@ def test_parts_are_known_by_what_they_are_made_of(marks):
     chip("not/Not", "Xnor(a=in,b=b,out=x); Nand(a=x,b=x,out=out);", "IN in, b; OUT out;")
     put("bench/Xor.bench", "INPUT(a)\nINPUT(b)\nOUTPUT(out)\nx = XNOR(a, b)\nout = NOT(x)")
     found = marks("*/Xor.*", "--against", "Xor.cmp", "--parts", "nand,Not")
-    assert passing(found) == ["helper"] and not any(mark["wrong"] for mark in found.values())
-    assert all(found[name]["not_allowed"] == ["Xnor"] for name in found.keys() - {"helper"})
+    assert passing(found) == ["helper"]
+    for name in ("made", "not", "bench"):
+        assert found[name]["not_allowed"] == ["Xnor"] and not found[name]["wrong"]
 
 
 def test_an_own_chip_counts_as_the_allowed_part_only_if_it_acts_as_it(marks):
@@ -112,6 +113,23 @@ def test_a_design_cannot_take_an_answer_as_an_input_or_leave_one_out(marks, tabl
     found = marks("*/H.hdl", "--against", table, "--parts", "And,Xor", status=2)
     assert passing(found) == ["ada"]
     assert "must be an output" in found["eve"]["error"] and "'sum'" in found["fay"]["error"]
+
+
+def test_a_memory_for_which_a_block_stands_in_is_still_marked(marks):
+    def ram(name, bits, part, address):
+        pins = ",".join(f"{x}={x}" for x in "abcdefgh")
+        sel = f"sel=address[{bits - 3}..{bits - 1}]"
+        banks = "".join(f"{part}(in=in,load={x},{address}out=o{x});" for x in "abcdefgh")
+        parts = f"DMux8Way(in=load,{sel},{pins}); {banks}"
+        parts += f"Mux8Way16({pins.replace('=', '=o')},{sel},out=out);"
+        chip(name, parts, f"IN in[16], load, address[{bits}]; OUT out[16];")
+
+    for student, address in (("ada", "address[0..2]"), ("eve", "false")):
+        ram(f"{student}/RAM512", 9, "RAM64", "address=address[0..5],")
+        ram(f"{student}/RAM64", 6, "RAM8", f"address={address},")
+    parts = "RAM8,DMux8Way,Mux8Way16"
+    found = marks("*/RAM512.hdl", "--against", "RAM512", "--parts", parts)
+    assert passing(found) == ["ada"] and found["eve"]["lacking"] == "Its RAM64.hdl is wrong."
 
 
 def test_playing_the_answers_back_in_order_does_not_pass(marks):

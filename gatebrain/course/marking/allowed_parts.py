@@ -64,7 +64,12 @@ def _fits(name: str, top: Netlist) -> bool:
 
 def _stands_for(own: Netlist, allowed: Parts) -> bool:
     """Last week's And.hdl, made of Nand, is an And, but only if it has its pins and acts as one."""
-    real = built_in_chip(own.name) if own.name in allowed and own.name not in _GIVEN else None
+    return own.name in allowed and own.name not in _GIVEN and acts_as_named(own)
+
+
+def acts_as_named(own: Netlist) -> bool:
+    """Whether a student's chip does what the built-in one of its name does."""
+    real = built_in_chip(own.name)
     if real is None or own.buses != real.buses:
         return False
     try:

@@ -44,9 +44,9 @@ class AnswerKey(NamedTuple):
         expected = read_expected(design, target.source, **self.choices or {})
         if expected.left_out:
             raise GatebrainError(f"It has no pin for the column {quoted(expected.left_out[0])}.")
-        if design.wiring.next_memory and not expected.times and (chip := built_in_chip(self.chip)):
+        if design.wiring.remembers and not expected.times and (chip := built_in_chip(self.chip)):
             # A counter could play the answers back, in the table's order.
-            return expected._replace(is_sequence=bool(Circuit(chip).wiring.next_memory))
+            return expected._replace(is_sequence=Circuit(chip).wiring.remembers)
         return expected
 
 

@@ -9,11 +9,14 @@ import numpy as np
 from gatebrain.circuits.against import differs
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.expected import ANY
+from gatebrain.circuits.formats.hdl import Disk, read_hdl
 from gatebrain.circuits.judging import RESTLESS, UNDRIVEN, Judgement, judge
+from gatebrain.circuits.model.chips import RAMS
+from gatebrain.circuits.model.netlist import Netlist
 from gatebrain.circuits.model.ports import numbers
 from gatebrain.circuits.reading import is_read_by_yosys, open_circuit
 from gatebrain.circuits.targets import Misfit, chips_in, origin
-from gatebrain.course.marking.allowed_parts import Parts, not_allowed
+from gatebrain.course.marking.allowed_parts import Parts, acts_as_named, not_allowed
 from gatebrain.course.marking.answer_key import AnswerKey
 from gatebrain.course.marking.same_gates import gate_fingerprint, is_small
 from gatebrain.errors import GatebrainError
@@ -73,9 +76,11 @@ def examine(name: str, path: Path, key: AnswerKey, parts: Parts | None) -> Findi
     top = circuit.top.chip
     mark.gates, mark.notes = circuit.gates, list(circuit.notes)
     mark.small = is_small(circuit, is_read_by_yosys(path))
-    mark.not_allowed = not_allowed(top, parts, key.chip, path.suffix.lower() == ".hdl")
+    is_hdl = path.suffix.lower() == ".hdl"
+    mark.not_allowed = not_allowed(top, parts, key.chip, is_hdl)
     try:
-        _add_judgement(mark, circuit, judge(circuit, key.expected(circuit)))
+        faults = _check_own_memories(mark, path, top, parts) if is_hdl else []
+        _add_judgement(mark, circuit, judge(circuit, key.expected(circuit)), faults)
     except GatebrainError as error:
         mark.error = error.cause if isinstance(error, Misfit) else str(error)
     has_own_gates = circuit.gates and top.source
@@ -83,17 +88,34 @@ def examine(name: str, path: Path, key: AnswerKey, parts: Parts | None) -> Findi
     return Findings(mark, fingerprint, frozenset(map(origin, chips_in(top))))
 
 
-def _add_judgement(mark: Mark, circuit: Circuit, judgement: Judgement) -> None:
+def _check_own_memories(mark: Mark, path: Path, top: Netlist, parts: Parts | None) -> list[str]:
+    """In a large design, blocks stand in for the student's RAMs. Say which of those are wrong."""
+    beside = {file.stem: file for file in Disk().chips_in(path.parent)}
+    own: dict[str, Netlist] = {}
+    designs = [top]
+    for design in designs:
+        for chip in list(chips_in(design))[1:]:
+            if not chip.source and chip.name in (beside.keys() & RAMS) - own.keys():
+                written = read_hdl([beside[chip.name]], None)
+                if written.source and written.instances:  # not an empty stub, nor BUILTIN
+                    own[chip.name] = written
+                    designs.append(written)
+    own = {name: chip for name, chip in own.items() if parts is None or name not in parts}
+    inner = {part for name, chip in own.items() for part in not_allowed(chip, parts, name, True)}
+    mark.not_allowed = sorted(inner.union(mark.not_allowed) - own.keys())
+    return [f"Its {name}.hdl is wrong." for name, chip in own.items() if not acts_as_named(chip)]
+
+
+def _add_judgement(mark: Mark, circuit: Circuit, judgement: Judgement, faults: list[str]) -> None:
     mark.rows, mark.rows_right = judgement.compared, judgement.right
-    doubts: list[str] = []
     for doubt in judgement.doubts:
-        (mark.notes if doubt.label in _NO_FAULT else doubts).append(doubt.sentence)
+        (mark.notes if doubt.label in _NO_FAULT else faults).append(doubt.sentence)
     if judgement.expected.is_sampled:
         mark.notes.append("The rows are a sample of all that there could be.")
     if len(judgement.wrong_rows):
         mark.wrong = _first_wrong(circuit, judgement)
-    mark.lacking = " ".join(doubts) or None
-    mark.passed = judgement.right > 0 and not (mark.wrong or doubts or mark.not_allowed)
+    mark.lacking = " ".join(faults) or None
+    mark.passed = judgement.right > 0 and not (mark.wrong or faults or mark.not_allowed)
 
 
 def _first_wrong(circuit: Circuit, judgement: Judgement) -> Wrong:

@@ -16,12 +16,19 @@ def gate_fingerprint(circuit: Circuit) -> int:
     """
     wiring = circuit.wiring
     pins = [0, 1, *map(_number, circuit.inputs)]
-    memory = list(wiring.first_memory)
-    for _ in range(CLOCKS_FOLLOWED if memory else 1):
+    memory, stored = list(wiring.first_memory), dict.fromkeys(wiring.blocks.values(), 0)
+    for _ in range(CLOCKS_FOLLOWED if wiring.remembers else 1):
         wires = pins + [hash((-1, number)) for number in memory]
-        for gate in wiring.operations:
-            wires.append(hash((gate.opcode, *sorted((wires[gate.a], wires[gate.b])))))
+        wires += [0] * (wiring.first_gate - len(wires))
+        for gates, block in wiring.stages():
+            for gate in gates:
+                wires.append(hash((gate.opcode, *sorted((wires[gate.a], wires[gate.b])))))
+            if block is not None:
+                word = hash((stored[block], *(wires[wire] for wire in block.address)))
+                for place, wire in enumerate(block.out):
+                    wires[wire] = hash((word, place))
         memory = [wires[wire] for wire in wiring.next_memory]
+        stored = {block: hash(tuple(wires[w] for w in block.write_wires)) for block in stored}
     outputs = zip(map(_number, circuit.outputs), (wires[wire] for wire in wiring.outputs))
     return hash(frozenset(outputs))
 
