@@ -51,6 +51,11 @@ async def test_a_counter_is_built_with_a_loop_through_its_register(brain):
     async with opened(brain="b") as user:
         await say(user, "6nCount,aou,n[3],areg,3,no,t,n,", "1 pin open")
         await say(user, "aadd3,1,nu,2,1.in,kkk", "n=6")
+        await say(user, "u")
+        await say(user, "ainc3,1,1.in,Wfree-counter:3,n,", "The design is right in every row of")
+        await say(user, "nWide,anot,t,ne,m[4],2,", "m=4")
+        await say(user, "ccou", "Which circuit")
+        await say(user, "nt,", "─ Count ─")
 
 
 async def test_a_design_is_built_changed_and_saved_by_mouse_alone(brain):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from gatebrain.circuits.model.building import Builder, Bus
@@ -92,9 +93,9 @@ def _sr_latch(b: Builder) -> None:
     b.output("Qn", [b.gate("nor", "S", "Q", net="Qn")])
 
 
-def _counter(b: Builder, bits: int) -> None:
+def _counter(b: Builder, bits: int, has_enable: bool = True) -> None:
     """A bit flips when all those below it are 1."""
-    (flips,) = b.input("EN")
+    flips = b.input("EN")[0] if has_enable else b.constant(1)
     for place, net in enumerate(_numbered(b, b.chip.outputs, "Q", bits)):
         b.gate("dff", b.gate("xor", flips, net, net=f"next{place}"), net=net)
         if place < bits - 1:
@@ -111,6 +112,7 @@ BUILTINS = {
     "multiplier": BuiltinCircuit(_multiplier, "P = A × B", 4),
     "carry-adder": BuiltinCircuit(_carry_adder, "A + B + Cin gives S and Cout", 4),
     "sr-latch": BuiltinCircuit(_sr_latch, "remembers a bit: S sets it, R resets it"),
+    "free-counter": BuiltinCircuit(partial(_counter, has_enable=False), "counts every clock", 4),
     "counter": BuiltinCircuit(_counter, "counts clocks while EN is 1", 4),
 }
 _OTHER_NAMES = {"mux": "multiplexer", "xor": "xor-from-nands", "latch": "sr-latch"}

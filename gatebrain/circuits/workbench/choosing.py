@@ -1,5 +1,8 @@
 """The lists that the workbench offers: circuits to open, and ways to join the gates."""
 
+from collections.abc import Collection
+
+from gatebrain import files
 from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.reading import ABOUT
 from gatebrain.circuits.workbench.design_files import DesignFiles, designs_folder, recent_files
@@ -23,6 +26,15 @@ def circuits_on_offer(store: DesignFiles) -> tuple[dict[str, str], dict[str, str
         about[name] += ", not saved" * (path in unsaved)
         paths[name] = str(path)
     return about | ABOUT, paths
+
+
+def completed(typed: str, names: Collection[str]) -> str:
+    """The name on offer that was typed in any case, or the only one that begins so."""
+    begun = [name for name in names if name.lower().startswith(typed.lower())]
+    whole = [name for name in begun if name.lower() == typed.lower()]
+    if typed in names or files.is_file(files.expand(typed)):
+        return typed
+    return (whole or begun)[0] if whole or len(begun) == 1 else typed
 
 
 def parse_mode(typed: str) -> Mode:

@@ -22,7 +22,9 @@ from gatebrain.circuits.workbench.wiring_questions import (
     bits_of,
     free_names,
     part_name,
+    port_typed,
     rewire,
+    width_typed,
     wire_from,
     wire_to,
 )
@@ -108,7 +110,7 @@ def _add_ports(bench: Workbench, is_input: bool, width: int = 1) -> Dialogue:
         with bench.editing() as design:
             first = len(design.inputs if is_input else design.outputs)
             for word in re.findall(r"[^\s,;]+", re.sub(r"\s+\[", "[", typed)):
-                design.add_port(_port(word, width), is_input)
+                design.add_port(port_typed(word, width), is_input)
         bench.choose(Spot("input" if is_input else "output", first))
 
     side = "input" if is_input else "output"
@@ -117,21 +119,10 @@ def _add_ports(bench: Workbench, is_input: bool, width: int = 1) -> Dialogue:
     yield Question(f"Name the {side}{hint}:", offers, accept, is_open=True)
 
 
-def _port(typed: str, width: int) -> Port:
-    match = re.fullmatch(r"(.*?)\s*\[(.*)\]", typed)
-    return Port(match[1], _width(match[2])) if match else Port(typed, width)
-
-
-def _width(typed: str) -> int:
-    if not re.fullmatch("[0-9]{1,4}", typed.strip()):
-        raise GatebrainError("Give the number of bits, such as 4.")
-    return int(typed)
-
-
 def _bus_width(typed: str) -> int:
-    if not 2 <= _width(typed) <= MAX_BUS:
+    if not 2 <= width_typed(typed) <= MAX_BUS:
         raise GatebrainError(f"A bus has 2 to {MAX_BUS:,} bits.")
-    return _width(typed)
+    return width_typed(typed)
 
 
 def one_of(words: list[str]) -> Callable[[str], str]:
@@ -202,7 +193,7 @@ def rename(bench: Workbench) -> Dialogue:
             Offer(f"{old.name}[{width}]") for width in (1, 2, 4, 8, 16) if width != old.width
         ]
         yield Question(
-            text, offers, lambda t: change_port(bench, old, _port(t, old.width)), pin, True
+            text, offers, lambda t: change_port(bench, old, port_typed(t, old.width)), pin, True
         )
         return
     sources = {pin.pin: pin for pin in design.sources_of(part)}

@@ -221,6 +221,7 @@ class CircuitsPage(WorkbenchPanels):
         choices, paths = choosing.circuits_on_offer(store)
 
         def opened(typed: str) -> Loaded:
+            typed = choosing.completed(typed, choices)
             loaded = load(document_named(paths.get(typed, typed), store), store)
             if loaded.problem and not loaded.can_be_mended:
                 raise GatebrainError(loaded.problem)

@@ -176,7 +176,8 @@ def _offers(bench: Workbench) -> list[Offer]:
     chips = [name for name in CHIPS if name not in GATE_CHIPS]
     first = [present, NOTHING] if present else []
     words = dict.fromkeys([*first, _table_beside(bench), *LIKELY, *own, *chips, NOTHING])
-    about = {"counter": "while EN is 1"} | dict.fromkeys(own, "yours") | {present: "as now"}
+    about = {"counter": "while EN is 1", "free-counter": "no inputs"}
+    about |= dict.fromkeys(own, "yours") | {present: "as now"}
     return [Offer(word, about.get(word, "")) for word in words if word]
 
 

@@ -37,6 +37,17 @@ def free_names(design: Design, liked: Iterable[str]) -> list[Offer]:
     return [Offer(name) for name in names if name not in taken][:8]
 
 
+def port_typed(typed: str, width: int) -> Port:
+    match = re.fullmatch(r"(.*?)\s*\[(.*)\]", typed)
+    return Port(match[1], width_typed(match[2])) if match else Port(typed, width)
+
+
+def width_typed(typed: str) -> int:
+    if not re.fullmatch("[0-9]{1,4}", typed.strip()):
+        raise GatebrainError("Give the number of bits, such as 4.")
+    return int(typed)
+
+
 def _pin_name(design: Design, pin: Terminal, whole: Terminal) -> str:
     name = Slice(pin.pin, None if pin.bits == whole.bits else pin.bits)
     return str(name) if pin.part is None else f"{part_name(design, pin.part)}'s {name}"
@@ -188,19 +199,18 @@ def wire_to(bench: Workbench, source: Terminal, only_open: bool = False) -> Dial
             return None if typed == NOTHING else typed
         return _find(design, design.sinks(), typed)
 
-    def add_output(name: str) -> None:
+    def add_output(typed: str) -> tuple[Terminal, bool]:
+        port = port_typed(typed, len(source.bits))
         with bench.editing() as design:
-            design.add_port(Port(name, len(source.bits)), is_input=False)
-            design.connect(Terminal(None, name, range(len(source.bits))), source)
+            design.add_port(port, is_input=False)
+        return Terminal(None, port.name, range(port.width)), False
 
     choice = yield Question(f"Send {_pin_name(design, source, source)} to:", offers, accept, source)
     if choice is None:
         return
     if choice == NEW_OUTPUT:
-        yield Question(
-            "Name the output:", free_names(design, OUTPUT_NAMES), add_output, source, True
-        )
-        return
+        text, names = "Name the output (n[4] has 4 bits):", free_names(design, OUTPUT_NAMES)
+        choice = yield Question(text, names, add_output, source, is_open=True)
     sink, _ = choice
     fed = design.feeders()
     if len(sink.bits) > len(source.bits):
