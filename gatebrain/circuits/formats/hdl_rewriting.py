@@ -12,6 +12,7 @@ _HEAD = re.compile(
     rf"\s*CHIP\s*(?P<name>{NAME})\s*\{{(?P<start>)"
     r"(?:\s*IN\b(?P<IN>[^;]*);)?(?P<middle>)(?:\s*OUT\b(?P<OUT>[^;]*);)?"
 )
+_TAIL = re.compile(r"(?:(?<![\w.-])CLOCKED(?:\s[^;()]*)?;\s*)?\}\s*$")  # what follows the parts
 
 Patch = tuple[int, int, str]  # from where, to where, and what goes there
 Revision = tuple[int | None, Statement]  # a part, and which of the old ones it was, if any
@@ -68,7 +69,9 @@ def _part_patches(
             yield opening, closing, items
     added = [f"\n{INDENT}{statement_text(part)}" for origin, part in new if origin is None]
     if added:
-        brace = code.rindex("}")
+        tail = _TAIL.search(code)
+        assert tail
+        brace = tail.start()
         end = len(text[:brace].rstrip())
         yield end, end, "".join(added) + ("" if "\n" in text[end:brace] else "\n")
 
@@ -96,6 +99,7 @@ def _relisted(text: str, old: Sequence[object], new: Sequence[object]) -> str:
                 rows.append((lead, item, tail))
             else:
                 rows.append((lead, after[j], _comments_in(item) + tail))
+    # What follows a trailing comma, or is in an empty list.
     rows += [(_comments_in(lead + tail), "", "") for lead, _, tail in chunks[len(before) :]]
     last = max((index for index, row in enumerate(rows) if row[1]), default=0)
     joined = "".join(

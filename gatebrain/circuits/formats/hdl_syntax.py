@@ -7,21 +7,24 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 
 from gatebrain.errors import error_at, quoted
 
-NAME = r"[^\W\d][\w-]*"
+NAME = r"[^\W\d][\w.-]*"
 COMMENT = r"//[^\n]*|/\*(?s:.*?)\*/"
 CONSTANTS = ("true", "false")
 KEYWORDS = ("CHIP", "IN", "OUT", "PARTS", "BUILTIN", "CLOCKED", *CONSTANTS)
 _GRAMMAR = r"""
-    start: "CHIP" NAME "{" inputs outputs (parts | builtin) "}"
-    inputs: ("IN" (port ("," port)*)? ";")?
-    outputs: ("OUT" (port ("," port)*)? ";")?
+    start: "CHIP" NAME "{" inputs outputs (parts | builtin) _clocked? "}"
+    inputs: ("IN" _list{port}? ";")?
+    outputs: ("OUT" _list{port}? ";")?
     port: NAME ["[" NUMBER "]"]
     parts: "PARTS" ":" part*
-    builtin: "BUILTIN" NAME ";" ("CLOCKED" NAME ("," NAME)* ";")?
-    part: NAME "(" (connection ("," connection)*)? ")" ";"
+    builtin: BUILTIN NAME? ";"
+    _clocked: "CLOCKED" _list{NAME}? ";"
+    part: NAME "(" _list{connection}? ")" ";"
     connection: slice "=" slice
     slice: NAME ["[" NUMBER [".." NUMBER] "]"]
-    NAME: /[^\W\d][\w-]*/
+    _list{item}: item ("," item)* ","?
+    BUILTIN: "BUILTIN"
+    NAME: /[^\W\d][\w.-]*/
     NUMBER: /[0-9]{1,9}/
     %ignore /\s+/
     %ignore /\/\/[^\n]*/
@@ -81,7 +84,7 @@ class ChipSyntax(NamedTuple):
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
     parts: tuple[Statement, ...]
-    built_in: str | None  # the name after BUILTIN
+    built_in: str | None  # the name after BUILTIN or, if there is none, the chip's own
 
 
 def line_of(name: str) -> int:
@@ -92,9 +95,11 @@ def line_of(name: str) -> int:
 class _Nodes(Transformer[Token, ChipSyntax]):
     """What each rule of the grammar becomes."""
 
-    def start(self, name: str, inputs: Any, outputs: Any, body: Any) -> ChipSyntax:
-        is_built_in = isinstance(body, str)
-        return ChipSyntax(name, inputs, outputs, *(((), body) if is_built_in else (body, None)))
+    def start(self, name: str, inputs: Any, outputs: Any, body: Any, *clocked: str) -> ChipSyntax:
+        if not isinstance(body, Token):
+            return ChipSyntax(name, inputs, outputs, body, None)
+        built_in = body.update(value=name) if body.type == "BUILTIN" else body
+        return ChipSyntax(name, inputs, outputs, (), built_in)
 
     def inputs(self, *items: Any) -> tuple[Any, ...]:
         return items
@@ -104,8 +109,8 @@ class _Nodes(Transformer[Token, ChipSyntax]):
     def port(self, name: str, width: str | None) -> Port:
         return Port(name, int(width or 1))
 
-    def builtin(self, name: str, *clocked: str) -> str:
-        return name
+    def builtin(self, keyword: str, name: str | None = None) -> str:
+        return name or keyword
 
     def part(self, chip: str, *connections: Connection) -> Statement:
         return Statement(chip, connections)
@@ -127,15 +132,19 @@ def parse_hdl(text: str, source: str) -> ChipSyntax:
     try:
         syntax: Any = _parser().parse(text)
     except UnexpectedInput as error:
+        refuse_open_comment(text, error, source)
         raise error_at(source, error.line, _syntax_problem(error, text)) from None
     assert isinstance(syntax, ChipSyntax)
     return syntax
 
 
+def refuse_open_comment(text: str, error: UnexpectedInput, source: str) -> None:
+    if text.startswith("/*", error.pos_in_stream):
+        raise error_at(source, error.line, "this comment is never closed with */.") from None
+
+
 def _syntax_problem(error: UnexpectedInput, text: str) -> str:
     if not isinstance(error, UnexpectedToken):
-        if text.startswith("/*", error.pos_in_stream):
-            return "this comment is never closed with */."
         return f"{quoted(text[error.pos_in_stream or 0])} has no meaning here."
     words = {"NAME": "a name", "NUMBER": "a number", "$END": "the end of the file"}
     spelled = {t.name: quoted(t.pattern.value) for t in _parser().terminals} | words

@@ -1,0 +1,1 @@
+"""The nand2tetris course's test scripts, and its Hack computer."""
