@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 # With those of other simulators, which the reader of circuits can say most about.
 _CIRCUIT_ENDINGS = (
-    ".bench", ".blif", ".hdl", ".prog", ".sv", ".v", ".vh",
-    ".circ", ".cv", ".dig", ".tst", ".vhd", ".vhdl",
+    ".bench", ".blif", ".hdl", ".prog", ".sv", ".tst", ".v", ".vh",
+    ".circ", ".cv", ".dig", ".hack", ".vhd", ".vhdl",
 )  # fmt: skip
 
 
@@ -45,6 +45,7 @@ def _is_lesson(path: Path) -> bool:
 
 def put_on_workbench(path: Path, session: "Session") -> None:
     """Open a circuit's file or, if there is no such file yet, start a design."""
+    from gatebrain.circuits.formats.tst import is_script, read_script
     from gatebrain.circuits.reading import refuse_unread
     from gatebrain.circuits.workbench.design import checked_name
     from gatebrain.circuits.workbench.design_files import note_recent
@@ -55,6 +56,7 @@ def put_on_workbench(path: Path, session: "Session") -> None:
     bench, path = workbench_of(session), path.absolute()
     if files.is_file(path):
         refuse_unread(path)
+        path = read_script(path).design if is_script(path) else path
         loaded = load(Document((path,)), bench.files)
         if loaded.problem:
             raise GatebrainError(loaded.problem)

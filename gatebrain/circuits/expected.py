@@ -20,6 +20,7 @@ ANY = -1  # in place of a bit that does not matter
 MOST_CLOCKS_SKIPPED = 10_000
 # A row that begins with a spreadsheet's error, such as #N/A or #DIV/0!, is no comment.
 _COMMENT = re.compile(r"(?m)^[ \t]*(#(?!(N/A|[A-Z/0]+[!?])?[,;\t])|%|//).*")
+_LOGISIM_ORDER = ("<set>", "<seq>")
 Nets = tuple[str, ...]
 Rows = list[tuple[int, list[str]]]  # each with its line
 
@@ -143,11 +144,17 @@ def _from_rows(pins: Pins, path: Path) -> Expected | None:
             if is_cmp or any(text.endswith("+") for text in cells[index].texts):
                 times = _times(cells[index], lines, source)
             titles[index] = ""
+        elif title in _LOGISIM_ORDER:
+            _check_one_sequence(pins.circuit, title, cells[index], lines, source)
+            titles[index] = ""
+        elif not columns[index] and not times and _is_clock(pins.circuit, title, cells[index]):
+            times, titles[index] = _edges(cells[index]), ""
     notes = _check_columns(pins, titles, columns, source)
     bits: dict[str, Array] = {}
     for title, nets, column in zip(titles, columns, cells):
         if nets:
-            values = _column_bits(title, len(nets), column, lines, source)
+            is_hex = is_cmp and _is_hex(column, len(nets))
+            values = _column_bits(title, len(nets), column, lines, source, is_hex)
             if nets[0] in pins.circuit.inputs and (values == ANY).any():
                 if not (is_cmp or pins.circuit.wiring.remembers):
                     return None  # such a row stands for several
@@ -163,6 +170,49 @@ def _from_rows(pins: Pins, path: Path) -> Expected | None:
     return Expected(path.name, *ports, lines, times, notes, left_out, is_sequence=True)
 
 
+def _is_clock(circuit: Circuit, title: str, column: Cells) -> bool:
+    """Whether it gives the clock's level in each row, or C for a whole pulse, as Digital does."""
+    texts = {text.upper() for text in column.texts}
+    has_edges = "C" in texts or (texts == {"0", "1"} and fold(title) in ("clk", "clock"))
+    return circuit.wiring.is_clocked and has_edges and texts <= {"0", "1", "C"}
+
+
+def _edges(column: Cells) -> list[Time]:
+    """A row's inputs are set before its clock rises, and its outputs are checked after."""
+    times, clocks, before = [], 0, "0"
+    for code in column.codes.tolist():
+        level = column.texts[code].upper()
+        clocks += level == "C" or (level == "1" and before != "1")
+        times.append(Time(clocks, False))
+        before = level
+    return times
+
+
+def _check_one_sequence(
+    circuit: Circuit, title: str, column: Cells, lines: list[int], source: str
+) -> None:
+    """Logisim runs each <set> from a reset, in the order of <seq>, and resets at a <seq> of 0."""
+    if not circuit.wiring.remembers:
+        return
+    texts, last = [column.texts[code] for code in column.codes.tolist()], 0
+    for text, line in zip(texts, lines):
+        if title == "<set>" and text != texts[0]:
+            raise error_at(source, line, "a second <set> begins. Give each a file of its own.")
+        if title == "<seq>":
+            if not re.fullmatch("[0-9]{1,9}", text) or int(text) <= last:
+                raise error_at(source, line, "<seq> must count up from 1, in a single <set>.")
+            last = int(text)
+
+
+def _is_hex(column: Cells, width: int) -> bool:
+    """The course writes hex with no prefix, and never puts a 0 in front of a decimal word."""
+    cells = [text for text in column.texts if not words.is_dont_care(words.tidy(text))]
+    digits = -(-width // 4)
+    if width == 1 or not all(re.fullmatch(f"[0-9a-fA-F]{{{digits}}}", text) for text in cells):
+        return False
+    return any(not text.isdigit() or (width == 16 and text[0] == "0") for text in cells)
+
+
 def _holds_values(column: Cells) -> bool:
     """As a pin's column does, and a column of remarks does not."""
     texts = [words.tidy(text) for text in column.texts]
@@ -174,7 +224,8 @@ def _named_rows(pins: Pins, path: Path, is_cmp: bool) -> Rows:
 
     def is_header(row: list[str]) -> bool:
         named = sum(map(bool, pins.find(row, is_cmp)))
-        return len(row) > 2 if is_cmp else 2 * named >= sum(map(bool, row)) > 0 and named > 0
+        titles = sum(title not in ("", *_LOGISIM_ORDER) for title in row)
+        return len(row) > 2 if is_cmp else 2 * named >= titles > 0 and named > 0
 
     if opening.is_workbook(path):
         from gatebrain.tables.reader.workbooks import rows_of
@@ -227,8 +278,10 @@ def by_port(circuit: Circuit, bits: dict[str, Array], rows: int) -> tuple[Array,
     return inputs.clip(0).astype(np.uint8, order="C"), outputs
 
 
-def _column_bits(title: str, width: int, column: Cells, lines: list[int], source: str) -> Array:
-    meanings = [_bits(words.tidy(text), width) for text in column.texts]
+def _column_bits(
+    title: str, width: int, column: Cells, lines: list[int], source: str, is_hex: bool
+) -> Array:
+    meanings = [_bits(words.tidy(text), width, is_hex) for text in column.texts]
     if None in meanings:
         code = meanings.index(None)
         size = f"{quoted(title)} has {counted(width, 'bit')}"
@@ -237,10 +290,11 @@ def _column_bits(title: str, width: int, column: Cells, lines: list[int], source
     return np.asarray(np.array(meanings, np.int8)[column.codes])
 
 
-def _bits(text: str, width: int) -> list[int] | None:
+def _bits(text: str, width: int, is_hex: bool = False) -> list[int] | None:
     """Least significant first. A value is binary if it is as long as its pin, else a number."""
     if words.is_dont_care(text):
         return [ANY] * width
+    text = f"0x{text}" if is_hex else text
     digits = words.BIT_WORDS.get(text) or words.as_digits(text) or ""
     if len(digits) == width:
         return [ANY if digit == "x" else int(digit) for digit in reversed(digits)]

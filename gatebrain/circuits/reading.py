@@ -31,15 +31,15 @@ _NOT_READ = {
     ".vhd": "VHDL, which gatebrain does not read.",
     ".vhdl": "VHDL, which gatebrain does not read.",
     ".cmp": "a table of answers. Give the chip's .hdl file, and this one after --against.",
-    ".tst": "a test script. Give the chip's .hdl file, and its .cmp file after --against.",
+    ".hack": "a program. Give the computer's .hdl file, and this one after --program.",
 }
 
 
 def read_circuit(circuit: Names, top: str | None = None) -> Circuit:
     """Read a circuit's files, else a built-in circuit, else an expression.
 
-    `top` names the outermost chip or module. Where another simulator could give other answers,
-    a warning says why.
+    A .tst script stands for the chip that it loads. `top` names the outermost chip or module.
+    Where another simulator could give other answers, a warning says why.
     """
     found = open_circuit(circuit, top)
     for note in found.notes:
@@ -52,6 +52,10 @@ def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
     names = [circuit] if isinstance(circuit, str | os.PathLike) else list(circuit)
     if not names:
         raise GatebrainError("Give at least one file.")
+    if script := script_among(names):
+        from gatebrain.circuits.formats.tst import read_script
+
+        return open_circuit(read_script(script).design, top)
     if all(isinstance(name, str) and Path(name).suffix.lower() in _LANGUAGES for name in names):
         names = list(files.matching(map(str, names)))
     paths = list(dict.fromkeys(map(files.expand, names)))
@@ -72,6 +76,15 @@ def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
         kind = Computer if path.suffix.lower() == PROGRAM_ENDING else Circuit
         return kind(files.read_text(path), str(path), path.name)
     return _typed(names[0])
+
+
+def script_among(names: Sequence[files.PathLike]) -> Path | None:
+    scripts = [files.expand(name) for name in names if Path(name).suffix.lower() == ".tst"]
+    if scripts and names[1:]:
+        raise GatebrainError("Give a .tst script alone, or a design with --against and the script.")
+    if scripts and not files.is_file(scripts[0]):
+        raise not_found("script", str(scripts[0]), [])
+    return scripts[0] if scripts else None
 
 
 def is_read_by_yosys(path: Path) -> bool:

@@ -118,8 +118,10 @@ def _row_lines(circuit: Circuit, wrong: "WrongRow") -> list[str]:
     elif place:
         lines.append(f"At {place}:")
     for name, wanted in wrong.wanted.items():
-        width = len(circuit.output_groups[name])
-        values = [_in_every_form(number, width) for number in (wanted, wrong.got[name])]
+        both = wanted, wrong.got[name]
+        # A script may also look at an inner wire, or at a word that a part holds.
+        width = len(circuit.output_groups.get(name, ())) or (16 if "[" in name else 1)
+        values = [_in_every_form(number, width) for number in both]
         lines.append(f"  {name}: wanted {values[0]}, got {values[1]}")
     if wrong.oscillation:
         lines.append(wrong.oscillation)
@@ -128,7 +130,7 @@ def _row_lines(circuit: Circuit, wrong: "WrongRow") -> list[str]:
 
 def _in_every_form(number: int, width: int) -> str:
     """A table may give a bus in binary, or as a number with or without a sign."""
-    if width == 1:
+    if width == 1 or not 0 <= number < 2**width:
         return str(number)
     signed = f" or {number - 2**width}" if width >= 8 and number >> (width - 1) else ""
     return f"{number}{signed} ({number:0{width}b})"

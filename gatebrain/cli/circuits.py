@@ -21,17 +21,21 @@ from gatebrain.cli.common import (
     say_json,
     table_options,
 )
-from gatebrain.errors import GatebrainError, error_at, quoted
+from gatebrain.errors import GatebrainError, counted, error_at, quoted
 from gatebrain.interruption import on_interruption
 
 if TYPE_CHECKING:
     from gatebrain.brains.brain import Brain
+    from gatebrain.circuits.against import Verdict
     from gatebrain.circuits.circuit import Circuit
     from gatebrain.circuits.engines.simulator import Mode
     from gatebrain.circuits.expected import Expected
+    from gatebrain.circuits.live import LiveCircuit
     from gatebrain.circuits.waves.signals import Signal
 
 WAVES_EXAMPLE = "circuit counter --set EN=1 --clocks 20 --vcd counter.vcd"
+PROGRAM_EXAMPLE = "circuit Computer.hdl --program Max.hack --clocks 20"
+RAM_WORDS_SHOWN = 8
 MOST_CLOCKS = 10**9
 PROGRAM_CLOCKS = 10_000  # for a program that is given no --clocks, and does not halt
 
@@ -57,6 +61,7 @@ class Waves(NamedTuple):
 @click.option(
     "--clocks", type=click.IntRange(0, MOST_CLOCKS), metavar="N", help="Clock it N times."
 )
+@click.option("--program", metavar="FILE", help="A .hack program for a nand2tetris computer's ROM.")
 @click.option(
     "--watch", "wires", multiple=True, metavar="WIRE", help="Add a wire to the waveform; repeats."
 )
@@ -68,7 +73,7 @@ class Waves(NamedTuple):
     "tables",
     multiple=True,  # only so that a second one is not silently dropped
     metavar="TABLE",
-    help="Test the design with a .cmp file, or any other table.",
+    help="Test the design with a .tst script, a .cmp file or any other table.",
 )
 @click.option("--analog", is_flag=True, help="Pass raw outputs from gate to gate, unrounded.")
 @click.option(
@@ -86,6 +91,7 @@ def circuit(
     settings: tuple[str, ...],
     buses: tuple[str, ...],
     clocks: int | None,
+    program: str | None,
     wires: tuple[str, ...],
     vcd: str | None,
     force: bool,
@@ -99,16 +105,23 @@ def circuit(
     """Run a circuit on a brain's gates. With no NAME, list the built-in ones.
 
     A FILE is .hdl (nand2tetris), .v or .sv (Verilog), .blif, .bench, or .prog for the computer.
+    A nand2tetris .tst script is run, and compared with its .cmp file.
     """
     from gatebrain.circuits.builtin import BUILTINS
     from gatebrain.circuits.engines.simulator import Mode
     from gatebrain.circuits.model.ports import parse_bus
-    from gatebrain.circuits.reading import ABOUT, open_circuit
+    from gatebrain.circuits.reading import ABOUT, open_circuit, script_among
 
     if len(tables) > 1:
         raise GatebrainError("Give --against only once: one command tests with one table.")
     against = tables[0] if tables else None
     wants_waves = bool(wires) or vcd is not None
+    script = script_among(names)
+    if script and (settings or checking or tables or program or wants_waves or clocks is not None):
+        raise GatebrainError("A script says itself what to run. For other tests, name the chip.")
+    script = script or script_among(tables)
+    if program is not None and (not names or checking or tables):
+        raise GatebrainError(f"A program is for one computer's run, as in: {PROGRAM_EXAMPLE}")
     if wants_waves and (not names or checking or tables):
         raise GatebrainError(f"A waveform is of one circuit's run, as in: {WAVES_EXAMPLE}")
     if not names and (tables or checking):
@@ -121,13 +134,13 @@ def circuit(
     if bool(settings) + checking + (against is not None) > 1 or (against and clocks):
         raise GatebrainError("Give only one of --set (with any --clocks), --check and --against.")
     choices = given({k: options.pop(k) for k in ("unlisted", "pick", "kinds", "ignore", "outputs")})
-    if choices and against is None:
+    if choices and (against is None or script):
         raise GatebrainError(f"--{next(iter(choices))} is for the table after --against.")
     found = open_circuit(names, top)
     found.name_buses(dict(parse_bus(text, found.inputs + found.outputs) for text in buses))
     waves = _waves(found, wires, vcd, force, clocks)
     expected = None
-    if against is not None:
+    if against is not None and not script:
         from gatebrain.circuits.expected import read_expected
 
         expected = read_expected(found, against, **choices)
@@ -141,6 +154,13 @@ def circuit(
         from gatebrain.circuits.margins import wire_tolerance
 
         note(tolerance_sentence(wire_tolerance(brain)))
+    if script:
+        sys.exit(0 if _script(found, brain, mode, script, as_json) else FAILED)
+    if program is not None:
+        count = PROGRAM_CLOCKS if clocks is None else clocks
+        live = _with_program(found, brain, mode, settings, files.expand(program))
+        _clock(live, count, waves)
+        sys.exit(0 if _show_computer(live, waves, as_json) else FAILED)
     if checking:
         sys.exit(0 if _check(found, brain, mode, as_json) else FAILED)
     if expected:
@@ -191,17 +211,32 @@ def _against(
     circuit: "Circuit", brain: "Brain", mode: "Mode", expected: "Expected", as_json: bool
 ) -> bool:
     from gatebrain.circuits.against import against
-    from gatebrain.circuits.reports import against_lines
 
     with progress(len(expected.inputs)) as report:
         verdict = against(circuit, brain, mode, expected, lambda n: report(lambda: (n, "Checking")))
+    return _show_verdict(circuit, expected.name, verdict, as_json)
+
+
+def _script(circuit: "Circuit", brain: "Brain", mode: "Mode", path: Path, as_json: bool) -> bool:
+    from gatebrain.circuits.formats.tst import read_script
+    from gatebrain.circuits.hack.scripts import run_script
+
+    result = run_script(read_script(path), circuit, brain, mode)
+    for text in result.notes:
+        note(f"Note: {text}")
+    return _show_verdict(circuit, result.table, result.verdict, as_json)
+
+
+def _show_verdict(circuit: "Circuit", table: str, verdict: "Verdict", as_json: bool) -> bool:
+    from gatebrain.circuits.reports import against_lines
+
     if as_json:
         wrong = verdict.wrong and verdict.wrong._asdict()
         if wrong and wrong["fault"]:
             wrong["fault"] = wrong["fault"]._asdict()
         say_json(verdict._asdict() | {"wrong": wrong})
     else:
-        say(*against_lines(circuit, expected.name, verdict))
+        say(*against_lines(circuit, table, verdict))
     return verdict.wrong is None
 
 
@@ -233,21 +268,7 @@ def _run(
     live = bring_to_life(circuit, brain, mode, bits)
     if clocks is None and isinstance(live, LiveComputer):
         clocks = live.circuit.clocks_to_halt(PROGRAM_CLOCKS)
-    with progress(clocks or 0) as report:
-
-        def tell(done: int) -> None:
-            report(lambda: (done, f"{done:,} clocks"))
-
-        if waves.path:
-            from gatebrain.circuits.waves.vcd_file import run_into_vcd
-
-            # Exiting by an exception lets the unfinished file be cleared away.
-            with on_interruption(lambda number: sys.exit(128 + number)):
-                run_into_vcd(live, waves.signals, clocks or 0, waves.path, waves.overwrite, tell)
-        else:
-            live.run(clocks or 0, tell)
-    if waves.path:
-        note(f"Wrote {waves.path.resolve()}")
+    _clock(live, clocks or 0, waves)
     if as_json:
         buses = {name: nets for name, nets in circuit.output_groups.items() if nets != (name,)}
         printed = {}
@@ -275,3 +296,74 @@ def _run(
     if not live.is_right:
         (note if as_json else say)(diagnosis(live))
     return live.is_right
+
+
+def _clock(live: "LiveCircuit", clocks: int, waves: Waves) -> None:
+    with progress(clocks) as report:
+
+        def tell(done: int) -> None:
+            report(lambda: (done, f"{done:,} clocks"))
+
+        if waves.path:
+            from gatebrain.circuits.waves.vcd_file import run_into_vcd
+
+            # Exiting by an exception lets the unfinished file be cleared away.
+            with on_interruption(lambda number: sys.exit(128 + number)):
+                run_into_vcd(live, waves.signals, clocks, waves.path, waves.overwrite, tell)
+        else:
+            live.run(clocks, tell)
+    if waves.path:
+        note(f"Wrote {waves.path.resolve()}")
+
+
+def _with_program(
+    circuit: "Circuit", brain: "Brain", mode: "Mode", settings: tuple[str, ...], program: Path
+) -> "LiveCircuit":
+    """Inputs that are not set, such as reset, are 0."""
+    from gatebrain.circuits.hack.program import read_program, require_rom
+    from gatebrain.circuits.hack.state import RAM_SETTING, set_ram, word_from
+    from gatebrain.circuits.live import LiveCircuit
+    from gatebrain.circuits.model.ports import parse_settings
+
+    require_rom(circuit)
+    text = " ".join(settings)
+    bits = parse_settings([RAM_SETTING.sub("", text)], circuit.input_groups)
+    live = LiveCircuit(circuit, brain, mode, bits)
+    live.fill("ROM32K", read_program(program))
+    set_ram(live, {int(at): word_from(word) for at, word in RAM_SETTING.findall(text)})
+    return live
+
+
+def _show_computer(live: "LiveCircuit", waves: Waves, as_json: bool) -> bool:
+    from gatebrain.circuits.hack import picture, state
+    from gatebrain.circuits.reports import output_lines
+    from gatebrain.circuits.waves.drawing import Waveform
+    from gatebrain.circuits.waves.signals import port_signals
+    from gatebrain.ui.palette import TERMINAL
+
+    readings = state.registers(live) + state.first_words(live, RAM_WORDS_SHOWN)
+    wrong = picture.diagnosis(live)
+    if as_json:
+        say_json(
+            {
+                "clocks": live.clocks,
+                "held": {reading.name: reading.value for reading in readings},
+                "ideal_held": {reading.name: reading.ideal for reading in readings},
+                "wrong_words": state.wrong_words(live),
+                "outputs": live.outputs,
+                "ideal": live.ideal_outputs,
+                "fault": live.fault and live.fault._asdict(),
+                "oscillates": live.oscillation is not None,
+            }
+        )
+        return not wrong
+    out = console()
+    if waves.signals != port_signals(live.circuit):
+        out.print(Waveform(live, waves.signals, out.width, live.clocks).picture(TERMINAL))
+    say(f"{live.circuit.name}, after {counted(live.clocks, 'clock')}:")
+    lines = picture.reading_lines(readings, TERMINAL) + output_lines(live, TERMINAL)
+    out.print(*lines, sep="\n", soft_wrap=True)
+    if black := int(state.pixels(live)[0].sum()):
+        say(f"The screen has {counted(black, 'black pixel')}. The app draws it.")
+    say(wrong or "The brain agrees with ideal gates on the registers, the RAM and the screen.")
+    return not wrong

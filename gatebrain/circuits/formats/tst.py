@@ -96,7 +96,9 @@ class Script(NamedTuple):
         """The chip that it loads."""
         if not (loads := self.all("load")):
             raise GatebrainError(f"{self.path} loads no chip. Begin it as in: load And.hdl,")
-        return self.file_of(loads[0])
+        if (path := self.file_of(loads[0])).suffix.lower() != ".hdl":
+            raise self.error(loads[0], "a script loads a chip's .hdl file.")
+        return path
 
 
 def is_script(path: files.PathLike) -> bool:

@@ -35,7 +35,7 @@ class Rig:
         if name in self.inputs:
             return self.inputs[name], self.inputs[name]
         if part := self._part(name):
-            return self.live.held(*part, self.sampled)
+            return self.live.held(*part)
         return self.live.reading(self._nets(name))
 
     def set(self, name: str, value: int) -> None:

@@ -33,7 +33,10 @@ to open another circuit: yours, a built-in one, the computer, or a Verilog, BLIF
 With flip-flops, k gives one clock and p keeps the clock running. The computer knows eight
 instructions: set A 5, copy A B, add A B, sub A B, out A, jump 3, jz A 3 (jump if A is 0) and
 halt.
-A jump may go to a label, such as loop: at the start of a line."""
+A jump may go to a label, such as loop: at the start of a line.
+
+Your own nand2tetris Computer runs a .hack program: press o to choose one, and p to run it. Enter
+sends your keys to it, until Esc. A key stays down for 0.7 seconds, or for as long as it repeats."""
 
 # While a question is asked, these are the only keys.
 QUESTION_KEYS = [
@@ -44,9 +47,12 @@ QUESTION_KEYS = [
 ]
 BINDINGS: list[BindingType] = [
     *QUESTION_KEYS,
+    Binding("escape", "leave_keyboard", "Leave the computer's keyboard"),
     *(key for key in EVERYWHERE if key.key == "escape"),
     Binding("enter", "flip", "Flip", tooltip="Flip the chosen input, or set a bus"),
     Binding("enter", "wire", "Wire", tooltip="Wire the chosen part or output"),
+    Binding("o", "program", "Program", tooltip="Choose a .hack program for the ROM32K"),
+    Binding("enter", "keyboard", "Keyboard", tooltip="Send your keys to the computer, until Esc"),
     Binding("a", "add", "Add", tooltip="Add an input, an output, a gate or a part"),
     Binding("d,delete", "remove", "Delete", key_display="d", tooltip="Remove what is chosen"),
     Binding("R,f2", "rename", "Rename", key_display="R", tooltip="A pin, its width, or a wire"),

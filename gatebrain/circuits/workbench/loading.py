@@ -9,8 +9,15 @@ from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.computer.machine import Computer
 from gatebrain.circuits.engines.levels import levels_of
 from gatebrain.circuits.formats.hdl import ChipLibrary
+from gatebrain.circuits.formats.tst import read_script
 from gatebrain.circuits.model.netlist import Netlist
-from gatebrain.circuits.reading import PROGRAM_ENDING, is_read_by_yosys, open_circuit, refuse_unread
+from gatebrain.circuits.reading import (
+    PROGRAM_ENDING,
+    is_read_by_yosys,
+    open_circuit,
+    refuse_unread,
+    script_among,
+)
 from gatebrain.circuits.workbench.design_files import DesignFiles, designs_folder, is_hdl
 from gatebrain.errors import GatebrainError
 from gatebrain.tables.spelling import looks_like_file_name
@@ -65,6 +72,8 @@ def document_named(typed: str, texts: DesignFiles) -> Document:
     if all(path in texts.texts or files.is_file(path) for path in paths):
         for path in paths:
             refuse_unread(path)
+        if script := script_among(paths):
+            paths = (read_script(script).design,)
         return Document(paths, top or None)
     return Document(fixed=open_circuit(names if names[1:] else text, top or None))
 

@@ -15,10 +15,12 @@ from gatebrain.brains.brain import Brain
 from gatebrain.circuits import reports
 from gatebrain.circuits.computer.machine import Computer, LiveComputer
 from gatebrain.circuits.computer.picture import clock_text, computer_picture
+from gatebrain.circuits.hack import picture as hack_picture
 from gatebrain.circuits.margins import wire_tolerance
 from gatebrain.circuits.reading import open_circuit
 from gatebrain.circuits.workbench import notices, saving
 from gatebrain.circuits.workbench.editor import Editor
+from gatebrain.circuits.workbench.hack_computer import HackComputer
 from gatebrain.circuits.workbench.loading import Loaded, load
 from gatebrain.circuits.workbench.parts import SchematicPanel
 from gatebrain.circuits.workbench.prompt import PromptLine
@@ -83,7 +85,8 @@ class WorkbenchPanels(Page):
         self.problem = ""  # why the last key did nothing
         self.news = ""  # what it found or did
         self.is_in_computer = False  # its parts are on show, and not its program
-        self.ticker, self.watcher = Ticker(bench), FileWatcher(bench)
+        self.hack = HackComputer(bench)
+        self.ticker, self.watcher = Ticker(bench, self.hack.let_key_up), FileWatcher(bench)
         self.proof: SlowValue[str] = SlowValue(self, self.redraw)
         self.typed: SlowValue[Loaded] = SlowValue(self, self._take_typed, rest=0.02)
         self.picture = SchematicPanel(bench, self.changed)
@@ -107,6 +110,7 @@ class WorkbenchPanels(Page):
 
     def on_screen_suspend(self) -> None:
         self.ticker.stop()
+        self.hack.has_keyboard = False
 
     # Changes
 
@@ -126,6 +130,7 @@ class WorkbenchPanels(Page):
     def changed(self) -> None:
         """Call this after any change to the workbench."""
         bench, talk = self.bench, self.prompt.conversation
+        self.hack.keep_up()
         if talk and talk.question is None:
             self.problem = talk.problem
             self._end_edit()
@@ -168,7 +173,8 @@ class WorkbenchPanels(Page):
 
     @property
     def _shows_computer(self) -> bool:
-        return isinstance(self.bench.live, LiveComputer) and not self.is_in_computer
+        has_program = isinstance(self.bench.live, LiveComputer) or self.hack.has_program
+        return has_program and not self.is_in_computer
 
     def prepare(self) -> None:
         bench, live = self.bench, self.bench.live
@@ -178,13 +184,19 @@ class WorkbenchPanels(Page):
         self.set_class(live.circuit.wiring.is_clocked, "clocked")
         self.picture.prepare()
         self.wanted.prepare()
-        self.waveform.styles.height = self.waveform.wanted_height
-        self._place_wanted()
+        if self._shows_computer:
+            self.wanted.display = False
+        else:
+            self.waveform.styles.height = self.waveform.wanted_height
+            self._place_wanted()
         self.nets = reports.matching_nets(live, self.search.value) if is_listing else []
         self.net_list.show(len(self.nets), empty="No net matches.")
         self.net_list.caption(live.circuit.name, live.circuit.size)
-        if isinstance(live, LiveComputer):
-            speed = f" · {self.ticker.speed} a second" if self.ticker.is_running else ""
+        speed = f" · {self.ticker.speed_text}" if self.ticker.is_running else ""
+        if self.hack.has_program:
+            title = f"{live.circuit.name} · {self.hack.name} · clock {live.clocks:,}{speed}"
+            self.computer.caption(title, live.circuit.size)
+        elif isinstance(live, LiveComputer):
             self.computer.caption(
                 f"{live.circuit.name} · {clock_text(live)}{speed}", live.circuit.size
             )
@@ -224,7 +236,12 @@ class WorkbenchPanels(Page):
             return Text(notices.without_folder(self.problem, bench), ink(palette.bad))
         if self.news:
             return Text(self.news, ink(palette.text))
-        text = notices.notice(bench, palette, self.wanted.judgement, self.scene is not None)
+        if self._shows_computer and self.hack.has_program and not bench.loaded.problem:
+            text = self.hack.notice(palette)
+        else:
+            text = notices.notice(bench, palette, self.wanted.judgement, self.scene is not None)
+        if self.hack.takes_program and not self.hack.has_program:
+            text = Text.assemble("Press o to choose a .hack program for it to run. ", text)
         if not self.brain.knows_gates:
             source = f"the six-gate brain of seed {bench.gates.recipe.seed}"
             lent = (
@@ -237,6 +254,8 @@ class WorkbenchPanels(Page):
 
     def _computer(self, width: int, height: int) -> RenderableType:
         live = self.bench.live
+        if self.hack.has_program:
+            return hack_picture.computer_picture(live, width, height, self.palette)
         return (
             computer_picture(live, width, height, self.palette)
             if isinstance(live, LiveComputer)

@@ -2,17 +2,20 @@
 
 from asyncio import to_thread
 from functools import partial
+from math import inf
 
 from rich.text import Text
 from textual import events, on
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits import margin_reports, reports
+from gatebrain.circuits.hack.state import key_code
 from gatebrain.circuits.margins import noise_margins, wire_tolerance
 from gatebrain.circuits.model.ports import parse_settings
 from gatebrain.circuits.workbench import choosing, edits, keys, notices, saving
 from gatebrain.circuits.workbench.browsing import Spot
 from gatebrain.circuits.workbench.design_files import note_recent
+from gatebrain.circuits.workbench.hack_computer import choose_program
 from gatebrain.circuits.workbench.loading import Loaded, document_named, load
 from gatebrain.circuits.workbench.panels import WorkbenchPanels
 from gatebrain.circuits.workbench.parts import SchematicPanel
@@ -35,6 +38,8 @@ class CircuitsPage(WorkbenchPanels):
     ABOUT, BINDINGS = keys.ABOUT, keys.BINDINGS
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if self.hack.has_keyboard or action == "leave_keyboard":
+            return self.hack.has_keyboard and action == "leave_keyboard"
         if self.prompt.conversation or action in QUESTION_ACTIONS:
             return bool(self.prompt.conversation) and action in QUESTION_ACTIONS
         bench, is_running = self.bench, self.ticker.is_running
@@ -58,10 +63,16 @@ class CircuitsPage(WorkbenchPanels):
             **dict.fromkeys(("clock", "clear", "watch"), is_clocked),
             **dict.fromkeys(("stop", "pace"), is_running),
             "run": is_clocked and not is_running,
+            "program": self.hack.takes_program,
+            "keyboard": self._shows_computer and bench.circuit.has_part("Keyboard"),
         }
         return needs.get(action, True)
 
     def take_input(self, event: events.Event) -> bool:
+        if self.hack.has_keyboard and isinstance(event, events.Key):
+            if code := key_code(event.key, event.character):
+                self.hack.press(code)
+            return code is not None
         if (talk := self.prompt.conversation) is None:
             return False
         if isinstance(event, events.Paste):
@@ -188,9 +199,31 @@ class CircuitsPage(WorkbenchPanels):
         self._try(self.bench.live.clock)
 
     def action_clear(self) -> None:
-        self._try(self.bench.live.restart)
+        self._try(self.hack.restart)
+
+    def action_program(self) -> None:
+        self.ticker.stop()
+        self._ask(self._open_program())
+
+    def _open_program(self) -> Dialogue:
+        yield from choose_program(self.hack)
+        self.ticker.speed = inf
+        while self.bench.inside:
+            self.bench.leave()
+        self._show_afresh()
+
+    def action_keyboard(self) -> None:
+        self.hack.has_keyboard, self.problem, self.news = True, "", ""
+        self.action_run()
+
+    def action_leave_keyboard(self) -> None:
+        self.hack.has_keyboard = False
+        self._try(partial(self.hack.press, 0))
 
     def action_run(self) -> None:
+        if self.hack.takes_program and not self.hack.has_program:
+            self.action_program()
+            return
         self.ticker.start()
         self.run_worker(self.ticker.run(self.changed), group="clock", exclusive=True)
 
