@@ -71,7 +71,7 @@ class CircuitsPage(WorkbenchPanels):
     def take_input(self, event: events.Event) -> bool:
         if self.hack.has_keyboard and isinstance(event, events.Key):
             if code := key_code(event.key, event.character):
-                self.hack.press(code)
+                self._try(partial(self.hack.press, code))
             return code is not None
         if (talk := self.prompt.conversation) is None:
             return False
