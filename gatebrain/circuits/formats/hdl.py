@@ -38,6 +38,7 @@ class Disk:
             return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".hdl")
 
     def is_being_edited(self, path: Path) -> bool:
+        """If so, no built-in chip stands in for it."""
         return False
 
 

@@ -27,6 +27,7 @@ class DesignFiles(Disk):
     def __init__(self) -> None:
         self.texts: dict[Path, str] = {}
         self.saved: dict[Path, str] = {}  # as last read or written; a new design has no entry
+        self.entered: set[Path] = set()  # the chips that the user has gone into
         self._changed: list[Path] = []  # by another program, when they were last looked at
 
     def read(self, path: Path) -> str:
@@ -38,6 +39,9 @@ class DesignFiles(Disk):
         on_disk = super().chips_in(folder) if folder.is_dir() else []
         new = (path for path in self.unsaved if path.parent == folder and is_hdl(path))
         return sorted({*on_disk, *new})
+
+    def is_being_edited(self, path: Path) -> bool:
+        return path in self.entered
 
     def has(self, path: Path) -> bool:
         """Letter case does not count, since on Windows and macOS it makes no other file."""

@@ -32,6 +32,8 @@ def notice(
     if live.oscillation:
         return Text(live.oscillation, ink(palette.bad))
     text = Text()
+    if view.chip.blocks:
+        return Text(_diagnosis(bench), ink(palette.muted if live.is_right else palette.bad))
     if bench.document.is_hdl and not any(view.ports):
         return Text("Press a to add its inputs and outputs, or W to say what it should do.")
     if bench.document.is_hdl and not len(view):

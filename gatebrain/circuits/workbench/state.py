@@ -80,6 +80,7 @@ class Workbench:
 
     def open(self, loaded: Loaded) -> None:
         self.inside, self.chosen, self.watched = (), Spot("input", 0), []
+        self.files.entered.clear()
         name = loaded.document.paths[0].stem if loaded.document.paths else ""
         self.loaded = loaded
         self._run(loaded.circuit or blank_circuit(name))
@@ -137,6 +138,7 @@ class Workbench:
             return False
         self.views.append(ChipView(self.view.place.enter(member)))
         self.inside += (part,)
+        self.files.entered.add(Path(member.chip.source))
         self.choose(Spot("part", 0))
         return True
 
