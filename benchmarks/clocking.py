@@ -9,6 +9,8 @@ import numpy as np
 from measuring import SAMPLES, Row, call, command, race, sample
 
 import gatebrain
+from gatebrain.circuits.engines.simulator import Mode
+from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.reading import open_circuit
 from gatebrain.tables.gates import GATES
 
@@ -17,6 +19,18 @@ always @(posedge clk) if (EN) out <= out + 1; endmodule"""
 # A random number generator, in which about half of the wires change at every clock.
 BUSY = """module busy(input clk, output reg [31:0] out = 12345);
 always @(posedge clk) out <= out * (out >> 7 | 1) + (out >> 16) + 1013904223; endmodule"""
+# A program for the Hack computer, which goes round its memory and never stops.
+SUMS = [
+    0,  # @0
+    0b1111110111011000,  # MD=M+1
+    16383,  # @16383
+    0b1110000000100000,  # A=D&A
+    0b1111000010011000,  # MD=D+M
+    1,  # @1
+    0b1111000010011000,  # MD=D+M
+    0,  # @0
+    0b1110101010000111,  # 0;JMP
+]
 
 
 def _bench(wires, outputs, clocks):
@@ -25,13 +39,31 @@ def _bench(wires, outputs, clocks):
     $display("%0d", {outputs}); end endmodule"""
 
 
-def _as_gates(circuit, clocks, waits):
-    """Our own netlist. With `waits`, a flip-flop sleeps until its input differs from it."""
+def _bus(wires):
+    return "{" + ", ".join(f"w{wire}" for wire in reversed(wires)) + "}" if wires else "0"
+
+
+def _as_array(name, block, words):
+    word = f"{name}[{_bus(block.address)}]"
+    Path(f"{name}.hex").write_text("".join(f"{value:x}\n" for value in words))
+    yield f'reg [15:0] {name} [0:{len(words) - 1}]; initial $readmemh("{name}.hex", {name});'
+    yield f"assign {_bus(block.out)} = {word};"
+    if block.load is not None:
+        yield f"always @(posedge clk) if (w{block.load}) {word} <= {_bus(block.data)};"
+
+
+def _as_gates(circuit, clocks, waits, level=1, words=(), shown=()):
+    """Our own netlist. With `waits`, a flip-flop sleeps until its input differs from it.
+
+    Every input is at `level`. It prints the wires `shown`, or else the outputs.
+    """
     wiring = circuit.wiring
-    lines = ["wire w0 = 0, w1 = 1;", *(f"reg w{2 + n} = 1;" for n in range(wiring.inputs))]
+    lines = ["wire w0 = 0, w1 = 1;", *(f"reg w{2 + n} = {level};" for n in range(wiring.inputs))]
     flip_flops = list(enumerate(wiring.next_memory, 2 + wiring.inputs))
     lines += [f"reg w{q} = {start};" for (q, _), start in zip(flip_flops, wiring.first_memory)]
-    lines += [f"wire w{n};" for n in range(wiring.first_gate, wiring.wires)]
+    lines += [f"wire w{n};" for n in range(wiring.first_read, wiring.wires)]
+    for n, block in enumerate(wiring.blocks.values()):
+        lines += _as_array(f"m{n}", block, words[block.span])
     for n, (opcode, a, b, _) in enumerate(wiring.operations, wiring.first_gate):
         lines.append(f"{GATES[opcode].name}(w{n}, w{a}, w{b});")
     if waits:
@@ -39,8 +71,7 @@ def _as_gates(circuit, clocks, waits):
             lines.append(f"always begin wait (w{q} !== w{d}); @(posedge clk) w{q} <= w{d}; end")
     else:
         lines += ["always @(posedge clk) begin", *(f"w{q} <= w{d};" for q, d in flip_flops), "end"]
-    outputs = ", ".join(f"w{wire}" for wire in reversed(wiring.outputs))
-    return _bench("\n".join(lines), f"{{{outputs}}}", clocks)
+    return _bench("\n".join(lines), _bus(shown or wiring.outputs), clocks)
 
 
 def _compiled(name, bench, expected, *paths):
@@ -86,6 +117,37 @@ def digital():
         if top == "fib_soc":
             arguments = ("circuit", *paths, "--clocks", 5000)
             yield command("Read `fib_soc` and clock it 5,000 times", *arguments, repeats=1)
+
+
+def _run_program(circuit, brain, clocks):
+    live = LiveCircuit(circuit, brain, Mode())
+    live.fill("ROM32K", SUMS)
+    live.run(clocks)
+    return live
+
+
+def hack():
+    """A student's Computer, with the built-in RAM16K and then with their own."""
+    if not (SAMPLES and shutil.which("iverilog")):
+        return
+    brain, computer = gatebrain.train(), sample("hack/05/Computer.hdl")
+    designs = {"": ([computer], 30_000)}
+    designs[", own RAM16K"] = [computer, sample("hack/03/RAM16K.hdl")], 2000
+    for name, (paths, clocks) in designs.items():
+        circuit = open_circuit(paths)
+        ours = partial(_run_program, circuit, brain, clocks)
+        words = np.zeros(circuit.wiring.words, int)
+        words[circuit.block("ROM32K").span][: len(SUMS)] = SUMS
+        shown = [2 + circuit.wiring.inputs + cell.bit for cell in circuit.cells("DRegister", 0)]
+        expected, _ = ours().held("DRegister")
+        benches = (_as_gates(circuit, clocks, waits, 0, words, shown) for waits in (False, True))
+        peers = [_compiled(f"hack{n}", bench, expected) for n, bench in enumerate(benches)]
+        seconds, *theirs = race(ours, *peers, repeats=3)
+        feature = f"Clock Hack's `Computer`{name} ({circuit.gates:,} gates) {clocks:,} times"
+        yield Row(feature, "Python", seconds, None, "Icarus, same gates", min(theirs), 2)
+    files = (sample("hack/03/RAM16K.hdl"), "--against", sample("hack/03/RAM16K.cmp"))
+    peer = {"peer": "`circuit half-adder`", "against": ("-m", "gatebrain", "circuit", "half-adder")}
+    yield command("`circuit RAM16K.hdl --against`", "circuit", *files, **peer, goal=1 / 3)
 
 
 def analog():

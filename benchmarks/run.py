@@ -28,7 +28,7 @@ SECTIONS = {
     "answers": [learning.predictions, handling.analysis],
     "files": [handling.reading, handling.saved_brains],
     "classroom": [handling.classroom],
-    "circuits": [handling.circuits, clocking.digital, clocking.analog],
+    "circuits": [handling.circuits, clocking.digital, clocking.hack, clocking.analog],
     "app": [screens.first_frame, screens.training, screens.other_screens],
     "workbench": [screens.workbench],
 }

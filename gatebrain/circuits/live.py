@@ -130,7 +130,7 @@ class LiveCircuit:
 
     def words(self, chip: str) -> Array:
         """A copy of all that a memory block holds, on the brain's gates."""
-        return self.words_in(self.circuit.block(chip))[0]
+        return np.asarray(self.words_in(self.circuit.block(chip))[0])
 
     def words_in(self, block: WiredBlock) -> Array:
         """(2, words): on the brain's gates, and on ideal ones."""

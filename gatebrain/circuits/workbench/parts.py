@@ -14,6 +14,7 @@ from textual.strip import Strip
 
 from gatebrain.circuits.model.netlist import Primitive
 from gatebrain.circuits.model.wiring import Operation
+from gatebrain.circuits.workbench import contents
 from gatebrain.circuits.workbench.browsing import Spot
 from gatebrain.circuits.workbench.design import Terminal
 from gatebrain.circuits.workbench.layout import Layout
@@ -56,6 +57,7 @@ class SchematicPanel(Picture):
         self.natural_size = (40, 10)  # of the whole picture, with the border
         self.is_in_gate = False  # it shows the network's answer for one gate
         self._gate = 0  # which, if the part is made of several
+        self._word = 0  # inside a memory block: how far the user has moved from its address
         self._listing = Listing(bench.view)
         self._drawing = Layout.of(bench.view)
         self._drawn: object = None  # all that the last picture was made from
@@ -67,6 +69,8 @@ class SchematicPanel(Picture):
         self.is_in_gate = self.is_in_gate and bool(self._gates())
         if self.is_in_gate:
             width, height = GATE_SIZE
+        elif self._is_in_block:
+            width, height = contents.SIZE
         elif self._drawing:
             width, height = self._drawing.width, self._drawing.height
         else:
@@ -90,6 +94,8 @@ class SchematicPanel(Picture):
         if self.is_in_gate:
             count = len(self._gates())
             facts = f"gate {self._gate % count + 1} of {count} ←→" if count > 1 else ""
+        elif self._is_in_block:
+            facts = "more ↑↓←→" if bench.view.chip.inputs else ""
         elif bench.inside:
             facts = counted(bench.view.chip.gates, "gate")
         else:
@@ -110,7 +116,7 @@ class SchematicPanel(Picture):
         """Where not all will fit, the answer on offer comes first."""
         self._lay_out()
         bench = self.bench
-        if self.is_in_gate or not self._listing.count:
+        if self.is_in_gate or self._is_in_block or not self._listing.count:
             return
         wanted = [(bench.chosen, ""), *((self._spot_of(pin), pin.pin) for pin in bench.marked)]
         for spot, pin in wanted:
@@ -146,6 +152,10 @@ class SchematicPanel(Picture):
     def _is_list(self) -> bool:
         return self._drawing is None and not self.is_in_gate
 
+    @property
+    def _is_in_block(self) -> bool:
+        return bool(self.bench.inside and self.bench.view.chip.blocks)
+
     def _faulty(self) -> Spot | None:
         live = self.bench.live
         if live.fault is None:
@@ -163,7 +173,7 @@ class SchematicPanel(Picture):
             (self.scrollable_content_region.size, self.is_in_gate),
             ((live.values > 0.5).tobytes(), live.differs.tobytes()),
         )
-        if drawn == self._drawn and not self.is_in_gate:
+        if drawn == self._drawn and not (self.is_in_gate or self._is_in_block):
             return
         self._drawn = drawn
         if self._is_list:
@@ -192,6 +202,8 @@ class SchematicPanel(Picture):
             facts = gate_facts(bench.gates, row, palette).split(allow_blank=True)
             margin = Text(" " * max(0, (width - FACTS_WIDTH) // 2))
             return Group(picture, *(margin + line for line in facts))
+        if self._is_in_block:
+            return contents.contents(bench.live, bench.view.place.path, self._word, height, palette)
         if not (self._drawing and self._drawing.symbols):
             return Text("\n" * ((height - 1) // 2) + EMPTY, ink(palette.muted), justify="center")
         return Schematic(
@@ -205,6 +217,8 @@ class SchematicPanel(Picture):
         bench, listing = self.bench, self._listing
         if self.is_in_gate:
             self._gate += across + down
+        elif self._is_in_block:
+            self._word += down + across * max(1, self.size.height - 2)
         elif self._drawing is None:
             rows = down + across * max(1, self.size.height - 1)  # sideways is a page at a time
             bench.choose(listing.spot_at(listing.row_of(bench.chosen) + rows))
@@ -214,7 +228,7 @@ class SchematicPanel(Picture):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset is None or self.is_in_gate or not self.is_shown:
+        if offset is None or self.is_in_gate or self._is_in_block or not self.is_shown:
             return
         self._lay_out()
         x, y = offset + self.scroll_offset
@@ -236,12 +250,13 @@ class SchematicPanel(Picture):
         return bench.circuit.wiring.gates_of(bench.view.place.flat(member.net))
 
     def go_in(self) -> None:
-        """Into the chosen part: a chip, or a gate."""
+        """Into the chosen part: a chip, a memory block or a gate."""
         bench = self.bench
         if bench.chosen.kind != "part":
             return
         if bench.enter(bench.chosen.number):
             bench.choose(self._faulty() or bench.chosen)
+            self._word = 0
         elif self._gates():
             self.is_in_gate, self._gate = True, 0
         else:
