@@ -53,7 +53,7 @@ async def test_a_counter_is_built_with_a_loop_through_its_register(brain):
         await say(user, "aadd3,1,nu,2,1.in,kkk", "n=6")
         await say(user, "u")
         await say(user, "ainc3,1,1.in,Wfree-counter:3,n,", "The design is right in every row of")
-        await say(user, "nWide,anot,t,ne,m[4],2,", "m=4")
+        await say(user, "nWide,anot,f,ne,m[4],2,", "m=4")
         await say(user, "ccou", "Which circuit")
         await say(user, "nt,", "─ Count ─")
 

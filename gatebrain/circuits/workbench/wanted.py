@@ -36,18 +36,9 @@ from gatebrain.errors import GatebrainError, counted
 
 NEW_PIN = "a new one"
 LIKELY = (
-    *(
-        "half-adder",
-        "full-adder",
-        "adder",
-        "carry-adder",
-        "multiplexer",
-        "xor",
-        "counter",
-        "comparator",
-    ),
-    *("majority", "parity", "seven-segment", "multiplier", "sr-latch"),
-)
+    "half-adder", "full-adder", "adder", "carry-adder", "multiplexer", "xor", "counter",
+    "free-counter", "comparator", "majority", "parity", "seven-segment", "multiplier", "sr-latch",
+)  # fmt: skip
 
 
 class Wish(NamedTuple):
