@@ -132,7 +132,7 @@ def hack():
         return
     brain, computer = gatebrain.train(), sample("hack/05/Computer.hdl")
     designs = {"": ([computer], 30_000)}
-    designs[", own RAM16K"] = [computer, sample("hack/03/RAM16K.hdl")], 2000
+    designs[", own RAM16K"] = [computer, sample("hack/03/RAM16K.hdl")], 10_000
     for name, (paths, clocks) in designs.items():
         circuit = open_circuit(paths)
         ours = partial(_run_program, circuit, brain, clocks)
