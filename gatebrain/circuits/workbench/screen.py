@@ -45,6 +45,7 @@ class CircuitsPage(WorkbenchPanels):
         bench, is_running = self.bench, self.ticker.is_running
         is_clocked = bench.circuit.wiring.is_clocked
         in_picture = not (self._shows_computer or self.picture.is_in_gate or self.editor.has_focus)
+        in_picture = in_picture and not (bench.inside and bench.view.chip.blocks)
         has_choice = in_picture and bool(len(bench.view) or any(bench.view.ports))
         is_at_input = bench.chosen.kind == "input"
         needs = {
