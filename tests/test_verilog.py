@@ -1,3 +1,4 @@
+import random
 import re
 import subprocess
 from itertools import product
@@ -8,6 +9,7 @@ from conftest import HAS_YOSYS, random_numbers, run_numbers, write
 
 from gatebrain import GatebrainError, read_circuit
 from gatebrain.circuits.formats.verilog import yosys
+from gatebrain.circuits.formats.verilog.workshop import open_workshop
 from gatebrain.circuits.reading import open_circuit
 
 pytestmark = pytest.mark.skipif(not HAS_YOSYS, reason="needs the verilog extra")
@@ -150,36 +152,207 @@ def test_several_files_and_the_choice_of_top():
     assert read_circuit(["a.v", "b.v"], top="p").run(None, [[0]]).tolist() == [[1]]
 
 
+def synthesised(path):
+    """Yosys's own flat netlist, as Verilog, in which whatever is unknown is 0."""
+    with open_workshop() as workshop:
+        program = yosys.Yosys(yosys.installed_package(path), [path], workshop)
+        program.run(
+            "read_verilog -sv file0.txt; hierarchy -top t; proc; flatten; memory_collect",
+            "memory_map; techmap; setundef -zero -undriven -init; opt_clean -purge",
+            "write_verilog -noattr netlist.v",
+        )
+        write(netlist_v=program.written("netlist.v"))
+    return ["netlist.v"]
+
+
+SYNTHESISED = {
+    "lists": """module t(input a, b, output reg [2:0] r, output reg y);
+        always @* begin r[0] = a; r[1] = r[2]; r[2] = b; end always @(a) y = a & b; endmodule""",
+    "latches": """module t(input [1:0] d, input open, shut, output reg [1:0] q, output reg r = 1);
+        always @* if (open) q = d; always @* if (!shut) r = d[0]; endmodule""",
+    "idle": """module t(input [1:0] a, output [3:0] y, output [1:0] z); wire w;
+        assign y[0] = a[0] | w; bufif1 (y[2], a[0], a[1]); assign z = a[0] ? a : 2'bz; endmodule""",
+    "blocking": """module t(input clk, a, output reg q, r);
+        always @(posedge clk) q = a; always @(posedge clk) r <= q; endmodule""",
+    "inner reset": """module s(input clk, n, output reg r); always @(posedge clk) r <= n; endmodule
+        module t(input clk, n, output reg [2:0] q); wire r; s u(clk, n, r);
+        always @(posedge clk, posedge r) if (r) q <= 5; else q <= q + 1; endmodule""",
+    "counters": """module t(input clk, a, input [1:0] n, output reg [3:0] p, q); integer i;
+        always @(posedge clk) if (a) for (i = 0; i < 4; i = i + 1) p[i] <= n == i;
+        always @(posedge clk) if (!a) for (i = 0; i < 3; i = i + 1) q[i] <= p[i + 1]; endmodule""",
+}
+
+
+def random_design(seed):
+    """Registers, a latch, a memory of any range, and cases in which some arms are idle."""
+    rng, names = random.Random(seed), ["a", "b", "p", "q", "spare", "4'd5"]
+
+    def value(depth=2):
+        if not depth:
+            return rng.choice(names)
+        x, y, z = (value(depth - 1) for _ in range(3))
+        operator = rng.choice(["+", "-", "*", "&", "|", "^", "<", "==", ">>", "<<", "&&"])
+        return rng.choice([f"({x} {operator} {y})"] * 3 + [f"({x} ? {y} : {z})", f"(~{x})"])
+
+    low = rng.randrange(9)
+    lines = [
+        "module t(input clk, rst, open, input [3:0] a, b, output reg [3:0] p, q, c, l,",
+        f"output [3:0] w); wire [3:0] spare; reg [3:0] m [{low}:{low + 3}]; integer i;",
+        f"initial for (i = 0; i < 3; i = i + 1) m[{low} + i] = i * {rng.randrange(16)};",
+        f"always @(posedge clk) if ({value(1)}) m[{low} + b[1:0]] <= {value()};",
+        f"assign w = m[{low} + a[1:0]];",
+    ]
+    names.append("w")
+    arms = " ".join(f"{label}: c = {value()};" for label in rng.sample(range(4), 3))
+    lines.append(f"always @(a) case (a[3:2]) {arms} default: c = 4'bz; endcase")
+    names.append("c")
+    lines += [
+        f"always @(posedge clk) if ({value(1)}) p {rng.choice(['=', '<='])} {value()};",
+        f"always @(posedge clk, posedge rst) if (rst) q <= {seed % 16}; else q <= {value()};",
+        "always @* if (open) l = a ^ b; endmodule",
+    ]
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("name", [*SYNTHESISED, *range(12)])
+def test_designs_agree_with_icarus_on_yosyss_netlist(icarus, brain, name):
+    write(t_v=SYNTHESISED.get(name) or random_design(name))
+    circuit = open_circuit("t.v")
+    rows = random_numbers(circuit, 200)
+    expected = in_icarus(icarus, synthesised(Path("t.v")), circuit, rows)
+    assert run_numbers(circuit, brain, rows) == expected
+
+
+# Each has its rows of inputs, its output y in each of them, and a piece of each note.
+ORDINARY = {
+    "a memory's initial values": (
+        "(input [1:0] a, output reg [3:0] y); reg [3:0] m [0:3]; integer i;"
+        "initial for (i = 0; i < 4; i = i + 1) m[i] = i * i; always @(a) y = m[a];",
+        [3, 2], [9, 4], [],
+    ),
+    "a memory that starts at 1": (
+        "(input c, input [2:0] a, output [2:0] y); reg [2:0] m [1:7];"
+        "always @(posedge c) m[a] <= a; assign y = m[a];",
+        [7, 1, 7, 1, 2], [0, 0, 7, 1, 0], ["starts at 0"],
+    ),
+    "ifs that cover every case": (
+        "(input [1:0] a, output reg y);"
+        "always @* if (a == 0) y = 1; else if (a == 1) y = 0; else if (a > 1) y = a[0];",
+        [0, 1, 2, 3], [1, 0, 0, 1], [],
+    ),
+    "a latch": (
+        "(input [1:0] a, output reg y); always @* if (a[1]) y = a[0];",
+        [1, 3, 0, 2, 1], [0, 1, 1, 0, 0], ["'y' is a latch"],
+    ),
+    "an idle output": (
+        "(input [1:0] a, output [1:0] y); assign y = a < 3 ? a + 1 : 2'bz;",
+        [2, 3], [3, 0], ["idle output"],
+    ),
+    "an undriven output": (
+        "(input a, output [1:0] y); assign y[1] = a;", [1], [2], ["nothing drives part of 'y'"],
+    ),
+    "a reset to a value that varies": (
+        "(input c, input [2:0] a, output reg [1:0] y = 0); wire load = a[2];"
+        "always @(posedge c, posedge load) if (load) y <= a[1:0]; else y <= y + 1;",
+        [0, 6, 0, 0], [0, 2, 2, 3], [],
+    ),
+    "an open enable": (
+        "(input a, output y); pass u(a, , y); endmodule module pass(input d, on, output q);"
+        "assign q = on == 0 ? 0 : d;",
+        [1, 0], [1, 0], ["'on' is left open, and is taken as 1"],
+    ),
+    "an open input": (
+        "(input a, output y); both u(.d(a), .q(y)); endmodule module both(input d, e, output q);"
+        "assign q = d ^ e;",
+        [1, 0], [1, 0], ["'e' is left open, and is taken as 0"],
+    ),
+    "a test bench": (
+        '(input a, output y); assign y = ~a; initial $monitor("a;", a); endmodule // module x;\n'
+        'module tb(); reg a; t u(a); initial begin @(negedge a); $display("endmodule"); end',
+        [0, 1], [1, 0], [],
+    ),
+    "a macro that prints": (
+        "(input a, output y);\n`define SAY $display(a)\nassign y = ~(a); always @* `SAY;",
+        [0, 1], [1, 0], [],
+    ),
+    "SystemVerilog's words as names": (
+        "(input a, output y); wire bit = ~a; assign y = bit;", [0, 1], [1, 0], [],
+    ),
+    "an inout that is only driven": (
+        "(input a, inout y); assign y = ~a;", [0, 1], [1, 0], [],
+    ),
+    "an inverted clock": (
+        "(input c, a, output reg y = 0); wire n = ~c; always @(posedge n) y <= a;",
+        [1, 0, 0], [0, 1, 0], [],
+    ),
+    "CircuitVerse's flip-flop": (
+        "(input c, a, output y); DflipFlop u(, y, c, a, , , ); endmodule "
+        "module DflipFlop(output reg q, q_inv, input clk, d, a_rst, pre, en);"
+        "always @(posedge clk, posedge a_rst) if (a_rst) {q, q_inv} <= {pre, ~pre};"
+        "else if (en) {q, q_inv} <= {d, ~d};",
+        [1, 0, 0], [1, 0, 1], ["starts at 0"],
+    ),
+    "Logisim's clock, in its shell": (
+        "(input a, input [4:0] logisimClockTree0, output reg y = 0);"
+        "always @(posedge logisimClockTree0[4]) if (logisimClockTree0[2]) y <= a; endmodule "
+        "module logisimTopLevelShell(input c, output y); t CIRCUIT_0(c, {5{c}}, y);",
+        [1, 0, 0], [0, 1, 0], [],
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_a_design_is_the_circuit_that_synthesis_builds(name):
+    text, inputs, outputs, pieces = ORDINARY[name]
+    write(t_v=f"\nmodule t{text} endmodule")
+    circuit = open_circuit("t.v")
+    assert run_numbers(circuit, None, [{"a": a} for a in inputs]) == [{"y": y} for y in outputs]
+    notes = [note for note in circuit.notes if "feedback loop" not in note]
+    assert bool(circuit.wiring.loops) == (name == "a latch")
+    for note, piece in zip(notes, pieces, strict=True):
+        assert note.startswith("t.v, line 2: ") and piece in note
+
+
 REFUSED = {
     "several clocks": "always @(posedge c) q <= a; always @(posedge b) r <= a;",
     "both edges": "always @(posedge c) q <= a; always @(negedge c) r <= a;",
     "made inside": "always @(posedge c) q <= ~q; always @(posedge q) r <= ~r;",
     "also used as data": "always @(posedge c) q <= a; assign y = c & a;",
-    "tri-state": "assign y = a ? b : 1'bz;",
-    "is a tri-state": "bufif1 (y, a, b);",
-    "latch": "always @* if (a) q = b;",
-    "value that varies": "always @(posedge c, posedge a) if (a) q <= b; else q <= ~q;",
-    "reset is made inside": "always @(posedge c) r <= a;"
-    "always @(posedge c, posedge r) if (r) q <= 0; else q <= b;",
+    "the flip-flop that it resets": "wire full = q & r;"
+    "always @(posedge c, posedge full) if (full) {q, r} <= 0; else {q, r} <= {q, r} + 1;",
     "contains itself": "t u(a, b, c, y, q, r);",
     "Unknown port 'd'": "t u(.d(a));",
-    "test bench": "initial forever #5 q = ~q;",
-    "two places": "assign y = a; assign y = b;",
+    "Only a simulator": "initial forever #5 q = ~q;",
+    "shared bus": "assign y = a ? b : 1'bz; assign y = a ? 1'bz : c;",
+    "is an inout": "p u(a, y); endmodule module p(input a, inout w); assign w = a ? 1 : 1'bz;",
     "driven from two": "always @(posedge c) q <= a; always @(posedge c) q <= b;",
-    "nothing drives 'w'": "wire w; assign y = w & a; always @* {q, r} = b;",
-    "'b' is missing from": "always @(a) q = a & b;",
-    "'r' is read before": "always @* begin q = r; r = a; end",
-    "Use <=": "always @(posedge c) q = a; always @(posedge c) r <= q;",
+    "non-synthesizable event list": "always @(posedge c or a) q <= b;",
+    "Multiple edge sensitive": "always @(posedge c, posedge a) q <= b;",
+    "Cell arrays": "nand g[1:0]({q, r}, a, b);",
+    "Can not open file 'no.hex'": 'reg m [0:1]; initial $readmemh("no.hex", m); assign y = m[a];',
+    "needs a name": "flip(a, y);",
 }
 
 
 @pytest.mark.parametrize("message", REFUSED)
-def test_what_would_differ_from_a_simulator_is_refused_by_name(message):
+def test_what_cannot_be_built_is_refused_with_its_cause_and_line(message):
     body = REFUSED[message]
     output = "output y," if re.search(r"\by\b", body) else ""
     write(t_v=f"\nmodule t(input a, b, c, {output} output reg q, r); {body} endmodule")
     with pytest.raises(GatebrainError, match=f"t.v, line 2: .*{message}"):
         read_circuit("t.v")
+
+
+@pytest.mark.parametrize("line", ["wire bit;", "always_comb begin end"])
+def test_a_syntax_error_is_found_in_either_language(line):
+    write(t_v=f"module t(input a, output y);\n{line}\nassign y = ;\nendmodule")
+    with pytest.raises(GatebrainError, match="line 3: Yosys says: syntax error"):
+        read_circuit("t.v")
+
+
+def test_blif_may_have_comments_and_no_end():
+    write(t_blif=".model t # top\n.inputs d\n.outputs q\n.latch d q 1 #high")
+    assert open_circuit("t.blif").run(None, [[0], [0]]).tolist() == [[1], [0]]
 
 
 def test_a_flip_flop_with_a_set_and_a_reset_as_logisim_exports_it(icarus, brain):
@@ -193,20 +366,17 @@ def test_a_flip_flop_with_a_set_and_a_reset_as_logisim_exports_it(icarus, brain)
     rows = [row for row in random_numbers(circuit, 200) if not (row["reset"] and row["preset"])]
     rows.append({"reset": 1, "preset": 1, "d": 1})
     assert run_numbers(circuit, brain, rows) == in_icarus(icarus, ["t.v"], circuit, rows)
-    assert "both on" in circuit.notes[0]
 
 
-def test_what_may_differ_is_said():
+def test_what_a_simulator_would_show_otherwise_is_said():
     write(
-        t_v="""module t(input c, input [2:0] a, output [2:0] x, d, output y, z, output reg q);
+        t_v="""module t(input c, input [2:0] a, output [2:0] x, output z, output reg q);
         always @(posedge c) q <= a[0];
         assign x = a[0] ? 3'bx : a;
-        assign d = 7 / a;
-        assign y = a[a];
         assign #5 z = a[1]; endmodule"""
     )
     notes = sorted(open_circuit("t.v").notes)
-    causes = ["no initial value", "x is taken as 0", "division by 0", "out of range", "delays"]
+    causes = ["no initial value", "x is taken as 0", "delays"]
     assert len(notes) == len(causes)
     for line, (note, cause) in enumerate(zip(notes, causes), 2):
         assert f"line {line}:" in note and cause in note

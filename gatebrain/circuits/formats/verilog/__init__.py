@@ -1,14 +1,15 @@
-"""Verilog and BLIF. Yosys parses them and makes the gates; we check that those mean the same."""
+"""Verilog and BLIF. A design means the circuit that Yosys builds from it."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from gatebrain.circuits.formats.handed_in import notes_on_unused, refuse_namesake
+from gatebrain.circuits.formats.verilog import exports
 from gatebrain.circuits.formats.verilog.design import modules_of
 from gatebrain.circuits.formats.verilog.gates import Chips
 from gatebrain.circuits.formats.verilog.operators import check_operators
-from gatebrain.circuits.formats.verilog.syntax_tree import ModuleCheck, Node, modules_in
+from gatebrain.circuits.formats.verilog.syntax_tree import Node, modules_in
 from gatebrain.circuits.formats.verilog.workshop import open_workshop
 from gatebrain.circuits.formats.verilog.yosys import MEGABYTES, SECONDS, Yosys, installed_package
 from gatebrain.circuits.model.netlist import Netlist
@@ -16,10 +17,13 @@ from gatebrain.errors import GatebrainError, quoted, unknown
 
 # Only a name that the design has, and that is as plain as this, is put into a command.
 _PLAIN_NAME = re.compile(r"\w[\w.$-]*", re.ASCII)
-_TO_OPERATORS = (
-    "attrmap -remove parallel_case",  # a simulator takes the first case that matches
+_TO_CELLS = (
+    "attrmap -remove parallel_case",
     "proc -noopt",
+)  # of cases that overlap, the first wins
+_TO_OPERATORS = (
     "delete t:$print t:$check",
+    "opt_expr -keepdc t:$meminit* %m",  # initial values must be plain numbers
     "memory_collect",
     "write_rtlil operators.il",
     "insbuf",  # so that two assignments to one wire stay apart
@@ -29,12 +33,12 @@ _TO_OPERATORS = (
 _GATE_TYPES = "and or xor xnor not pos logic_and logic_or logic_not mux dff adff ff sop"
 _TO_GATES = (
     "read_rtlil operators.il",
+    "opt_clean",
     "select -set worded t:$* t:$paramod* %d "
     + "".join(f"t:${name} %d " for name in _GATE_TYPES.split())
-    + "%m",
-    "opt_clean",
+    + "t:$*dff %ci1:+[CLK] %ci1:+[Y] t:$*dff %d t:* %i %u %m",  # or it has a gate on a clock
     "memory_map",
-    "setundef -zero -init",
+    "setundef -zero",
     "opt -noff -keepdc @worded",
     "wreduce -keepdc @worded",
     "techmap t:$sop %n",
@@ -43,11 +47,11 @@ _TO_GATES = (
     "opt_clean",
     "write_json gates.json",
 )
-_READ = "read_verilog -sv -defer -nosynthesis -noblackbox"
-_IGNORED = {  # by Yosys, or by simulators
+_READ = "read_verilog -defer -nosynthesis -noblackbox"
+_IDLE = "an idle output (z) reads as 0."
+_REMARKS = {
     r"#\s*[0-9]": "delays are ignored: a gate answers at once.",
     r"full_case|\b(unique|priority)\s+case": "a case that is not listed gives 0.",
-    r"case[xz]?\s*\(\s*\$signed": "this case is signed, as the standard says. In Icarus it is not.",
     r"translate_off": "the lines from translate_off to translate_on are left out.",
 }
 
@@ -60,21 +64,21 @@ def read_with_yosys(paths: Sequence[Path], top: str | None) -> Netlist:
         reading, top, notes = (_open_blif if is_blif else _open_verilog)(yosys, top)
         yosys.run(*reading, *_TO_OPERATORS)
         yosys.refuse_other_files()
-        notes += check_operators(modules_of(yosys.written("operators.json")), top, yosys)
+        operators = modules_of(yosys.written("operators.json"))
+        notes += check_operators(operators, top, yosys)
+        enables = {name: exports.open_enables(module) for name, module in operators.items()}
         yosys.run(*_TO_GATES)
-        chip = Chips(modules_of(yosys.written("gates.json")), top, yosys).chip(top)
+        chips = Chips(modules_of(yosys.written("gates.json")), top, enables, yosys)
+        chip = chips.whole()
     if is_blif:  # it declares no vectors, so its nets are grouped by their names
         chip.buses = {name: nets for name, nets in chip.buses.items() if nets[1:]}
-    first_of_each = {note.rpartition(": ")[2]: note for note in reversed(notes)}
-    chip.notes += reversed(first_of_each.values())
+    chip.notes += dict.fromkeys([*notes, *chips.notes.values()])
     return chip
 
 
 def _open_verilog(yosys: Yosys, chosen: str | None) -> tuple[list[str], str, list[str]]:
     """The commands that read it, its top module, and notes."""
-    _refuse_calls_to_c(yosys)
-    reading = f"{_READ} {' '.join(yosys.names)}"
-    modules = modules_in(yosys.run(reading.replace("-sv", "-sv -dump_ast1 -no_dump_ptr")))
+    reading, modules = _parse(yosys)
     yosys.refuse_other_files()
     uses = {name: list(module.walk("CELLTYPE")) for name, module in modules.items()}
     designs = {  # a test bench has no ports
@@ -82,9 +86,11 @@ def _open_verilog(yosys: Yosys, chosen: str | None) -> tuple[list[str], str, lis
     }
     first = {name for name in designs if modules[name].place.startswith(yosys.names[0])}
     top = _chosen_top(designs, chosen, first, yosys.paths[0])
+    if chosen is None and (inner := exports.inside_shell(modules[top])) in designs:
+        top = chosen = str(inner)
     notes, used = [], [top]
     for name in used:
-        notes += ModuleCheck(modules[name], name == top, yosys).notes
+        notes += _notes_on_values(modules[name], yosys)
         _check_ports(modules[name], modules, yosys)
         for use in uses[name]:
             if use.name not in modules and not _is_optional(modules[name], use):
@@ -94,10 +100,50 @@ def _open_verilog(yosys: Yosys, chosen: str | None) -> tuple[list[str], str, lis
                 used.append(use.name)
     notes += _ignored_text(yosys, [modules[name] for name in used])
     notes += _unused_verilog(yosys, modules, used, chosen is not None)
-    return [reading, _keeping(top, yosys)], top, notes
+    commands = [reading, _keeping(top, yosys), *_TO_CELLS]
+    if not any(note.endswith(_IDLE) for note in notes):  # then no inout is a shared bus
+        commands.append("deminout")
+    return commands, top, notes
 
 
-def _refuse_calls_to_c(yosys: Yosys) -> None:
+def _parse(yosys: Yosys) -> tuple[str, dict[str, Node]]:
+    """The command that reads the files, and their modules.
+
+    Many a .v file holds SystemVerilog, and many another has a wire called `bit` or `logic`.
+    """
+    failures = []
+    for language in ("-sv", ""):
+        _refuse_calls_to_c(yosys, language)
+        options = f"{_READ} {language}"
+        names = " ".join(yosys.names)
+        listing = f"{options} -dump_ast1 -no_dump_ptr {names}"
+        has_failed, printed = yosys.attempt([listing], SECONDS, MEGABYTES)
+        if not has_failed:
+            return f"{options} {names}", modules_in(printed)
+        failures.append(printed)
+    raise yosys.failure(max(failures, key=_how_far))
+
+
+def _how_far(printed: str) -> tuple[int, int]:
+    """How many files Yosys began before its error, and that error's line."""
+    line = re.search(r":(\d+): ERROR", printed)
+    return printed.count("Executing Verilog"), int(line[1]) if line else 0
+
+
+def _notes_on_values(module: Node, yosys: Yosys) -> list[str]:
+    """A wire is only ever 0 or 1. In the label of a casez, z is a wildcard and not a value."""
+    labels = {id(label) for case in module.walk("CONDX", "CONDZ") for label in case.children}
+    places: dict[str, str] = {}
+    for node in module.walk("CONSTANT", "PRIMITIVE"):
+        bits = re.search(r"bits='(.*?)'", node.details) if id(node) not in labels else None
+        if (bits and "z" in bits[1]) or re.fullmatch("(buf|not)if[01]", node.name):
+            places.setdefault(_IDLE, node.place)
+        if bits and "x" in bits[1]:
+            places.setdefault("x is taken as 0.", node.place)
+    return [str(yosys.error(place, text)) for text, place in places.items()]
+
+
+def _refuse_calls_to_c(yosys: Yosys, language: str) -> None:
     """Yosys would call any function of the C library for a design, even while it parses.
 
     Macros can hide the words, so look at each file with its macros spelt out. A syntax error is
@@ -106,8 +152,10 @@ def _refuse_calls_to_c(yosys: Yosys) -> None:
     for index, name in enumerate(yosys.names):
         if re.search("`|DPI", yosys.written(name)):
             yosys.write("spelt.txt", f')\n`include "{name}"')
-            commands = [f"{_READ} {earlier}" for earlier in yosys.names[:index]]
-            _, text = yosys.attempt([*commands, f"{_READ} -ppdump spelt.txt"], SECONDS, MEGABYTES)
+            commands = [f"{_READ} {language} {earlier}" for earlier in yosys.names[:index]]
+            _, text = yosys.attempt(
+                [*commands, f"{_READ} {language} -ppdump spelt.txt"], SECONDS, MEGABYTES
+            )
             if re.search('"DPI(-C)?"', text):
                 cause = "it imports a C function, with DPI. A design may not run other programs."
                 raise GatebrainError(f"{yosys.named[index]}: {cause}")
@@ -162,7 +210,7 @@ def _ignored_text(yosys: Yosys, modules: list[Node]) -> list[str]:
         if span := re.fullmatch(r"(file(\d+)\.txt):(\d+)\.\d+-(\d+)\.\d+", module.place):
             lines = yosys.texts[int(span[2])].split("\n")[int(span[3]) - 1 : int(span[4])]
             for number, line in enumerate(lines, int(span[3])):
-                for pattern, text in _IGNORED.items():
+                for pattern, text in _REMARKS.items():
                     if re.search(pattern, line):
                         notes.setdefault(text, f"{span[1]}:{number}")
     return [str(yosys.error(place, text)) for text, place in notes.items()]

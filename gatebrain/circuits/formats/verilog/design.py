@@ -51,6 +51,15 @@ class Module(Struct):
     cells: dict[str, Cell] = {}
     netnames: dict[str, Named] = {}
 
+    def port_bits(self, direction: str) -> list[Bit]:
+        ports = self.ports.values()
+        return [bit for port in ports if port.direction == direction for bit in port.bits]
+
+    def name_of(self, bit: Bit) -> str:
+        """The user's name for the port or the wire that a net is part of, if there is one."""
+        wires = [*self.ports.items(), *self.netnames.items()]
+        return next((name for name, wire in wires if bit in wire.bits and not wire.hide_name), "")
+
     def first_values(self) -> dict[Bit, str]:
         """The initial value of each net that has one."""
         return {

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from gatebrain import files
 from gatebrain.circuits.formats.handed_in import ONE_AT_A_TIME, RULE, is_within
+from gatebrain.circuits.formats.verilog.source_text import for_synthesis, plain_blif
 from gatebrain.circuits.formats.verilog.workshop import Workshop
 from gatebrain.errors import GatebrainError, error_at, quoted, shortened
 
@@ -75,6 +76,7 @@ class Yosys:
         if len(known) >= MAX_FILES:
             raise GatebrainError(f"{self.paths[0]} is past the limit of {MAX_FILES} files.")
         name, text = f"file{len(known)}.txt", files.read_text(path, MAX_BYTES)
+        text = plain_blif(text) if path.suffix.lower() == ".blif" else for_synthesis(text)
         self.paths.append(path)
         self.texts.append(text)
         # A comment is matched too, so that a name inside one is left alone.
@@ -93,7 +95,7 @@ class Yosys:
         """What it prints."""
         has_failed, printed = self.attempt(commands, SECONDS, MEGABYTES)
         if has_failed:
-            raise self._failure(printed)
+            raise self.failure(printed)
         return printed
 
     def attempt(
@@ -141,10 +143,8 @@ class Yosys:
         file, line = self.place(where)
         return error_at(file, line, cause) if file else GatebrainError(f"{self.paths[0]}: {cause}")
 
-    def _failure(self, printed: str) -> GatebrainError:
-        found = re.search(r"^(.*?)ERROR: (.*)", printed, re.MULTILINE)
-        if found is None and any("$readmem" in text for text in self.texts):
-            return self.error("", f"Yosys stopped, as it does if $readmem finds no file. {RULE}")
+    def failure(self, printed: str) -> GatebrainError:
+        found = re.search(r"^(.*?)ERROR: ?(.*)", printed, re.MULTILINE)
         if found is None:
             last = printed.strip().splitlines()[-1:] or ["it gave no reason"]
             return self.error("", f"Yosys stopped: {shortened(last[0], 200)}")
@@ -160,6 +160,20 @@ class Yosys:
             cause += f" {_WRITTEN_OUT}"
         if line := re.search(r" in line (\d+)", cause):  # of the last BLIF file that it began
             place = f"file{printed.count('Executing BLIF frontend') - 1}.txt:{line[1]}"
-        if re.search("unexpected '[#@]'", cause):
-            cause += ". If this is a test bench, leave it out."
+        if "for this signal" in cause:  # its log has just said which
+            place = "".join(re.findall("Creating register for signal.*", printed)[-1:])
+        if "syntax error" in cause:
+            cause = self._explained(cause, place)
         return self.error(place, f"Yosys says: {shortened(cause, 400)}")
+
+    def _explained(self, cause: str, place: str) -> str:
+        """A syntax error, with what it most often means."""
+        cause = cause.replace("TOK_ID", "a name").replace("TOK_", "")
+        if "unexpected '('" in cause and (at := re.match(_COPY.pattern + r":(\d+)", place)):
+            lines = "".join(self.texts[int(at[1]) :][:1]).split("\n")
+            line = "".join(lines[int(at[2]) - 1 :][:1])
+            if use := re.search(r"(?:^|;)\s*(\w+)\s*\(", line):
+                return f"{cause}. If {use[1]} is a module, each use needs a name: {use[1]} u1(...)."
+        if re.search("unexpected '[#@]'", cause):
+            return f"{cause}. Only a simulator can wait for a time or an event."
+        return cause
