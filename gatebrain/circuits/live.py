@@ -61,7 +61,11 @@ class LiveCircuit:
     """It runs the brain's circuit and the ideal one side by side."""
 
     def __init__(
-        self, circuit: Circuit, brain: Brain, mode: Mode, inputs: Mapping[str, int] | None = None
+        self,
+        circuit: Circuit,
+        brain: Brain | None,
+        mode: Mode,
+        inputs: Mapping[str, int] | None = None,
     ) -> None:
         self.circuit, wiring = circuit, circuit.wiring
         self.inputs = dict.fromkeys(circuit.inputs, 0) | dict(inputs or {})
@@ -77,7 +81,7 @@ class LiveCircuit:
         self._memories = [self._ideal.first_memory()] * 2
         self.use(brain, mode)
 
-    def use(self, brain: Brain, mode: Mode) -> None:
+    def use(self, brain: Brain | None, mode: Mode) -> None:
         """Swap in other gates. They start from the ideal memory, not from the old gates' errors."""
         self.mode, wiring = mode, self.circuit.wiring
         built_from = (brain, mode) if mode.analog else truths_of(brain)

@@ -16,7 +16,7 @@ _HELD = re.compile(r"(\w+)\[([0-9]{0,9})\]")  # such as PC[] or RAM16K[2]
 class Rig:
     """As in the course's simulator, the outputs follow the inputs only when they are told to."""
 
-    def __init__(self, circuit: Circuit, brain: Brain, mode: Mode) -> None:
+    def __init__(self, circuit: Circuit, brain: Brain | None, mode: Mode) -> None:
         self.circuit, self.live = circuit, LiveCircuit(circuit, brain, mode)
         self.inputs = dict.fromkeys(circuit.input_groups, 0)
         self.sampled: Sample | None = None  # between a tick and its tock

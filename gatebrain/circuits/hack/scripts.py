@@ -37,7 +37,7 @@ class ScriptResult(NamedTuple):
     notes: list[str]
 
 
-def run_script(script: Script, circuit: Circuit, brain: Brain, mode: Mode) -> ScriptResult:
+def run_script(script: Script, circuit: Circuit, brain: Brain | None, mode: Mode) -> ScriptResult:
     """`circuit` stands in for whatever the script loads.
 
     A script that does not fit it, never ends, or leaves rows uncompared is an error.
