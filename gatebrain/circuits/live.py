@@ -84,7 +84,7 @@ class LiveCircuit:
     def use(self, brain: Brain | None, mode: Mode) -> None:
         """Swap in other gates. They start from the ideal memory, not from the old gates' errors."""
         self.mode, wiring = mode, self.circuit.wiring
-        built_from = (brain, mode) if mode.analog else truths_of(brain)
+        built_from = (brain, mode) if mode.analog or brain is None else truths_of(brain)
         if built_from != self._built_from:
             self._simulator = Simulator(wiring, brain, mode, range(wiring.wires))
             self._runner = Simulator(wiring, brain, mode, wiring.outputs)
