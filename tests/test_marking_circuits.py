@@ -29,6 +29,8 @@ def chip(name, parts, pins="IN a, b; OUT out;"):
 @pytest.fixture
 def marks(run):
     put("Xor.cmp", XOR)
+    rows = "".join(f"set a {a}, set b {b}, eval, output;" for a in "01" for b in "01")
+    put("Xor.tst", f"load Xor.hdl, compare-to Xor.cmp, output-list a b out; {rows}")
 
     def by_student(*arguments, status=1):
         found = as_json(run("check", *arguments, "--json", status=status))
@@ -53,12 +55,13 @@ def test_each_design_gets_a_line_with_its_gates_and_first_wrong_row(run, marks):
         "First wrong: row 4 (a=1,b=1): wanted out=0, got 1. Not allowed: Or.",
     ]
     wrong = marks(*command)["bo"]["wrong"]
+    assert marks("*/Xor.hdl", "--against", "Xor.tst")["bo"]["wrong"] == wrong
     assert (wrong["row"], wrong["line"], wrong["got"]) == (4, 5, {"out": 1})
     rows = as_csv(run("check", *command, "--csv", status=1).stdout)
     assert [(row["passed"], row["gates"]) for row in rows] == [("True", "4"), ("False", "1")]
 
 
-@pytest.mark.parametrize("target", ["Xor.cmp", "out = a ^ b", "Xor", "teacher.bench"])
+@pytest.mark.parametrize("target", ["Xor.cmp", "Xor.tst", "out = a ^ b", "Xor", "teacher.bench"])
 def test_no_way_round_building_the_chip_passes(marks, target):
     put("teacher.bench", "INPUT(a)\nINPUT(b)\nOUTPUT(out)\nout = XOR(a, b)")
     chip("honest/Xor", NANDS)
@@ -74,7 +77,7 @@ def test_no_way_round_building_the_chip_passes(marks, target):
     found = marks(*names, "--against", target, status=2)
     assert passing(found) == ["honest"]
     assert found["builtin"]["not_allowed"] == ["BUILTIN Xor"]
-    assert found["open"]["wrong"]["got"] == {"out": "nothing drives it"}
+    assert found["open"]["wrong"]["got"] == {"out": 0 if "tst" in target else "nothing drives it"}
     assert "Press" not in str(found) and "failed on it" not in str(found)
 
 

@@ -36,7 +36,7 @@ DESIGN_ENDINGS = (".hdl", ".v", ".sv", ".blif", ".bench")
     "--against",
     multiple=True,  # only so that a second one is not silently dropped
     metavar="TABLE",
-    help="Mark circuits by a .cmp file, any other table, or your own circuit.",
+    help="Mark circuits by a .tst script, a table or your own circuit.",
 )
 @click.option("--parts", metavar="Nand,Not", help="The only built-in parts that circuits may use.")
 @click.option("--roster", metavar="F.csv", help="Mark each `brain` or `circuit` in this file.")

@@ -11,7 +11,7 @@ from gatebrain.circuits.reports import assignments
 from gatebrain.cli.common import BAD_INPUT, FAILED, note, say, say_json
 from gatebrain.course.lesson import find_lesson
 from gatebrain.course.marking.allowed_parts import parse_parts
-from gatebrain.course.marking.answer_key import AnswerKey, lesson_key, read_key
+from gatebrain.course.marking.answer_key import AnswerKey, Key, lesson_key, read_key
 from gatebrain.course.marking.design_mark import Mark, Wrong
 from gatebrain.course.marking.designs import keys_in, mark_designs, named_entries, roster_entries
 from gatebrain.errors import GatebrainError, counted, shortened
@@ -52,23 +52,21 @@ def check_designs(
     return 0 if passes == len(marks) else FAILED
 
 
-def _usual_key(
-    against: tuple[str, ...], lesson: str | None, choices: dict[str, Any]
-) -> AnswerKey | None:
+def _usual_key(against: tuple[str, ...], lesson: str | None, choices: dict[str, Any]) -> Key | None:
     if len(against) + (lesson is not None) > 1:
         raise GatebrainError("Give one --against or one --lesson: designs have one target.")
     if against:
         key = read_key(against[0], Path(), choices)
-        if key.outputs and "outputs" not in choices:
+        if isinstance(key, AnswerKey) and key.outputs and "outputs" not in choices:
             outputs = shortened(", ".join(key.outputs), 200)
-            note(f"Outputs of {key.target.name}: {outputs}. If that is wrong, give --outputs.")
+            note(f"Outputs of {key.name}: {outputs}. If that is wrong, give --outputs.")
         return key
     if lesson is None:
         return None
-    key = lesson_key(find_lesson(lesson))
-    pins = ", ".join(map(str, key.target.pins))
-    note(f"Marked against the lesson's {key.target.name}, whose pins are {pins}.")
-    return key
+    own = lesson_key(find_lesson(lesson))
+    pins = ", ".join(map(str, own.target.pins))
+    note(f"Marked against the lesson's {own.name}, whose pins are {pins}.")
+    return own
 
 
 def _line(mark: Mark) -> str:
@@ -97,7 +95,7 @@ def _wrong_text(wrong: Wrong) -> str:
         given = f"but {got}" if isinstance(got, str) else f"got {got}"
         outputs.append(f"wanted {name}={wrong.wanted[name]}, {given}")
     inputs = f" ({assignments(wrong.inputs)})" if wrong.inputs else ""
-    return f"{place}{inputs}: {'; '.join(outputs)}"
+    return f"{place}{inputs}: {'; '.join(outputs) or 'it never settles'}"
 
 
 def _marks_csv(marks: list[Mark]) -> str:

@@ -10,6 +10,7 @@ from gatebrain.circuits.builtin import builtin_circuit
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.computer.machine import Computer
 from gatebrain.circuits.expected import Expected, Pins, read_expected
+from gatebrain.circuits.formats.tst import Script, is_script, read_script
 from gatebrain.circuits.model.chips import built_in_chip
 from gatebrain.circuits.targets import CircuitTarget, TableTarget, Target, read_target
 from gatebrain.course.lesson import Lesson
@@ -29,9 +30,13 @@ class AnswerKey(NamedTuple):
     choices: dict[str, Any] | None = None  # for reading the table
 
     @property
+    def name(self) -> str:
+        return self.target.name
+
+    @property
     def chip(self) -> str:
         """The name of the chip that is to be built, if the target is named after it."""
-        return _chip_name(self.target.name)
+        return _chip_name(self.name)
 
     def expected(self, design: Circuit) -> Expected:
         target = self.target
@@ -50,13 +55,36 @@ class AnswerKey(NamedTuple):
         return expected
 
 
+class ScriptKey(NamedTuple):
+    """A test script. It is run on each design in place of the chip that it loads."""
+
+    script: Script
+    name: str
+    chip: str
+
+
+Key = AnswerKey | ScriptKey
+
+
 def _chip_name(target: str) -> str:
     """The course has both ALU.cmp and ALU-nostat.cmp."""
     return target.partition(".")[0].partition("-")[0]
 
 
-def read_key(text: str, folder: Path, choices: dict[str, Any]) -> AnswerKey:
+def read_key(text: str, folder: Path, choices: dict[str, Any]) -> Key:
     """A file's name counts from `folder`. `choices` are those of `read_table`."""
+    if not is_script(text):
+        return _answer_key(text, folder, choices)
+    if choices:
+        raise GatebrainError(f"--{next(iter(choices))} is for a table's file.")
+    script = read_script(folder / files.expand(text))
+    for command in script.all("compare-to") + script.all("rom32k"):
+        script.file_of(command)  # a missing file is no student's fault
+    loaded = [command.words[0] for command in script.all("load")] or [script.path.name]
+    return ScriptKey(script, script.path.name, _chip_name(loaded[0]))
+
+
+def _answer_key(text: str, folder: Path, choices: dict[str, Any]) -> AnswerKey:
     is_file = files.is_file(folder / text) or files.is_file(text)
     if is_file and (built_in_chip(text) or builtin_table(text) or builtin_circuit(text)):
         raise GatebrainError(f"{text} is both built in and a file. Rename it, or write ./{text}")

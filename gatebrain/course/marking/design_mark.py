@@ -8,8 +8,11 @@ import numpy as np
 
 from gatebrain.circuits.against import differs
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.expected import ANY
 from gatebrain.circuits.formats.hdl import Disk, read_hdl
+from gatebrain.circuits.formats.tst import Script
+from gatebrain.circuits.hack.scripts import run_script
 from gatebrain.circuits.judging import RESTLESS, UNDRIVEN, Judgement, judge
 from gatebrain.circuits.model.chips import RAMS
 from gatebrain.circuits.model.netlist import Netlist
@@ -17,9 +20,9 @@ from gatebrain.circuits.model.ports import numbers
 from gatebrain.circuits.reading import is_read_by_yosys, open_circuit
 from gatebrain.circuits.targets import Misfit, chips_in, origin
 from gatebrain.course.marking.allowed_parts import Parts, acts_as_named, not_allowed
-from gatebrain.course.marking.answer_key import AnswerKey
+from gatebrain.course.marking.answer_key import Key, ScriptKey
 from gatebrain.course.marking.same_gates import gate_fingerprint, is_small
-from gatebrain.errors import GatebrainError
+from gatebrain.errors import GatebrainError, shortened
 
 _NO_VALUE = {UNDRIVEN: "nothing drives it", RESTLESS: "it never settles"}
 # It is the teacher who leaves an output out of a table, and in the course a part's open input is
@@ -66,8 +69,8 @@ class Findings(NamedTuple):
     files: frozenset[Path | str] = frozenset()
 
 
-def examine(name: str, path: Path, key: AnswerKey, parts: Parts | None) -> Findings:
-    mark = Mark(name, table=key.target.name)
+def examine(name: str, path: Path, key: Key, parts: Parts | None) -> Findings:
+    mark = Mark(name, table=key.name)
     try:
         circuit = open_circuit(path)
     except GatebrainError as error:
@@ -80,7 +83,12 @@ def examine(name: str, path: Path, key: AnswerKey, parts: Parts | None) -> Findi
     mark.not_allowed = not_allowed(top, parts, key.chip, is_hdl)
     try:
         faults = _check_own_memories(mark, path, top, parts) if is_hdl else []
-        _add_judgement(mark, circuit, judge(circuit, key.expected(circuit)), faults)
+        if isinstance(key, ScriptKey):
+            _add_run(mark, circuit, key.script)
+        else:
+            faults += _add_judgement(mark, circuit, judge(circuit, key.expected(circuit)))
+        mark.lacking = " ".join(faults) or None
+        mark.passed = bool(mark.rows_right) and not (mark.wrong or faults or mark.not_allowed)
     except GatebrainError as error:
         mark.error = error.cause if isinstance(error, Misfit) else str(error)
     has_own_gates = circuit.gates and top.source
@@ -106,7 +114,20 @@ def _check_own_memories(mark: Mark, path: Path, top: Netlist, parts: Parts | Non
     return [f"Its {name}.hdl is wrong." for name, chip in own.items() if not acts_as_named(chip)]
 
 
-def _add_judgement(mark: Mark, circuit: Circuit, judgement: Judgement, faults: list[str]) -> None:
+def _add_run(mark: Mark, circuit: Circuit, script: Script) -> None:
+    """A script stops at the first wrong row, so only a design that gets through has a score."""
+    verdict = run_script(script, circuit, None, Mode()).verdict
+    if row := verdict.wrong:
+        mark.wrong = Wrong(row.row, row.line, row.time, row.inputs, row.wanted, {**row.got})
+    else:
+        mark.rows = mark.rows_right = verdict.rows
+    if verdict.unchecked:
+        mark.notes.append(f"Never compared: {shortened(', '.join(verdict.unchecked), 60)}.")
+
+
+def _add_judgement(mark: Mark, circuit: Circuit, judgement: Judgement) -> list[str]:
+    """Returns the reasons, besides wrong rows, why it must fail."""
+    faults: list[str] = []
     mark.rows, mark.rows_right = judgement.compared, judgement.right
     for doubt in judgement.doubts:
         (mark.notes if doubt.label in _NO_FAULT else faults).append(doubt.sentence)
@@ -114,8 +135,7 @@ def _add_judgement(mark: Mark, circuit: Circuit, judgement: Judgement, faults: l
         mark.notes.append("The rows are a sample of all that there could be.")
     if len(judgement.wrong_rows):
         mark.wrong = _first_wrong(circuit, judgement)
-    mark.lacking = " ".join(faults) or None
-    mark.passed = judgement.right > 0 and not (mark.wrong or faults or mark.not_allowed)
+    return faults
 
 
 def _first_wrong(circuit: Circuit, judgement: Judgement) -> Wrong:

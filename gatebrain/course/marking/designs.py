@@ -12,7 +12,7 @@ from gatebrain.circuits.formats.verilog import yosys
 from gatebrain.circuits.formats.verilog.workshop import open_workshop
 from gatebrain.circuits.reading import is_read_by_yosys
 from gatebrain.course.marking.allowed_parts import Parts
-from gatebrain.course.marking.answer_key import AnswerKey, read_key
+from gatebrain.course.marking.answer_key import Key, read_key
 from gatebrain.course.marking.apart import Apart
 from gatebrain.course.marking.design_mark import Findings, Mark, examine
 from gatebrain.course.marking.roster import TABLES_KEPT, read_roster
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
     table: str = ""  # if it has one of its own
 
 
-Keys = Callable[[str], AnswerKey]  # by an entry's table
+Keys = Callable[[str], Key]  # by an entry's table
 
 
 def named_entries(names: Sequence[str]) -> list[Entry]:
@@ -52,9 +52,9 @@ def roster_entries(path: Path, has_usual: bool) -> list[Entry]:
     return entries
 
 
-def keys_in(folder: Path, usual: AnswerKey | None, choices: dict[str, Any]) -> Keys:
+def keys_in(folder: Path, usual: Key | None, choices: dict[str, Any]) -> Keys:
     @lru_cache(TABLES_KEPT)
-    def key_named(table: str) -> AnswerKey:
+    def key_named(table: str) -> Key:
         if table:
             return read_key(table, folder, choices)
         if usual is None:
