@@ -169,6 +169,15 @@ def test_copies_are_found_whatever_their_names_and_order(run, marks):
     assert "honest answers this small" in run("check", "*/Xor.hdl", "--against", "Xor.cmp").stdout
 
 
+def test_designs_that_differ_only_many_clocks_back_are_no_copies(marks):
+    delays = "".join(f"DFF(in=w{n},out=w{n + 1});" for n in range(8)) + "Not(in=w8,out=out);"
+    chip("ada/D", f"And(a=a,b=b,out=w0); {delays}")
+    chip("bo/D", f"Or(a=a,b=b,out=w0); {delays}")
+    chip("cy/D", f"{delays} DFF(in=a,out=idle); And(a=b,b=a,out=w0);")
+    found = marks("*/D.hdl", "--against", "Xor.cmp")
+    assert [mark["same_as"] for mark in found.values()] == [None, None, str(Path("ada/D.hdl"))]
+
+
 def test_a_roster_reads_only_what_was_handed_in(marks):
     chip("teacher/Xor", NANDS)
     chip("absent/Xor", NANDS)  # in the working folder, not beside the roster
@@ -206,6 +215,19 @@ def test_an_endless_design_is_given_up_and_the_rest_go_on(marks, monkeypatch):
     found = marks("*/Xor.hdl", "--against", "Xor.cmp", status=2)
     assert "given up" in found["a"]["error"] and passing(found) == ["c"]
     assert found["b"]["wrong"] and not multiprocessing.active_children()
+
+
+def test_verilog_is_marked_by_its_gates_and_cannot_include_the_solution(marks):
+    pytest.importorskip("pyosys")
+    head = "module x(input a, b, output out);"
+    nands = "wire n, p, q; nand(n,a,b); nand(p,a,n); nand(q,n,b); nand(out,p,q);"
+    put("ada/x.v", f"{head} {nands} endmodule")
+    put("bo/x.v", f"{head} assign out = a ^ b; endmodule")
+    put("cy/x.v", f"{head} endmodule")
+    put("eve/x.v", '`include "../ada/x.v"')
+    found = marks("*/x.v", "--against", "Xor.cmp", "--parts", "Nand", status=2)
+    assert passing(found) == ["ada"] and found["bo"]["not_allowed"] == ["Xor"]
+    assert "reads only" in found["eve"]["error"]
 
 
 def test_a_crash_costs_only_its_own_job():

@@ -3,6 +3,7 @@
 from zlib import crc32
 
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.model.wiring import Wiring
 from gatebrain.circuits.targets import chips_in
 
 CLOCKS_FOLLOWED = 4
@@ -30,7 +31,23 @@ def gate_fingerprint(circuit: Circuit) -> int:
         memory = [wires[wire] for wire in wiring.next_memory]
         stored = {block: hash(tuple(wires[w] for w in block.write_wires)) for block in stored}
     outputs = zip(map(_number, circuit.outputs), (wires[wire] for wire in wiring.outputs))
-    return hash(frozenset(outputs))
+    # A computer has no outputs, and a flip-flop may lie more clocks from one than were followed.
+    held = sorted([*stored.values(), *(memory[place] for place in _memories_in_use(wiring))])
+    return hash((frozenset(outputs), *held))
+
+
+def _memories_in_use(wiring: Wiring) -> list[int]:
+    """The places of those that an output or a block depends on."""
+    first = 2 + wiring.inputs
+    sources = {first + place: [wire] for place, wire in enumerate(wiring.next_memory)}
+    places = range(len(sources))
+    sources |= {wiring.first_gate + n: [gate.a, gate.b] for n, gate in enumerate(wiring.operations)}
+    waiting = list(wiring.outputs)
+    for block in wiring.blocks.values():
+        waiting += [*block.address, *block.write_wires]
+    while waiting:
+        waiting += sources.pop(waiting.pop(), [])
+    return [place for place in places if first + place not in sources]
 
 
 def _number(name: str) -> int:
