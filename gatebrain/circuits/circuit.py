@@ -33,6 +33,7 @@ class Circuit:
         self.wiring = Wiring(self.netlist)
         self.inputs, self.outputs = tuple(self.netlist.inputs), tuple(self.netlist.outputs)
         self.name_buses({})
+        self._parts: dict[str, Scope | None] = {}
         self._cells: dict[tuple[str, int], list[Cell]] = {}
 
     def __repr__(self) -> str:
@@ -61,10 +62,12 @@ class Circuit:
 
     def has_part(self, chip: str) -> bool:
         """Whether a chip of this name, such as "ROM32K", is anywhere in it."""
-        return find_part(self.top, chip) is not None
+        if chip not in self._parts:
+            self._parts[chip] = find_part(self.top, chip)
+        return self._parts[chip] is not None
 
     def _part(self, chip: str) -> Scope:
-        if (part := find_part(self.top, chip)) is None:
+        if not (self.has_part(chip) and (part := self._parts[chip])):
             raise GatebrainError(f"{self.name} has no part called {quoted(chip)}.")
         return part
 

@@ -65,22 +65,34 @@ def cells_of(wiring: Wiring, part: Scope, name: str, index: int) -> list[Cell]:
 
 
 def _follow(wiring: Wiring, wires: Sequence[int], copies: dict[int, Copy]) -> None:
-    """Add to `copies` each wire behind these. One that follows no other is a copy of itself."""
-    waiting, behind = list(wires), set()
+    """Add these wires to `copies`. One that follows no other is a copy of itself.
+
+    The side of a multiplexer that is known not to be chosen is left alone.
+    """
+    waiting = list(wires)
     while waiting:
-        if (wire := waiting.pop()) not in behind and wire not in copies:
-            behind.add(wire)
-            if wire >= wiring.first_gate:
-                waiting += wiring.operations[wire - wiring.first_gate][1:3]
-    for wire in sorted(behind):
-        copies[wire] = wire, 0
-        if wire >= wiring.first_gate:
-            opcode, a, b, _ = wiring.operations[wire - wiring.first_gate]
-            (x, flip_x), (y, flip_y), truth = copies[a], copies[b], GATES[opcode].truth
-            if x == y or LOW in (x, y):
-                at_0 = truth[2 * flip_x + flip_y]
-                at_1 = truth[2 * (flip_x ^ (x != LOW)) + (flip_y ^ (y != LOW))]
-                copies[wire] = (LOW if at_0 == at_1 else max(x, y)), at_0
+        if (wire := waiting.pop()) in copies:
+            continue
+        if wire < wiring.first_gate:
+            copies[wire] = wire, 0
+            continue
+        opcode, a, b, _ = wiring.operations[wire - wiring.first_gate]
+        copy = _through(GATES[opcode].truth, copies.get(a, (a, 0)), copies.get(b, (b, 0)))
+        unknown = [source for source in (a, b) if source not in copies]
+        if unknown and not (copy and copy[0] == LOW):
+            waiting += wire, unknown[0]
+        else:
+            copies[wire] = copy or (wire, 0)
+
+
+def _through(truth: tuple[int, ...], a: Copy, b: Copy) -> Copy | None:
+    """A gate's output, unless it depends on two wires."""
+    (x, flip_x), (y, flip_y) = a, b
+    if x != y and LOW not in (x, y):
+        return None
+    at_0 = truth[2 * flip_x + flip_y]
+    at_1 = truth[2 * (flip_x ^ (x != LOW)) + (flip_y ^ (y != LOW))]
+    return (LOW if at_0 == at_1 else max(x, y)), at_0
 
 
 def _cell(wiring: Wiring, wire: int, copies: dict[int, Copy]) -> Cell | None:
