@@ -196,3 +196,5 @@ async def test_the_app_draws_the_screen_and_passes_keys(brain):
         await user.until(lambda: 130 in live.words("Screen"))
         await user.press("escape p K", "clock 0", "RAM[2] -3 -3 ✓")
         assert live.held("Keyboard") == (0, 0)
+        await user.press("k k", "PC 2 2 ✓")
+        await user.press("r", "clock 0")  # other gates may not show the old ones' work

@@ -16,7 +16,7 @@ from rich.text import Text
 from gatebrain.tables.table import Array
 from gatebrain.ui.palette import ink
 
-_DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
+DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 _PLAIN = Style()
 SOLID, DASHED, DOTTED = "-", "------  ", "-   "  # which of a curve's dots are drawn
 Cell = tuple[int, int]  # x, y
@@ -188,7 +188,7 @@ class Canvas:
         x, y = x[inside], y[inside]
         cells, places = np.unique((y >> 2) * self.width + (x >> 1), return_inverse=True)
         patterns, top = np.zeros(len(cells), np.uint8), np.zeros(len(cells), np.intp)
-        np.bitwise_or.at(patterns, places, _DOT_BITS[y & 3, x & 1])
+        np.bitwise_or.at(patterns, places, DOT_BITS[y & 3, x & 1])
         np.maximum.at(top, places, owner[inside])
         return cells.tolist(), patterns.tolist(), top.tolist()
 

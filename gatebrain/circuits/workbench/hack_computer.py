@@ -7,10 +7,10 @@ from time import monotonic
 from rich.text import Text
 
 from gatebrain import files
+from gatebrain.circuits.engines.simulator import truths_of
 from gatebrain.circuits.formats import tst
 from gatebrain.circuits.hack import picture, state
 from gatebrain.circuits.hack.program import HACK_ENDING, read_program, require_rom
-from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.workbench.loading import Document
 from gatebrain.circuits.workbench.questions import Dialogue, Offer, Question
 from gatebrain.circuits.workbench.state import Workbench
@@ -22,7 +22,7 @@ EMPTY = "empty"
 
 
 class HackComputer:
-    """The program stays through edits of the design, each of which starts it again."""
+    """An edit, or other gates, start the program again: all on show is these gates' work."""
 
     def __init__(self, bench: Workbench) -> None:
         self.bench, self.name = bench, ""
@@ -31,7 +31,7 @@ class HackComputer:
         self._words: list[int] = []
         self._ram: dict[int, int] = {}
         self._document: Document | None = None
-        self._filled: LiveCircuit | None = None
+        self._started_on: object = None
 
     @property
     def takes_program(self) -> bool:
@@ -41,6 +41,11 @@ class HackComputer:
     def has_program(self) -> bool:
         return self._document == self.bench.document and self.takes_program
 
+    @property
+    def _machine(self) -> object:
+        bench = self.bench
+        return bench.live, bench.mode, bench.gates if bench.mode.analog else truths_of(bench.gates)
+
     def load(self, path: Path, words: list[int], ram: dict[int, int]) -> None:
         require_rom(self.bench.circuit)
         state.set_ram(self.bench.live, ram)  # it may refuse
@@ -49,7 +54,7 @@ class HackComputer:
         self.restart()
 
     def restart(self) -> None:
-        self._filled = live = self.bench.live
+        live, self._started_on = self.bench.live, self._machine
         live.restart()
         if self.has_program:
             live.fill("ROM32K", self._words)
@@ -57,10 +62,10 @@ class HackComputer:
             self.press(0)
 
     def keep_up(self) -> None:
-        """Call this whenever the workbench may have another circuit."""
+        """Call this whenever the workbench may have another circuit, or other gates."""
         if not self.has_program:
             self.has_keyboard = False
-        elif self._filled is not self.bench.live:
+        elif self._started_on != self._machine:
             self.restart()
 
     def press(self, code: int) -> None:

@@ -118,6 +118,7 @@ class WorkbenchPanels(Page):
         if self.brain.knows_gates:
             self.news = "" if self.brain is not self.bench.gates else self.news
             self.bench.use(self.brain, self.bench.mode)
+            self.hack.keep_up()
             self.session.on_change()
 
     def stage(self, scene: Scene) -> None:

@@ -39,13 +39,14 @@ class CircuitsPage(WorkbenchPanels):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if self.hack.has_keyboard or action == "leave_keyboard":
-            return self.hack.has_keyboard and action == "leave_keyboard"
+            return self.hack.has_keyboard and action in ("leave_keyboard", "type_space")
         if self.prompt.conversation or action in QUESTION_ACTIONS:
             return bool(self.prompt.conversation) and action in QUESTION_ACTIONS
         bench, is_running = self.bench, self.ticker.is_running
         is_clocked = bench.circuit.wiring.is_clocked
         in_picture = not (self._shows_computer or self.picture.is_in_gate or self.editor.has_focus)
         in_picture = in_picture and not (bench.inside and bench.view.chip.blocks)
+        in_computer = self._shows_computer and not (self.editor.has_focus or self.search.has_focus)
         has_choice = in_picture and bool(len(bench.view) or any(bench.view.ports))
         is_at_input = bench.chosen.kind == "input"
         needs = {
@@ -65,7 +66,7 @@ class CircuitsPage(WorkbenchPanels):
             **dict.fromkeys(("stop", "pace"), is_running),
             "run": is_clocked and not is_running,
             "program": self.hack.takes_program,
-            "keyboard": self._shows_computer and bench.circuit.has_part("Keyboard"),
+            "keyboard": in_computer and bench.circuit.has_part("Keyboard"),
         }
         return needs.get(action, True)
 
