@@ -104,7 +104,8 @@ def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
     chip = read(paths, top)
     circuit = Circuit(chip, chip.name)
     if not chip.outputs and not (is_hdl and circuit.wiring.is_clocked):  # as a computer is
-        raise GatebrainError(f"{chip.source}: {chip.name} has no outputs.")
+        lack = "no outputs" if chip.parts or chip.instances else "no outputs, and no parts yet"
+        raise GatebrainError(f"{chip.source}: {chip.name} has {lack}.")
     if circuit.wiring.loops and not is_hdl:
         loop = circuit.netlist.parts[circuit.wiring.loops[0]]
         text = "this feedback loop starts at 0 and not at x, and gates' order decides any race."
