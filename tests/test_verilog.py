@@ -271,12 +271,17 @@ ORDINARY = {
         'module tb(); reg a; t u(a); initial begin @(negedge a); $display("endmodule"); end',
         [0, 1], [1, 0], [],
     ),
+    "a bench's clock generator": (
+        "(input a, output y); assign y = ~a; endmodule\n"
+        "module clock(output reg c = 0); always #5 c = ~c;",
+        [0, 1], [1, 0], [],
+    ),
     "a macro that prints": (
         "(input a, output y);\n`define SAY $display(a)\nassign y = ~(a); always @* `SAY;",
         [0, 1], [1, 0], [],
     ),
     "SystemVerilog's words as names": (
-        "(input a, output y); wire bit = ~a; assign y = bit;", [0, 1], [1, 0], [],
+        "(input a, output y); wire\N{NO-BREAK SPACE}bit = ~a; assign y = bit;", [0, 1], [1, 0], [],
     ),
     "an inout that is only driven": (
         "(input a, inout y); assign y = ~a;", [0, 1], [1, 0], [],
@@ -330,6 +335,7 @@ REFUSED = {
     "Multiple edge sensitive": "always @(posedge c, posedge a) q <= b;",
     "Cell arrays": "nand g[1:0]({q, r}, a, b);",
     "Can not open file 'no.hex'": 'reg m [0:1]; initial $readmemh("no.hex", m); assign y = m[a];',
+    "not from transistors": "pmos (y, a, b);",
     "needs a name": "flip(a, y);",
 }
 

@@ -85,6 +85,8 @@ def _open_verilog(yosys: Yosys, chosen: str | None) -> tuple[list[str], str, lis
         name: {use.name for use in uses[name]} for name in modules if modules[name].has_ports
     }
     first = {name for name in designs if modules[name].place.startswith(yosys.names[0])}
+    # A bench's clock generator has a port, but no input.
+    first = {name for name in first if modules[name].has_inputs} or first
     top = _chosen_top(designs, chosen, first, yosys.paths[0])
     if chosen is None and (inner := exports.inside_shell(modules[top])) in designs:
         top = chosen = str(inner)

@@ -15,6 +15,7 @@ _ONLY_FOR_SIMULATORS = re.compile(
 
 def for_synthesis(verilog: str) -> str:
     """With its test benches emptied, and without tasks such as $monitor. A bench has no ports."""
+    verilog = verilog.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a lab sheet
     code = _STRING_OR_COMMENT.sub(lambda found: _blank(found[0]), verilog)
     pieces, done = [], 0
     for found in _ONLY_FOR_SIMULATORS.finditer(code):

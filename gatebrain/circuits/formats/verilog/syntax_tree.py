@@ -28,6 +28,10 @@ class Node:
                 yield node
 
     @property
+    def has_inputs(self) -> bool:
+        return any(" input" in child.details for child in self.children)
+
+    @property
     def has_ports(self) -> bool:
         return any("port=" in child.details for child in self.children)
 

@@ -172,8 +172,12 @@ class Yosys:
         if "unexpected '('" in cause and (at := re.match(_COPY.pattern + r":(\d+)", place)):
             lines = "".join(self.texts[int(at[1]) :][:1]).split("\n")
             line = "".join(lines[int(at[2]) - 1 :][:1])
+            if re.search(r"\b(r?[npc]mos|r?tran(if[01])?|pullup|pulldown)\b", line):
+                return f"{cause}. Synthesis builds from gates, and not from transistors."
             if use := re.search(r"(?:^|;)\s*(\w+)\s*\(", line):
                 return f"{cause}. If {use[1]} is a module, each use needs a name: {use[1]} u1(...)."
+        if "invalid token" in cause:
+            return f"{cause}. Outside comments, Verilog takes only ASCII letters and signs."
         if re.search("unexpected '[#@]'", cause):
             return f"{cause}. Only a simulator can wait for a time or an event."
         return cause
