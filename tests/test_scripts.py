@@ -143,11 +143,11 @@ def test_a_program_by_command(run, half_trained):
         *(f"05/{name}" for name in ("CPU", "Memory", "ComputerAdd", "ComputerMax", "ComputerRect")),
     ],
 )
-def test_the_course_s_scripts(run, samples, half_trained, name):
+def test_the_course_s_scripts(run, samples, name):
     script = samples / "hack" / f"{name}.tst"
     assert "The design passes" in run("circuit", script).stdout
-    half_trained.save("half")
-    assert "The brain is at fault" in run("circuit", script, "--brain", "half", status=1).stdout
+    # The memories use only AND, OR and NAND, which a brain has right by its fifth epoch.
+    assert "The brain is at fault" in run("circuit", script, "--epochs", 3, status=1).stdout
 
 
 LOOSE = """CHIP L { IN a, b, /* more */ ; OUT out,;
