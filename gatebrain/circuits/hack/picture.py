@@ -97,8 +97,8 @@ def _patterns(pixels: Array, scale: int, columns: int, rows: int) -> Array:
     """Each cell's braille. A dot is drawn if any of its pixels is, so no thin line is lost."""
     shown = np.zeros((4 * rows * scale, 2 * columns * scale), bool)
     shown[:SCREEN_HEIGHT, :SCREEN_WIDTH] = pixels[: shown.shape[0], : shown.shape[1]]
-    lines = shown.reshape(4 * rows, scale, -1).any(axis=1)
-    dots = np.any([lines[:, start::scale] for start in range(scale)], axis=0)
+    lines = shown.reshape(4 * rows, scale, -1).max(axis=1)
+    dots = np.logical_or.reduce([lines[:, start::scale] for start in range(scale)])
     return np.asarray(sum(dots[y::4, x::2] * int(bit) for (y, x), bit in np.ndenumerate(DOT_BITS)))
 
 
