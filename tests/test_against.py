@@ -170,3 +170,14 @@ async def test_the_app_keeps_the_two_questions_apart_and_reads_the_file_afresh(b
         write(X_hdl=XOR[:-1])
         await user.press("v", "X.hdl, line 2")
         assert "passes" not in user.text
+
+
+def test_a_table_whose_clocks_are_in_its_script_gives_no_verdict_without_it(run):
+    write(
+        Keep_hdl="CHIP Keep { IN in; OUT out; PARTS: DFF(in=in, out=out); }",
+        Keep_cmp="|in|out|\n|1|0|\n|1|0|\n|1|1|\n",
+        Keep_tst="load Keep.hdl, compare-to Keep.cmp, output-list in%B1.1.1 out%B1.1.1;"
+        "set in 1, eval, output; tick, output; tock, output;",
+    )
+    assert "Keep.tst" in run("circuit", "Keep.hdl", "--against", "Keep.cmp", status=2).stderr
+    run("circuit", "Keep.tst")

@@ -102,6 +102,13 @@ class Pins:
 def read_expected(circuit: Circuit, table: files.PathLike, **choices: Any) -> Expected:
     """`choices` are those of `read_table`, which reads whatever is not plain rows of values."""
     expected = _read(circuit, table, **choices)
+    is_timeless = circuit.wiring.is_clocked and not expected.times
+    is_cmp = Path(table).suffix.lower() == ".cmp"
+    if is_timeless and is_cmp and files.is_file(script := files.expand(table).with_suffix(".tst")):
+        raise GatebrainError(
+            f"{expected.name} does not say when the clocks come, and its script does. "
+            f"Run: gatebrain circuit {script.name}"
+        )
     if not expected.compared_rows:
         raise GatebrainError(
             f"{expected.name} would test nothing: no row wants a 0 or a 1 of any output."

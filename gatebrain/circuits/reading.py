@@ -106,8 +106,10 @@ def _design(paths: list[Path], top: str | None, is_hdl: bool) -> Circuit:
     if not chip.outputs and not (is_hdl and circuit.wiring.is_clocked):  # as a computer is
         lack = "no outputs" if chip.parts or chip.instances else "no outputs, and no parts yet"
         raise GatebrainError(f"{chip.source}: {chip.name} has {lack}.")
-    if circuit.wiring.loops and not is_hdl:
-        loop = circuit.netlist.parts[circuit.wiring.loops[0]]
+    parts = circuit.netlist.parts
+    loops = [net for net in circuit.wiring.loops if net not in parts[net].sources]  # no latches
+    if loops and not is_hdl:
+        loop = parts[loops[0]]
         text = "this feedback loop starts at 0 and not at x, and gates' order decides any race."
         circuit.notes += (str(error_at(loop.file, loop.line, text)),)
     return circuit

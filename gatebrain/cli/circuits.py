@@ -175,7 +175,7 @@ def circuit(
         say(
             f"{found.name}: {found.size}",
             f"Inputs: {', '.join(found.input_groups)}",
-            f"Outputs: {', '.join(found.output_groups)}",
+            f"Outputs: {', '.join(found.output_groups) or 'none'}",
             f"Run it with --set {example}, test it --against a table, or --check the brain.",
         )
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gatebrain.circuits.model.netlist import Instance, MemoryBlock, Netlist, Primitive
-from gatebrain.errors import error_at, quoted
 
 
 class Scope(NamedTuple):
@@ -50,7 +49,6 @@ def flatten(top: Scope) -> Netlist:
     flat.outputs = {top.flat(net): line for net, line in chip.outputs.items()}
     flat.buses = {name: tuple(map(top.flat, nets)) for name, nets in chip.buses.items()}
     _add_parts(top, flat, "", 0)
-    _refuse_floating(flat)
     return flat
 
 
@@ -91,17 +89,3 @@ def with_blocks_cut_out(flat: Netlist) -> Netlist:
     parts = {net: part for net, part in flat.parts.items() if net not in given}
     inputs, outputs = flat.inputs | given, flat.outputs | taken
     return replace(flat, inputs=inputs, outputs=outputs, parts=parts, blocks={})
-
-
-def _refuse_floating(flat: Netlist) -> None:
-    """A net that nothing drives does no harm, unless an output depends on it."""
-    if not any(part.kind == "floating" for part in flat.parts.values()):
-        return
-    waiting, seen = list(flat.outputs), set(flat.outputs)
-    while waiting:
-        if part := flat.parts.get(waiting.pop()):
-            if part.kind == "floating":
-                cause = f"nothing drives {quoted(part.net)}, and an output depends on it."
-                raise error_at(part.file, part.line, cause)
-            waiting += [net for net in part.sources if net not in seen]
-            seen.update(part.sources)

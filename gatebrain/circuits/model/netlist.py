@@ -10,7 +10,7 @@ from gatebrain.errors import GatebrainError
 Net = TypeVar("Net", str, int)  # by its name or its number
 
 MAX_GATES = 1_000_000
-CONSTANTS = ("gnd", "vdd", "floating")  # nothing drives a floating net, and it reads as 0
+CONSTANTS = ("gnd", "vdd")
 WORD_BITS = 16
 _GATELESS = ("wire", "dff", "read", *CONSTANTS)
 

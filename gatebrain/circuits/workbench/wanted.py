@@ -164,7 +164,7 @@ def _lacking(target: Target, design: Circuit) -> list[Pin]:
 
 def _offers(bench: Workbench) -> list[Offer]:
     present, own = target_text(bench), [f"{name}.hdl" for name in family.own_chips(bench)]
-    chips = [name for name in CHIPS if name not in GATE_CHIPS]
+    chips = [name for name in CHIPS if name not in (*GATE_CHIPS, "ROM32K", "Keyboard")]
     first = [present, NOTHING] if present else []
     words = dict.fromkeys([*first, _table_beside(bench), *LIKELY, *own, *chips, NOTHING])
     about = {"counter": "while EN is 1", "free-counter": "no inputs"}
