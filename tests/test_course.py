@@ -16,8 +16,8 @@ from gatebrain.course import progress
 from gatebrain.course.lesson import course
 from gatebrain.course.staging import Setup, check
 from gatebrain.inspect.landscape.error_map import Landscape
-from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
 from gatebrain.inspect.weights.weight import Weight
+from gatebrain.ui.activity import Neuron, NeuronActivity
 
 TRAIN = ("s", "space")
 # For each step with a goal: keys that nearly meet it, and then keys that do, as its solution says.

@@ -11,7 +11,7 @@ from pytest import approx
 import gatebrain
 from gatebrain.app.compare.comparison import Comparison
 from gatebrain.course.experiments import experiments
-from gatebrain.inspect.neurons.activity import NeuronActivity, hidden_neurons
+from gatebrain.ui.activity import NeuronActivity, hidden_neurons
 from gatebrain.ui.page import Open
 from gatebrain.ui.work import Work
 

@@ -7,12 +7,12 @@ import pytest
 
 import gatebrain
 from gatebrain.api import resolve
-from gatebrain.inspect.diagram import diagram
-from gatebrain.inspect.neurons.activity import NeuronActivity
 from gatebrain.inspect.surfaces.picture import plane_picture
 from gatebrain.inspect.surfaces.plane import Plane
 from gatebrain.training.advice import find_advice
 from gatebrain.training.run import Run
+from gatebrain.ui.activity import NeuronActivity
+from gatebrain.ui.diagram import diagram
 from gatebrain.ui.palette import DARK
 from gatebrain.ui.sentences import weakest
 

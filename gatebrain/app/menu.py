@@ -87,8 +87,8 @@ class MenuPage(Page):
         )
 
     def _network(self, width: int, height: int) -> RenderableType:
-        from gatebrain.inspect.diagram import diagram
-        from gatebrain.inspect.neurons.activity import NeuronActivity
+        from gatebrain.ui.activity import NeuronActivity
+        from gatebrain.ui.diagram import diagram
 
         row = self.brain.table.inputs[len(self.brain.table) * 3 // 4]
         return diagram(NeuronActivity(self.brain), row, None, width, height, self.palette)

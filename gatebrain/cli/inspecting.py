@@ -63,7 +63,7 @@ def inspect(as_json: bool, **options: Any) -> None:
     from gatebrain.circuits.margin_reports import margins_text, tolerance_sentence
     from gatebrain.circuits.margins import noise_margins, wire_tolerance
     from gatebrain.inspect.neurons import picture as show
-    from gatebrain.inspect.neurons.activity import NeuronActivity, hidden_neurons
+    from gatebrain.ui.activity import NeuronActivity, hidden_neurons
     from gatebrain.ui.palette import TERMINAL
 
     brain = get_brain(**options)

@@ -10,7 +10,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.errors import counted, shortened, unknown
-from gatebrain.inspect.neurons.activity import (
+from gatebrain.ui.activity import (
     Neuron,
     hidden_neurons,
     is_off,

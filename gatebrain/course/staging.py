@@ -17,7 +17,6 @@ from gatebrain.course.goals import neuron_named
 from gatebrain.course.lesson import Change, Lesson, LessonStep, course, find_lesson
 from gatebrain.errors import GatebrainError
 from gatebrain.inspect.backprop.step import BackpropStep
-from gatebrain.inspect.neurons.activity import switched_off
 from gatebrain.inspect.weights.weight import Weight, weight_named, with_weight
 from gatebrain.recipe import TableSource
 from gatebrain.recipe_file import from_document
@@ -26,6 +25,7 @@ from gatebrain.tables.reading import read_table
 from gatebrain.tables.table import Table
 from gatebrain.training.run import Run
 from gatebrain.training.timeline import RecordedRun, Timeline
+from gatebrain.ui.activity import switched_off
 from gatebrain.ui.scene import Scene
 
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.neurons.activity import Neuron, with_outgoing
 from gatebrain.inspect.selection import Selection
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
+from gatebrain.ui.activity import Neuron, with_outgoing
 from gatebrain.ui.flows import tell
 from gatebrain.ui.page import Page
 from gatebrain.ui.work import Work, scored

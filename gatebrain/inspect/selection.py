@@ -7,10 +7,10 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import row_text
-from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity
 from gatebrain.inspect.surfaces.plane import Plane, best_input_pair
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
+from gatebrain.ui.activity import Neuron, NeuronActivity
 
 _activity_of = lru_cache(maxsize=1)(NeuronActivity)
 

@@ -8,9 +8,9 @@ from textual.containers import Vertical
 
 from gatebrain.brains.brain import Brain
 from gatebrain.inspect.inspector import Inspector
-from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.inspect.selection import Selection
 from gatebrain.inspect.weights.weight import Weight, with_weight
+from gatebrain.ui.activity import Neuron
 from gatebrain.ui.answers import gate_grid
 from gatebrain.ui.flows import ask, flow
 from gatebrain.ui.palette import Palette

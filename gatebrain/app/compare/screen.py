@@ -20,10 +20,10 @@ from gatebrain.course.experiment_text import READ_ON_KEY, ExperimentText
 from gatebrain.course.experiments import experiments
 from gatebrain.errors import GatebrainError, counted, shortened
 from gatebrain.inspect import figures
-from gatebrain.inspect.diagram import window
 from gatebrain.training.sweeps import SweepResult
 from gatebrain.ui.answers import bar
 from gatebrain.ui.background import pace
+from gatebrain.ui.diagram import window
 from gatebrain.ui.flows import flow, tell, write_file
 from gatebrain.ui.keys import TYPE_KEY
 from gatebrain.ui.page import Open, Page

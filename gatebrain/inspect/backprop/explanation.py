@@ -13,9 +13,9 @@ from gatebrain.brains.questions import row_text
 from gatebrain.hooks import ShownAsHtml
 from gatebrain.inspect.backprop.gradient_check import NUDGE
 from gatebrain.inspect.backprop.step import BackpropStep
-from gatebrain.inspect.neurons.activity import Neuron, sum_names, value_names
 from gatebrain.nn import Activation, Layer
 from gatebrain.tables.table import Array
+from gatebrain.ui.activity import Neuron, sum_names, value_names
 
 DIGITS = 6
 SHOWN = 16  # units of a layer, and terms of a sum

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from gatebrain.inspect.backprop.explanation import Equation, Explanation, Phase, Section
-from gatebrain.inspect.neurons.activity import Neuron, value_names
 from gatebrain.recipe import LEVELS
+from gatebrain.ui.activity import Neuron, value_names
 
 FEW_NEURONS = 4  # up to this many, each has pages of its own
 TITLES = {

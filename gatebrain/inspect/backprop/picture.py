@@ -4,10 +4,10 @@ import numpy as np
 
 from gatebrain.inspect.backprop.explanation import Explanation, Phase
 from gatebrain.inspect.backprop.pages import BackpropPage
-from gatebrain.inspect.diagram import MOST_UNITS, DiagramLayout
-from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.tables.table import Array
+from gatebrain.ui.activity import Neuron
 from gatebrain.ui.canvas import DOTTED, Canvas, curve_dots
+from gatebrain.ui.diagram import MOST_UNITS, DiagramLayout
 from gatebrain.ui.palette import Palette, ink
 
 COLUMN_WIDTH = 26

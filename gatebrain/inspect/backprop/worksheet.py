@@ -6,7 +6,7 @@ from math import isnan
 from gatebrain.brains.layers import slopes_of
 from gatebrain.errors import GatebrainError
 from gatebrain.inspect.backprop.explanation import Explanation, number
-from gatebrain.inspect.neurons.activity import sum_names, value_names
+from gatebrain.ui.activity import sum_names, value_names
 
 MAX_PARAMETERS = 2000
 

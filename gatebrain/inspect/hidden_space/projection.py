@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.neurons.activity import value_names
 from gatebrain.inspect.surfaces.plane import (
     Plane,
     fractions_of,
@@ -14,6 +13,7 @@ from gatebrain.inspect.surfaces.plane import (
     shuffled_rows,
 )
 from gatebrain.tables.table import Array
+from gatebrain.ui.activity import value_names
 
 GRID_LINES, POINTS_ON_A_LINE = 7, 60
 NAMED_ROWS = 8  # in a table this small, each mark says which row it is

@@ -9,7 +9,6 @@ from matplotlib.colors import Normalize
 
 from gatebrain.brains.brain import Brain
 from gatebrain.inspect.figures.subject import Subject
-from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.inspect.surfaces.figure import remarks_on, titled
 from gatebrain.inspect.surfaces.figure_parts import (
     Frame,
@@ -20,6 +19,7 @@ from gatebrain.inspect.surfaces.figure_parts import (
 )
 from gatebrain.inspect.surfaces.plane import Plane, signed_values
 from gatebrain.tables.table import Array
+from gatebrain.ui.activity import Neuron
 from gatebrain.ui.slide import BLUE, GREY, INK, ORANGE, Caption, legend_entry, plain
 
 WIDTH, HEIGHT = 24, 10  # of the drawing, in its own units

@@ -9,14 +9,14 @@ from rich.text import Text
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
 from gatebrain.errors import shortened
-from gatebrain.inspect.diagram import window
-from gatebrain.inspect.neurons.activity import Neuron, is_off, sum_names, value_names
 from gatebrain.inspect.surfaces.picture import draw_axes, draw_curve, draw_surface
 from gatebrain.inspect.surfaces.picture_parts import has_marks, marks_legend, paint_signed
 from gatebrain.inspect.surfaces.plane import Plane, signed_values
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
+from gatebrain.ui.activity import Neuron, is_off, sum_names, value_names
 from gatebrain.ui.canvas import DASHED, SOLID, Box, Canvas, Cell, abbreviated
+from gatebrain.ui.diagram import window
 from gatebrain.ui.palette import Palette, ink, pickable
 from gatebrain.ui.plot import draw_error
 

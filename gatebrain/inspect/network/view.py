@@ -6,9 +6,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from gatebrain.inspect.network.picture import NetworkPicture
-from gatebrain.inspect.neurons.activity import Neuron
 from gatebrain.inspect.view import EDIT_KEY, NUDGE, PLANE_KEYS, SWITCH_KEY, View
 from gatebrain.inspect.weights.weight import Weight
+from gatebrain.ui.activity import Neuron
 from gatebrain.ui.keys import FIGURE_KEY, hidden
 from gatebrain.ui.widgets.picture import Picture
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from gatebrain.brains.questions import gate_of, row_text
-from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity, is_off
 from gatebrain.tables.table import Array
+from gatebrain.ui.activity import Neuron, NeuronActivity, is_off
 
 # By the answers for A B = 00, 01, 10 and 11.
 _FUNCTIONS = {

@@ -5,12 +5,12 @@ from rich.text import Text
 
 from gatebrain.brains.questions import row_text
 from gatebrain.errors import counted, shortened
-from gatebrain.inspect.neurons.activity import (
+from gatebrain.inspect.neurons.description import when_it_fires
+from gatebrain.ui.activity import (
     MAX_ROWS,
     Neuron,
     NeuronActivity,
 )
-from gatebrain.inspect.neurons.description import when_it_fires
 from gatebrain.ui.palette import Palette, ink
 
 _HEIGHTS = "·▁▂▃▄▅▆"

@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from gatebrain.inspect.neurons import picture as show
-from gatebrain.inspect.neurons.activity import Neuron, NeuronActivity, hidden_neurons
 from gatebrain.inspect.neurons.description import when_it_fires
 from gatebrain.inspect.view import SWITCH_KEY, View
 from gatebrain.tables.gates import GATES
+from gatebrain.ui.activity import Neuron, NeuronActivity, hidden_neurons
 from gatebrain.ui.background import SlowValue
 from gatebrain.ui.palette import ink
 from gatebrain.ui.sentences import answer_line

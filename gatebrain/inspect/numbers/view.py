@@ -9,11 +9,11 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from gatebrain.inspect.backprop.step import BackpropStep
-from gatebrain.inspect.diagram import diagram
-from gatebrain.inspect.neurons.activity import Neuron, value_names
 from gatebrain.inspect.neurons.view import NeuronView
 from gatebrain.inspect.view import ROW_KEYS, SWITCH_KEY
+from gatebrain.ui.activity import Neuron, value_names
 from gatebrain.ui.canvas import abbreviated
+from gatebrain.ui.diagram import diagram
 from gatebrain.ui.palette import Palette, ink
 from gatebrain.ui.widgets.picture import Picture
 

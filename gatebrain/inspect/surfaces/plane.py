@@ -8,10 +8,10 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import gate_of
-from gatebrain.inspect.neurons.activity import Neuron, resting_value
 from gatebrain.inspect.neurons.description import function_name
 from gatebrain.tables.gates import Gate, is_six_gates
 from gatebrain.tables.table import Array, Table
+from gatebrain.ui.activity import Neuron, resting_value
 
 MARGIN = 0.05  # of a measurement's range, left round its rows
 MOST_ROWS = 2000

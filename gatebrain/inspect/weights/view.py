@@ -12,11 +12,11 @@ from textual.containers import Horizontal
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
-from gatebrain.inspect.diagram import window
-from gatebrain.inspect.neurons.activity import sum_names, value_names
 from gatebrain.inspect.view import EDIT_KEY, View
 from gatebrain.inspect.weights.weight import Weight
+from gatebrain.ui.activity import sum_names, value_names
 from gatebrain.ui.canvas import Canvas, abbreviated
+from gatebrain.ui.diagram import window
 from gatebrain.ui.palette import Palette, ink, pickable
 from gatebrain.ui.widgets.picture import Picture
 

@@ -7,8 +7,8 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.layers import with_biases
 from gatebrain.errors import GatebrainError, quoted
-from gatebrain.inspect.neurons.activity import Neuron, sum_names, value_names
 from gatebrain.nn import Network
+from gatebrain.ui.activity import Neuron, sum_names, value_names
 
 MAX_EDIT = 10_000
 

@@ -7,14 +7,14 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from gatebrain.brains.brain import Brain
-from gatebrain.inspect.neurons.activity import (
+from gatebrain.tables.table import Array
+from gatebrain.ui.activity import (
     Neuron,
     NeuronActivity,
     is_off,
     resting_value,
     value_names,
 )
-from gatebrain.tables.table import Array
 from gatebrain.ui.canvas import DASHED, SOLID, Canvas, Cell, abbreviated
 from gatebrain.ui.palette import Palette, ink, pickable
 from gatebrain.ui.question import LAMPS
