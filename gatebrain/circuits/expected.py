@@ -102,9 +102,7 @@ class Pins:
 def read_expected(circuit: Circuit, table: files.PathLike, **choices: Any) -> Expected:
     """`choices` are those of `read_table`, which reads whatever is not plain rows of values."""
     expected = _read(circuit, table, **choices)
-    is_timeless = circuit.wiring.is_clocked and not expected.times
-    is_cmp = Path(table).suffix.lower() == ".cmp"
-    if is_timeless and is_cmp and files.is_file(script := files.expand(table).with_suffix(".tst")):
+    if circuit.wiring.is_clocked and not expected.times and (script := _clocking_script(table)):
         raise GatebrainError(
             f"{expected.name} does not say when the clocks come, and its script does. "
             f"Run: gatebrain circuit {script.name}"
@@ -114,6 +112,15 @@ def read_expected(circuit: Circuit, table: files.PathLike, **choices: Any) -> Ex
             f"{expected.name} would test nothing: no row wants a 0 or a 1 of any output."
         )
     return expected
+
+
+def _clocking_script(table: files.PathLike) -> Path | None:
+    """The script that a .cmp file belongs to, if that gives clocks of its own."""
+    if Path(table).suffix.lower() != ".cmp":
+        return None
+    script = files.expand(table).with_suffix(".tst")
+    has_clocks = files.is_file(script) and re.search(r"\btock\b", files.read_text(script))
+    return script if has_clocks else None
 
 
 def _read(circuit: Circuit, table: files.PathLike, **choices: Any) -> Expected:
