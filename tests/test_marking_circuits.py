@@ -178,6 +178,7 @@ def test_designs_that_differ_only_many_clocks_back_are_no_copies(marks):
     assert [mark["same_as"] for mark in found.values()] == [None, None, str(Path("ada/D.hdl"))]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_a_roster_reads_only_what_was_handed_in(marks):
     chip("teacher/Xor", NANDS)
     chip("absent/Xor", NANDS)  # in the working folder, not beside the roster
