@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gatebrain
-from gatebrain.inspect.neurons.sum_of_products import sum_of_products
 from gatebrain.inspect.weights.weight import Weight, with_weight
 from gatebrain.ui.activity import Neuron, NeuronActivity, hidden_neurons
+from gatebrain.ui.sum_of_products import sum_of_products
 
 
 def test_a_neurons_expression_is_true_exactly_where_it_fires(brain):

@@ -8,9 +8,9 @@ import numpy as np
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import outputs_of
 from gatebrain.brains.score import are_right
-from gatebrain.inspect.neurons.sum_of_products import sum_of_products
 from gatebrain.nn import Architecture, Trace
 from gatebrain.tables.table import Array
+from gatebrain.ui.sum_of_products import sum_of_products
 
 MAX_ROWS = 1024  # larger tables are judged on a sample
 MAX_EXPRESSION_INPUTS = 7  # minimising takes time that grows as 3^inputs
