@@ -103,10 +103,10 @@ class AnswerMap:
         used = self.answers + "".join(self.marks)
         return [sign for sign in MEANINGS if sign in used]
 
-    def product(self, group: Group) -> str:
+    def product(self, group: Group, between: str = " & ") -> str:
         """Such as A & !C."""
         asked = [(name, bit) for name, bit in zip(self.input_names, group.term) if bit is not None]
-        return " & ".join(name if bit else f"!{name}" for name, bit in asked) or "1"
+        return between.join(name if bit else f"!{name}" for name, bit in asked) or "1"
 
 
 def _wanted(table: Table, output: int) -> Array:

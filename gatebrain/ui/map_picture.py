@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
+from gatebrain.brains.brain import Brain
 from gatebrain.errors import shortened
 from gatebrain.rules.karnaugh import Layout
 from gatebrain.tables.table import every_row
@@ -21,6 +22,7 @@ MORE = "+"  # ends a cell that has no room for all its letters
 WIDEST_CELL, TALLEST_CELL = 11, 3
 LEAST_CELL_WIDTH = 3  # an answer and two marks
 TINT = 0.3  # of a cell whose answer is sure; letters must show on it
+Character = tuple[str, str]  # with its colour
 
 
 class Grid(NamedTuple):
@@ -56,6 +58,12 @@ class Grid(NamedTuple):
         return Box(x, y, self.cell_width, self.cell_height)
 
 
+def least_size(layout: Layout) -> tuple[int, int]:
+    """The width and height in which a map has room for some letters, its key and its expression."""
+    grid = Grid(layout, 6 if layout.top_inputs == 2 else 4, is_ruled=False)
+    return grid.width, grid.height + layout.inputs - 1
+
+
 def printed_map(shown: AnswerMap, palette: Palette) -> Text:
     """For a command to print: with every letter and product, and no backgrounds."""
     cells = [
@@ -87,7 +95,16 @@ def map_picture(shown: AnswerMap, width: int, height: int, palette: Palette) -> 
     return canvas
 
 
-Character = tuple[str, str]  # with its colour
+def brain_maps(brain: Brain, first: int, width: int, height: int, palette: Palette) -> Canvas:
+    """The map of the output `first` and, below it, as many of the next as there is room for."""
+    canvas, outputs = Canvas(width, height), brain.shape[-1]
+    _, least = least_size(Layout(brain.shape[0]))
+    count = max(1, min(outputs, height // (least + 2)))
+    pitch = height // count
+    for place in range(count):
+        shown = AnswerMap.of_brain(brain, (first + place) % outputs)
+        canvas.place(0, place * pitch, map_picture(shown, width, pitch, palette))
+    return canvas
 
 
 def _group_colour(index: int, palette: Palette) -> str:
@@ -193,7 +210,9 @@ def _draw_rules(canvas: Canvas, grid: Grid, style: Style) -> None:
 
 
 def _key(shown: AnswerMap, width: int, palette: Palette, is_crowded: bool = False) -> list[Text]:
-    meanings = [(sign, MEANINGS[sign]) for sign in shown.signs] + [(MORE, "more")] * is_crowded
+    meanings = [(sign, MEANINGS[sign]) for sign in shown.signs] + [
+        (MORE, "more groups")
+    ] * is_crowded
     entries = [
         Text.assemble((sign, ink(_sign_colour(sign, palette))), (f" {text} ", ink(palette.muted)))
         for sign, text in meanings
@@ -209,9 +228,7 @@ def _expression(
     parts = [Text.assemble((f"{shortened(shown.name, 16)} =", ink(palette.text, bold=True)))]
     for index, group in enumerate(shown.groups):
         letter = f"[{group.letter}] ", ink(_group_colour(index, palette), bold=True)
-        product = shown.product(group)
-        if width < 60:
-            product = product.replace(" & ", "&")
+        product = shown.product(group, " & " if width >= 60 else "&")
         parts.append(Text.assemble(("| " * (index > 0), plain), letter, (product, plain)))
     if not shown.groups:
         parts.append(Text.assemble(("0", plain)))

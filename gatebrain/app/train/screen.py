@@ -20,6 +20,7 @@ from gatebrain.recipe import Recipe, TableSource
 from gatebrain.recipe_file import recipe_text
 from gatebrain.tables.writing import to_csv
 from gatebrain.ui import sentences
+from gatebrain.ui.answer_map import has_map
 from gatebrain.ui.answers import RowFormat, gate_grid
 from gatebrain.ui.flows import flow, write_file
 from gatebrain.ui.keys import (
@@ -32,6 +33,7 @@ from gatebrain.ui.keys import (
     UNDO_KEYS,
     hidden,
 )
+from gatebrain.ui.map_picture import brain_maps
 from gatebrain.ui.page import Page, Restart
 from gatebrain.ui.palette import ink
 from gatebrain.ui.plot import Plot, Series, brain_series, invite
@@ -50,6 +52,10 @@ class TrainPage(Page):
     epoch. The plot shows its error, and beside it is what it answers now: ✓ is within the
     tolerance of the target, ~ is on the right side of 0.5 but not yet that close, and ✗ is wrong.
     A ? is undecided: within 0.001 of 0.5. A * marks rows that are held out of training.
+
+    A truth table of 3 to 6 inputs is also drawn as a Karnaugh map, in which neighbouring cells
+    differ in one input. Below it is the shortest expression of the present answers. Each product
+    has a letter, which marks its group of cells. A - is a row that the table does not care about.
 
     If the error stops falling, the rescue steps in, most often by redrawing the least useful
     hidden neuron. A ▲ under the plot shows when. A △ marks a gentle start: after an edit, the
@@ -85,11 +91,13 @@ class TrainPage(Page):
             show=False,
             tooltip="Start again with one more",
         ),
+        Binding("Z", "next_map", "Output", tooltip="Draw the next output's map"),
         FIGURE_KEY,
         *UNDO_KEYS,
     ]
     log_scale = True
     cursor: int | None = None
+    first_map = 0  # which output's
     _was_training = False
 
     def body(self) -> ComposeResult:
@@ -97,6 +105,9 @@ class TrainPage(Page):
         self.reading = ExperimentText(is_one_run=True)
         self.rows = Rows(
             lambda n: self.format.line(int(self.order[n])), "rows", "What it answers now", False
+        )
+        self.maps = Picture(
+            lambda w, h: brain_maps(self.brain, self.first_map, w, h, self.palette), "maps", "Map"
         )
         with Horizontal(classes="fill"):
             yield self.chart
@@ -113,14 +124,21 @@ class TrainPage(Page):
                 )
                 yield self.rows
                 yield Picture(self._surface, "surface", "Its answer everywhere")
+                yield self.maps
         yield Picture(self._status, "status")
         yield self.reading
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "next_map":
+            return has_map(self.brain.table) and self.brain.shape[-1] > 1
         return action != "read_on" or self.session.state.experiment is not None
 
     def action_read_on(self) -> None:
         self.reading.read_on()
+
+    def action_next_map(self) -> None:
+        self.first_map = (self.first_map + 1) % self.brain.shape[-1]
+        self.redraw()
 
     def follow(self) -> None:
         self.reading.follow(self.state.experiment)
@@ -138,6 +156,16 @@ class TrainPage(Page):
         self.chart.caption(f"Error: {brain.loss.title} ({scale} scale)")
         if not brain.knows_gates:
             self._prepare_rows()
+        self._prepare_maps()
+
+    def _prepare_maps(self) -> None:
+        inputs, outputs = self.brain.shape[0], self.brain.shape[-1]
+        is_mapped = has_map(self.brain.table)
+        self.set_class(is_mapped, "mapped")
+        self.set_class(is_mapped and inputs >= 5, "wide-map")
+        self.set_class(is_mapped and inputs == 6, "tall-map")
+        which = f"output {self.first_map % outputs + 1} of {outputs}" if outputs > 1 else ""
+        self.maps.caption("Karnaugh map", which)
 
     def _prepare_rows(self) -> None:
         brain, remark = self.brain, ""
@@ -150,8 +178,10 @@ class TrainPage(Page):
         self.format = RowFormat(brain.table, self.rows.text_width, self.palette, brain)
         self.rows.caption("What it answers now", remark)
         self.rows.show(len(self.order), self.format.header)
+        has_picture = self.has_class("plane") or has_map(brain.table)
+        share = 4 if has_map(brain.table) else 3
         self.rows.styles.max_height = (
-            min(len(self.order) + 3, self.size.height // 3) if self.has_class("plane") else None
+            min(len(self.order) + 3, self.size.height // share) if has_picture else None
         )
 
     @property

@@ -15,12 +15,15 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from gatebrain import files
+from gatebrain.brains.brain import Brain
 from gatebrain.errors import GatebrainError
 from gatebrain.inspect.figures.curves import error_curves
 from gatebrain.inspect.figures.kinds import check_ending
 from gatebrain.inspect.figures.subject import NO_EARLIER_WEIGHTS, Subject
 from gatebrain.inspect.surfaces import figure as surfaces
 from gatebrain.inspect.surfaces.figure_parts import Frame, marks_legend
+from gatebrain.inspect.surfaces.map_figure import lay_out_maps, map_legend, paint_maps
+from gatebrain.ui.answer_map import WRONG
 from gatebrain.ui.slide import COLOURS, STYLE, Caption, drawn, split
 
 MOST_FRAMES, DOTS_PER_INCH = 40, 96
@@ -67,6 +70,7 @@ class _Film:
     def __init__(self, subject: Subject) -> None:
         self.subject, self.timeline = subject, subject.earlier_weights()
         self.frames: list[Frame] = []
+        self.map_places: list[tuple[Frame, Frame]] = []
         self.slide = drawn(self._set_up, subject.subtitle)
         self.slide.set_dpi(DOTS_PER_INCH)
 
@@ -77,12 +81,27 @@ class _Film:
         if self.timeline.snapshots:
             planes = self.subject.planes
             self.surfaces, self.error = split(ax, (3, 2) if len(planes) > 1 else (1, 1))
-            self.frames = surfaces.lay_out(self.surfaces, brain, planes)
-            key, left_out = marks_legend(brain, may_be_wrong=True), surfaces.left_out(self.subject)
+            key, left_out = self._lay_out_answers(), surfaces.left_out(self.subject)
         curves = error_curves(self.error, brain)
         self.error.set_autoscale_on(False)
         self.error.set_title(" ")  # keeps room for the epoch
         return Caption("The network learning", key + curves, (), left_out)
+
+    def _lay_out_answers(self) -> list[Artist]:
+        """Returns their key."""
+        brain, planes = self.subject.brain, self.subject.planes
+        if not self.subject.as_maps:
+            self.frames = surfaces.lay_out(self.surfaces, brain, planes)
+            return marks_legend(brain, may_be_wrong=True)
+        maps = surfaces.maps_of(brain, planes)
+        self.map_places = lay_out_maps(self.surfaces, maps[0].layout, len(maps), is_narrow=True)
+        return map_legend(dict.fromkeys([WRONG, *(sign for each in maps for sign in each.signs)]))
+
+    def _paint_answers(self, brain: Brain) -> None:
+        if self.subject.as_maps:
+            paint_maps(self.surfaces, surfaces.maps_of(brain, self.subject.planes), self.map_places)
+        else:
+            surfaces.paint_planes(self.surfaces, brain, self.subject.planes, self.frames)
 
     def _epochs(self) -> list[int]:
         """Closer together at first, where most changes."""
@@ -113,7 +132,7 @@ class _Film:
             if epoch < brain.epochs:
                 brain = self.timeline.brain_at(epoch, brain)
             epoch, score = brain.epochs, f": {brain.score.in_words}"
-            surfaces.paint_planes(self.surfaces, brain, self.subject.planes, self.frames)
+            self._paint_answers(brain)
         for (epochs, errors), colour in zip(self.subject.brain.curves.values(), COLOURS):
             self.error.plot(epoch, np.interp(epoch, epochs, errors), "o", color=colour, ms=12)
         place: Any = {"ha": "center", "transform": self.error.transAxes}

@@ -8,7 +8,7 @@ from gatebrain.inspect.views import VIEWS
 
 KINDS = {
     "error": "the error after each epoch",
-    "surface": "its answers over two inputs",
+    "surface": "its answers over two inputs, or on a Karnaugh map",
     **{view.name: view.figure for view in VIEWS if view.figure},
     "training": "an animation of the whole run",
 }

@@ -12,8 +12,9 @@ from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.gates import GATES, gate_named
 from gatebrain.tables.table import fold
 from gatebrain.training.timeline import Timeline, replayed
+from gatebrain.ui.answer_map import has_map
 
-MOST_PLANES = 8
+MOST_PLANES, MOST_LARGE_MAPS = 8, 2  # a large map has five or six inputs
 MOST_REPLAY_COST = 10**11  # in multiplications: about a minute
 NO_EARLIER_WEIGHTS = "its recipe does not give this brain back, or would take too long"
 
@@ -27,6 +28,7 @@ class Subject(NamedTuple):
     timeline: Timeline | None = None  # None if it has yet to be replayed
     weights: tuple[Weight, Weight] | None = None  # for the landscape
     plane_count: int = 0  # how many there are, if more than are drawn
+    as_maps: bool = False  # each plane stands for the Karnaugh map of its output
 
     @classmethod
     def chosen(
@@ -49,20 +51,25 @@ class Subject(NamedTuple):
             if row is not None:
                 raise GatebrainError("Choose a gate or a row, not both.")
             row = (*gate_named(gate).bits, 0, 0)
-        if row is None:
+        as_maps = has_map(table) and axes is None and row is None
+        rows: Iterator[tuple[float, ...]]
+        if as_maps:
+            rows, count = iter([(0.0,) * len(plane.row)]), 1
+        elif row is None:
             rows, count = _slices(brain, plane)
         elif table.is_logic:
             question = [row] if isinstance(row, str) else row
             rows, count = iter([tuple(parse_question(table, question).tolist())]), 1
         else:
             raise GatebrainError("A row is for truth tables. A data set's rows are all drawn.")
-        outputs = list(range(1 if table.classes else len(table.output_names)))
+        outputs = list(range(1 if table.classes and not as_maps else len(table.output_names)))
         if output is not None:
             outputs = [_place("output", output, table.output_names)]
         every = (plane._replace(row=row, output=n) for row in rows for n in outputs)
-        planes = sorted(islice(every, MOST_PLANES), key=lambda each: each.output)
+        most = MOST_LARGE_MAPS if as_maps and len(plane.row) > 4 else MOST_PLANES
+        planes = sorted(islice(every, most), key=lambda each: each.output)
         single = planes[gate_named("xor").opcode if _is_every_gate(brain, planes) else 0]
-        return cls(brain, single, planes, plane_count=count * len(outputs))
+        return cls(brain, single, planes, plane_count=count * len(outputs), as_maps=as_maps)
 
     @property
     def subtitle(self) -> str:

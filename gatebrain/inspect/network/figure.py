@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 
-from gatebrain.brains.brain import Brain
 from gatebrain.inspect.figures.subject import Subject
 from gatebrain.inspect.surfaces.figure import remarks_on, titled
 from gatebrain.inspect.surfaces.figure_parts import (
@@ -17,9 +16,16 @@ from gatebrain.inspect.surfaces.figure_parts import (
     paint_output,
     paint_values,
 )
-from gatebrain.inspect.surfaces.plane import Plane, signed_values
+from gatebrain.inspect.surfaces.map_figure import (
+    map_legend,
+    paint_cells,
+    paint_map,
+    write_expression,
+)
+from gatebrain.inspect.surfaces.plane import hidden_values_on_rows, signed_values
 from gatebrain.tables.table import Array
 from gatebrain.ui.activity import Neuron
+from gatebrain.ui.answer_map import AnswerMap
 from gatebrain.ui.slide import BLUE, GREY, INK, ORANGE, Caption, legend_entry, plain
 
 WIDTH, HEIGHT = 24, 10  # of the drawing, in its own units
@@ -32,23 +38,27 @@ ON_WHITE: Any = {"boxstyle": "round,pad=0.12", "fc": "white", "ec": "none", "alp
 
 def draw(ax: Axes, subject: Subject) -> Caption:
     brain, plane = subject.brain, subject.plane
-    _Drawing(ax, subject).draw()
+    drawing = _Drawing(ax, subject)
+    drawing.draw()
     key = [
         legend_entry("positive weight", color=ORANGE, lw=2.5),
         legend_entry("negative", color=BLUE, lw=2.5, ls="--"),
-        *marks_legend(brain)[:4],
+        *(map_legend(drawing.map.signs) if drawing.map else marks_legend(brain)[:4]),
     ]
     is_cut = max(brain.shape[:-1]) > MOST_UNITS
     left_out = f"The first {MOST_UNITS} of each layer are drawn." if is_cut else ""
-    title = titled("Inside the network", brain, plane)
-    return Caption(title, key, _remarks(brain, plane), left_out)
+    title = "Inside the network" if drawing.map else titled("Inside the network", brain, plane)
+    return Caption(title, key, _remarks(subject), left_out)
 
 
-def _remarks(brain: Brain, plane: Plane) -> list[str]:
+def _remarks(subject: Subject) -> list[str]:
+    brain, plane = subject.brain, subject.plane
     across, up = (brain.table.input_names[column] for column in (plane.across, plane.up))
     remarks = [f"Each picture has {across} across and {up} up; light is high."]
     if plane.is_line:
         remarks = [f"Each picture is a curve over {across}."]
+    if subject.as_maps:
+        remarks = ["Each picture is a Karnaugh map like the output's; light is high."]
     remarks += remarks_on(brain, [plane])
     remarks.append("Thicker lines are larger weights.")
     if brain.table.classes:
@@ -66,12 +76,15 @@ class _Drawing:
         self.counts = [min(size, MOST_UNITS) for size in self.brain.shape[:-1]] + [1]
         self.is_downward = max(self.counts) > NARROW and len(self.counts) <= 5
         self.scale = min(1, ax.bbox.width / ax.figure.dpi / 7.5)  # the axes may be a small one
+        self.map = AnswerMap.of_brain(self.brain, self.plane.output) if subject.as_maps else None
         self.frames = self._lay_out()
 
     def _lay_out(self) -> list[list[Frame]]:
         length, breadth = (HEIGHT, WIDTH) if self.is_downward else (WIDTH, HEIGHT)
         hidden = self.counts[1:-1]
         last = (3.4 if len(hidden) < 2 else 2.6) if self.is_downward else 5.5
+        if self.map:  # its cells hold text
+            last *= 1.35
         room = (length - last - 1) / (len(hidden) + 1)
         filled = 0.8 if self.is_downward else 0.66  # across the page, names need lines of their own
         sides = [0.6, *(min(filled * breadth / count, 0.55 * room, 3.2) for count in hidden), last]
@@ -91,12 +104,20 @@ class _Drawing:
         self.ax.set_axis_off()
         for name, frame in zip(self.brain.table.input_names, self.frames[0]):
             self._draw_input(name, frame)
-        for layer, values in enumerate(self.plane.hidden_values(self.brain, POINTS, POINTS)):
+        for layer, values in enumerate(self._hidden_values()):
             for unit, frame in enumerate(self.frames[layer + 1]):
                 self._draw_neuron(Neuron(layer, unit), values[unit], frame)
-        self._draw_output(self.frames[-1][0])
+        if self.map:
+            self._draw_map(self.map, self.frames[-1][0])
+        else:
+            self._draw_output(self.frames[-1][0])
         for layer in range(len(self.frames) - 1):
             self._draw_edges(layer)
+
+    def _hidden_values(self) -> list[Array]:
+        if self.map:
+            return hidden_values_on_rows(self.brain)
+        return self.plane.hidden_values(self.brain, POINTS, POINTS)
 
     def _write(self, place: tuple[float, float], text: str, size: float, **look: Any) -> None:
         look = {"ha": "center", "va": "center", "color": INK, "bbox": ON_WHITE} | look
@@ -109,15 +130,19 @@ class _Drawing:
 
     def _draw_neuron(self, neuron: Neuron, values: Array, frame: Frame) -> None:
         signed = signed_values(self.brain, neuron, values)
-        if self.plane.is_line:
+        activation = self.brain.network.layers[neuron.layer].activation
+        lowest = 0 if "relu" in activation.name else -1  # these give next to nothing below 0
+        if self.map:
+            paint_cells(self.ax, frame, self.map.layout, (signed - lowest) / (1 - lowest))
+        elif self.plane.is_line:
             paint_curve(self.ax, frame, signed[0])
         else:
-            activation = self.brain.network.layers[neuron.layer].activation
-            lowest = 0 if "relu" in activation.name else -1  # these give next to nothing below 0
             paint_values(self.ax, frame, signed, Normalize(lowest, 1), 0)
         frame.outline(self.ax)
         name, side = neuron.name(self.brain), frame.right - frame.left
-        meaning = self.plane.meaning(self.brain.table, signed) if side > 1.5 else ""
+        meaning = (
+            self.plane.meaning(self.brain.table, signed) if side > 1.5 and not self.map else ""
+        )
         if not self.is_downward and side > 0.7:
             name += f": {plain(meaning, 24)}" if meaning else ""
             self._write(frame.at(0.5, 1 + 0.1 / side), name, 12 if side > 1.5 else 9, va="bottom")
@@ -130,7 +155,20 @@ class _Drawing:
         """From the top down, a lone hidden layer has its names above it, where the edges end."""
         if not self.is_downward or len(self.counts) != 3 or layer:
             return 0
-        return 0.9 if self.brain.table.is_logic and self.counts[1] < 13 else 0.5
+        return 0.9 if self.brain.table.is_logic and self.counts[1] < 13 and not self.map else 0.5
+
+    def _draw_map(self, shown: AnswerMap, frame: Frame) -> None:
+        """The expression goes beside the map or, across the page, below it."""
+        if self.is_downward:
+            wider = 0.5 if len(shown.input_names) == 4 else 1.8
+            frame = Frame(frame.left - wider, frame.right + wider, 0.1, frame.top - 0.2)
+            text = Frame(frame.right + 0.5, WIDTH + 1.2, 0, frame.top)
+        else:
+            frame = frame._replace(left=frame.left + 0.2, bottom=frame.bottom + 2)
+            self._write_bias(Neuron(len(self.counts) - 2, self.plane.output), frame)
+            text = Frame(frame.left + 1, WIDTH + 1.2, 0, frame.bottom - 0.9)
+        paint_map(self.ax, frame, shown)
+        write_expression(self.ax, text, shown, 0.5)
 
     def _draw_output(self, frame: Frame) -> None:
         paint_output(self.ax, frame, self.brain, self.plane, 0.6 * self.scale)

@@ -11,36 +11,53 @@ from gatebrain.brains.layers import with_biases
 from gatebrain.errors import shortened
 from gatebrain.inspect.surfaces.picture import draw_axes, draw_curve, draw_surface
 from gatebrain.inspect.surfaces.picture_parts import has_marks, marks_legend, paint_signed
-from gatebrain.inspect.surfaces.plane import Plane, signed_values
+from gatebrain.inspect.surfaces.plane import Plane, hidden_values_on_rows, signed_values
 from gatebrain.inspect.weights.weight import Weight
+from gatebrain.rules.karnaugh import Layout
 from gatebrain.tables.table import Array
 from gatebrain.ui.activity import Neuron, is_off, sum_names, value_names
+from gatebrain.ui.answer_map import AnswerMap, has_map
 from gatebrain.ui.canvas import DASHED, SOLID, Box, Canvas, Cell, abbreviated
 from gatebrain.ui.diagram import window
+from gatebrain.ui.map_picture import least_size, map_picture
 from gatebrain.ui.palette import Palette, ink, pickable
 from gatebrain.ui.plot import draw_error
 
 LABEL = 8  # the width of a weight's label, such as [+12.25]
 LEAST_ERROR_WIDTH, LEAST_ERROR_HEIGHT = 19, 6
-MOST_LAYERS = 3
+MOST_LAYERS, WIDEST_MAP_TILE = 3, 24
+
+
+Size = tuple[int, int]  # width and height
+
+
+def tile_sizes(layout: Layout | None, tallest: int) -> list[Size]:
+    """From the largest down to the least. A map's cells must each be a whole number of pixels."""
+    if layout is None:
+        return [(2 * side, side) for side in range(max(3, tallest), 2, -1)]
+    lines, columns = layout.cells.shape
+    pixels = range(LABEL // columns, WIDEST_MAP_TILE // columns + 1)  # along a cell's side
+    least, *others = [(columns * each, lines * each // 2) for each in pixels]
+    return [*(size for size in reversed(others) if size[1] <= tallest), least]
 
 
 class Tiling(NamedTuple):
-    """A grid of tiles, each `side` lines high, with a name above it and a weight below."""
+    """A grid of tiles of one `width` and `height`, each with a name above and a weight below."""
 
     across: int
     down: int
-    side: int
+    width: int
+    height: int
 
     @classmethod
-    def best(cls, count: int, width: int, height: int) -> "Tiling":
+    def best(cls, count: int, room: Size, layout: Layout | None) -> "Tiling":
         """The largest tiles with which all fit. Failing that, as many small ones as do."""
-        for side in range(max(3, height - 2), 2, -1):
-            across, down = max(1, width // (2 * side + 2)), max(1, height // (side + 2))
-            if across * down >= count and 2 * side <= width:
+        for width, height in tile_sizes(layout, room[1] - 2):
+            across, down = max(1, room[0] // (width + 2)), max(1, room[1] // (height + 2))
+            if across * down >= count and width <= room[0]:
                 down = -(-count // across)
-                return cls(-(-count // down), down, side)
-        return cls(across, max(1, (height - 1) // 5), 3)
+                return cls(-(-count // down), down, width, height)
+        return cls(across, max(1, (room[1] - 1) // (height + 2)), width, height)
 
 
 class NetworkPicture:
@@ -54,29 +71,39 @@ class NetworkPicture:
         self.chosen, self.neuron = chosen, chosen.neuron(brain.network)
         self.layers, self.hidden = brain.network.layers, brain.shape[1:-1]
         self.muted = ink(palette.muted)
+        self.layout = Layout(brain.shape[0]) if has_map(brain.table) else None
+        self.has_marks = has_marks(brain) and not self.layout
 
     def draw(self, width: int, height: int) -> Canvas:
         canvas = self.canvas = Canvas(width, height)
         if width < 60 or height < 9:
             return canvas
-        area = Box(1, 0, width - 2, height - 1 - has_marks(self.brain))
+        area = Box(1, 0, width - 2, height - 1 - self.has_marks)
         is_wired = self.is_wired = self._can_be_wired(area.height)
         left = self._wired_width(area) if is_wired else self._tiled_width(area)
         neurons, rest = area._replace(width=left), Box(1 + left, 0, area.width - left, area.height)
-        output, error = _output_and_error(rest)
+        output, error = (
+            _map_and_error(rest, self.layout) if self.layout else _output_and_error(rest)
+        )
         if is_wired:
             self._draw_wired(neurons, output)
         else:
-            used = max((t.down * (t.side + 2) for t in self._tilings(area)), default=area.height)
+            used = max((t.down * (t.height + 2) for t in self._tilings(area)), default=area.height)
             if area.height - used >= LEAST_ERROR_HEIGHT:  # it fits below the tiles
                 neurons = neurons._replace(height=used)
-                output, error = _square_in(rest), Box(area.x, used, left - 2, area.height - used)
+                output = _below_title(rest) if self.layout else _square_in(rest)
+                error = Box(area.x, used, left - 2, area.height - used)
             self._draw_tiled(neurons._replace(width=left - 1))
-            canvas.write(rest.x - 2, neurons.middle - 2, "→", ink(self.palette.text, bold=True))
-        self._draw_output(output)
-        draw_error(canvas, error, self.brain, self.latest, self.palette)
+            if not self.layout:  # beside a map, it would seem to point at one of its rows
+                canvas.write(rest.x - 2, neurons.middle - 2, "→", ink(self.palette.text, bold=True))
+        if self.layout:
+            self._draw_map(output)
+        else:
+            self._draw_output(output)
+        if error.height:
+            draw_error(canvas, error, self.brain, self.latest, self.palette)
         canvas.write_text(1, height - 1, self._equation(width - 2))
-        if has_marks(self.brain):
+        if self.has_marks:
             key = marks_legend(self.brain, self.palette)
             canvas.write_text(max(1, min(output.x, width - key.cell_len)), height - 2, key)
         return canvas
@@ -91,13 +118,14 @@ class NetworkPicture:
             return lines <= height - 2
         return lines + 1 <= height // self.hidden[0]
 
-    def _tile_side(self, area: Box) -> int:
-        return min(area.height // self.hidden[0] - 1, max(5, self.canvas.width // 13))
+    def _wired_tile(self, area: Box) -> Size:
+        side = min(area.height // self.hidden[0] - 1, max(5, self.canvas.width // 13))
+        return next(size for size in tile_sizes(self.layout, side) if size[0] <= 2 * side)
 
     def _wired_width(self, area: Box) -> int:
         if not self.hidden:
             return max(24, area.width // 4)
-        return 2 * self._tile_side(area) + 2 * LABEL + max(10, area.width // 7)
+        return self._wired_tile(area)[0] + 2 * LABEL + max(10, area.width // 7)
 
     def _draw_wired(self, area: Box, output: Box) -> None:
         names = [shortened(name, 6) for name in self.brain.table.input_names]
@@ -109,11 +137,11 @@ class NetworkPicture:
             sources = [(start, y) for y in self._label_lines(len(names), output)[: len(names)]]
             self._draw_edges_into(self.plane.output, sources, output)
         else:
-            side, pitch = self._tile_side(area), area.height // self.hidden[0]
-            x = area.right - 2 * side - LABEL - max(2, area.width // 12)
-            values = self.plane.hidden_values(self.brain, 2 * side, 2 * side)[0]
+            (width, height), pitch = self._wired_tile(area), area.height // self.hidden[0]
+            x = area.right - width - LABEL - max(2, area.width // 12)
+            values = self._tile_values(0, width, height)
             for unit in range(self.hidden[0]):
-                tile = Box(x, area.y + unit * pitch + (pitch - side + 1) // 2, 2 * side, side)
+                tile = Box(x, area.y + unit * pitch + (pitch - height + 1) // 2, width, height)
                 self._draw_edges_into(unit, sources, tile)
                 self._draw_tile(Neuron(0, unit), values[unit], tile)
                 onward = Weight(1, self.plane.output, unit)
@@ -167,44 +195,63 @@ class NetworkPicture:
     # Larger ones
 
     def _shown_layers(self) -> range:
-        return window(len(self.hidden), MOST_LAYERS, self.neuron.layer)
+        return window(len(self.hidden), self._most_layers(), self.neuron.layer)
+
+    def _most_layers(self) -> int:
+        if not self.layout:
+            return MOST_LAYERS
+        room = self.canvas.width - 4 - least_size(self.layout)[0]
+        return max(1, min(MOST_LAYERS, room // (LABEL + 2 + self._layer_gap)))
 
     def _tilings(self, area: Box) -> list[Tiling]:
         layers = self._shown_layers()
         share = 0.54 if self.brain.table.is_logic or area.width > 100 else 0.36  # points need room
-        most = int(area.width * share) // max(len(layers), 1) - self._layer_gap
-        return [Tiling.best(self.hidden[layer], most, area.height) for layer in layers]
+        room = int(area.width * share)
+        if self.layout:
+            room = min(room, area.width - 2 - least_size(self.layout)[0])
+        most = room // max(len(layers), 1) - self._layer_gap
+        return [Tiling.best(self.hidden[n], (most, area.height), self.layout) for n in layers]
 
     @property
     def _layer_gap(self) -> int:
         return 3 if len(self.hidden) > 1 else 0
 
     def _tiled_width(self, area: Box) -> int:
-        widths = [t.across * (2 * t.side + 2) + self._layer_gap for t in self._tilings(area)]
+        widths = [t.across * (t.width + 2) + self._layer_gap for t in self._tilings(area)]
         return len(widths) * max(widths, default=0) + 2
 
     def _draw_tiled(self, area: Box) -> None:
         layers = self._shown_layers()
         for place, layer in enumerate(layers):
             width, count = area.width // len(layers), self.hidden[layer]
-            across, down, side = Tiling.best(count, width - self._layer_gap, area.height)
+            room = width - self._layer_gap, area.height
+            across, down, wide, high = Tiling.best(count, room, self.layout)
             around = self.neuron.unit if self.neuron.layer == layer else 0
             if self.chosen.layer == layer + 1:
                 around = min(self.chosen.column, count - 1)
             units = window(count, across * down, around)
-            values = self.plane.hidden_values(self.brain, 2 * side, 2 * side)[layer]
-            left, top = area.x + place * width, area.y + (area.height - down * (side + 2)) // 2
-            if len(units) < count and top + down * (side + 2) < area.bottom:
+            values = self._tile_values(layer, wide, high)
+            left, top = area.x + place * width, area.y + (area.height - down * (high + 2)) // 2
+            if len(units) < count and top + down * (high + 2) < area.bottom:
                 self.canvas.write(left, area.bottom - 1, f"{len(units)} of {count}", self.muted)
             for index, unit in enumerate(units):
                 row, column = divmod(index, across)
-                x, y = left + column * (2 * side + 2), top + 1 + row * (side + 2)
-                self._draw_tile(Neuron(layer, unit), values[unit], Box(x, y, 2 * side, side))
+                x, y = left + column * (wide + 2), top + 1 + row * (high + 2)
+                self._draw_tile(Neuron(layer, unit), values[unit], Box(x, y, wide, high))
                 if layer == len(self.hidden) - 1:
                     onward = Weight(layer + 1, self.plane.output, unit)
-                    self._draw_label(onward, x, y + side, 2 * side)
+                    self._draw_label(onward, x, y + high, wide)
 
     # The pictures themselves
+
+    def _tile_values(self, layer: int, width: int, height: int) -> Array:
+        """(units, 2 · height, width): each neuron's value at each pixel of its tile."""
+        if not self.layout:
+            return self.plane.hidden_values(self.brain, width, 2 * height)[layer]
+        cells = self.layout.cells
+        pixels = width // cells.shape[1]
+        rows = cells.repeat(pixels, axis=0).repeat(pixels, axis=1)
+        return hidden_values_on_rows(self.brain)[layer][:, rows]
 
     def _draw_tile(self, neuron: Neuron, values: Array, box: Box) -> None:
         """Filled where the neuron gives more than a sum of 0 would."""
@@ -217,7 +264,7 @@ class NetworkPicture:
         title = neuron.name(self.brain)
         if is_unused:
             title += " off"
-        elif box.width >= 8:
+        elif box.width >= 8 and not self.layout:
             meaning = self.plane.meaning(self.brain.table, signed)
             if meaning and len(title + meaning) < box.width + (12 if self.is_wired else 0):
                 title += f": {meaning}"
@@ -225,6 +272,12 @@ class NetworkPicture:
         if neuron == self.neuron:
             style = ink(self.palette.accent, bold=True)
         self.canvas.centre(box.centre, box.y - 1, title, pickable(style, "neuron", *neuron))
+
+    def _draw_map(self, box: Box) -> None:
+        shown = AnswerMap.of_brain(self.brain, self.plane.output)
+        bold = ink(self.palette.text, bold=True)
+        self.canvas.centre(box.centre, box.y - 1, shortened(shown.name, box.width), bold)
+        self.canvas.place(box.x, box.y, map_picture(shown, box.width, box.height, self.palette))
 
     def _draw_output(self, box: Box) -> None:
         plane, title = self.plane, shortened(self.plane.title(self.brain), box.width + 6)
@@ -261,6 +314,19 @@ def _output_and_error(area: Box) -> tuple[Box, Box]:
         return output, Box(area.x, output.bottom + 1, area.width, area.height - above - 2)
     output = _square_in(area._replace(width=2 * max(2, beside)))
     return output, Box(output.right + 1, area.y, area.right - output.right - 1, area.height)
+
+
+def _map_and_error(area: Box, layout: Layout) -> tuple[Box, Box]:
+    """The error goes below the map. It has no height if the map needs all the room."""
+    output, lines = _below_title(area), max(LEAST_ERROR_HEIGHT, area.height // 4)
+    if output.height - lines < least_size(layout)[1]:
+        lines = 0
+    error = Box(area.x, area.bottom - lines, area.width, lines)
+    return output._replace(height=output.height - lines), error
+
+
+def _below_title(area: Box) -> Box:
+    return area._replace(y=area.y + 1, height=area.height - 1)
 
 
 def _square_in(area: Box) -> Box:

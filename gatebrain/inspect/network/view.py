@@ -9,6 +9,7 @@ from gatebrain.inspect.network.picture import NetworkPicture
 from gatebrain.inspect.view import EDIT_KEY, NUDGE, PLANE_KEYS, SWITCH_KEY, View
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.ui.activity import Neuron
+from gatebrain.ui.answer_map import has_map
 from gatebrain.ui.keys import FIGURE_KEY, hidden
 from gatebrain.ui.widgets.picture import Picture
 
@@ -20,7 +21,8 @@ class NetworkView(View):
 
     HELP = """Network: each hidden neuron is drawn over two inputs, filled where it fires. The
     output is a weighted sum of those pictures, and the table's rows sit on it. Choose a weight with
-    ↑ ↓ and nudge it with ← →, or drag it, or turn the wheel over it."""
+    ↑ ↓ and nudge it with ← →, or drag it, or turn the wheel over it. For a truth table of 3 to 6
+    inputs, every picture is a Karnaugh map, laid out like the output's."""
     BINDINGS = [
         Binding("up", "weight(-1)", "Weight", key_display="↑↓", tooltip="Choose a weight or bias"),
         Binding("down", "weight(1)", "Next weight", show=False),
@@ -44,6 +46,11 @@ class NetworkView(View):
     def compose(self) -> ComposeResult:
         self.picture = Picture(self._draw, "network", "Network")
         yield self.picture
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("slice", "turn") and has_map(self.brain.table):  # it shows every row at once
+            return parameters == (2,) and self.brain.shape[-1] > 1
+        return super().check_action(action, parameters)
 
     def prepare(self) -> None:
         key = "orange: high or positive · blue: low or negative"

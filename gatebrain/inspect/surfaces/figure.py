@@ -1,4 +1,4 @@
-"""A brain's answers over two inputs: one picture, or one for each gate, output or slice."""
+"""A brain's answers over two inputs or on a map: one picture for each gate, output or slice."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,9 @@ from gatebrain.inspect.surfaces.figure_parts import (
     output_range,
     paint_output,
 )
+from gatebrain.inspect.surfaces.map_figure import lay_out_maps, map_legend, paint_maps
 from gatebrain.inspect.surfaces.plane import Plane, scores, span
+from gatebrain.ui.answer_map import MEANINGS, AnswerMap
 from gatebrain.ui.slide import INK, LOW_TO_HIGH, Caption, legend_entry, plain
 
 ACROSS_GAP, DOWN_GAP = 0.42, 0.45  # between pictures, whose side is 1
@@ -25,6 +27,8 @@ ACROSS_GAP, DOWN_GAP = 0.42, 0.45  # between pictures, whose side is 1
 
 def draw(ax: Axes, subject: Subject) -> Caption:
     brain, planes = subject.brain, subject.planes
+    if subject.as_maps:
+        return _draw_maps(ax, subject)
     paint_planes(ax, brain, planes, lay_out(ax, brain, planes))
     table, key = brain.table, marks_legend(brain)
     is_shaded = not table.classes and not planes[0].is_line
@@ -35,6 +39,18 @@ def draw(ax: Axes, subject: Subject) -> Caption:
         key.append(legend_entry("where it answers 0.5", color=INK))
     title = "What it answers" if len(planes) > 1 else titled("What it answers", brain, planes[0])
     return Caption(title, key, remarks_on(brain, planes), left_out(subject))
+
+
+def _draw_maps(ax: Axes, subject: Subject) -> Caption:
+    maps = maps_of(subject.brain, subject.planes)
+    paint_maps(ax, maps, lay_out_maps(ax, maps[0].layout, len(maps), is_narrow=False))
+    key = map_legend(sign for sign in MEANINGS if any(sign in each.signs for each in maps))
+    remarks = ["The lighter a cell, the higher its answer."]
+    return Caption("What it answers, on a Karnaugh map", key, remarks, left_out(subject))
+
+
+def maps_of(brain: Brain, planes: Sequence[Plane]) -> list[AnswerMap]:
+    return [AnswerMap.of_brain(brain, plane.output) for plane in planes]
 
 
 def remarks_on(brain: Brain, planes: Sequence[Plane]) -> list[str]:
@@ -59,8 +75,10 @@ def _crowded_out(brain: Brain, plane: Plane) -> int:
 def left_out(subject: Subject) -> str:
     if subject.plane_count <= len(subject.planes):
         return ""
-    shown = f"{len(subject.planes)} of {subject.plane_count:,} surfaces are drawn"
-    return f"{shown}: choose others by output or row."
+    shown = f"{len(subject.planes)} of {subject.plane_count:,}"
+    if subject.as_maps:
+        return f"{shown} maps are drawn: choose another by output."
+    return f"{shown} surfaces are drawn: choose others by output or row."
 
 
 def name_of(brain: Brain, plane: Plane, width: int = 36) -> str:

@@ -10,7 +10,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.questions import gate_of
 from gatebrain.inspect.neurons.description import function_name
 from gatebrain.tables.gates import Gate, is_six_gates
-from gatebrain.tables.table import Array, Table
+from gatebrain.tables.table import Array, Table, every_row
 from gatebrain.ui.activity import Neuron, resting_value
 
 MARGIN = 0.05  # of a measurement's range, left round its rows
@@ -103,6 +103,11 @@ class Plane(NamedTuple):
         found = (table.find(row) for row in self.grid(table, 2, 2))
         rows = {row for row in found if row is not None and table.specified[row]}
         return np.array(sorted(rows), int)
+
+
+def hidden_values_on_rows(brain: Brain) -> list[Array]:
+    """For each hidden layer, (units, rows): its values on every row of bits, in counting order."""
+    return brain.network.forward(brain.encoding(every_row(brain.shape[0]))).values[1:-1]
 
 
 def grid_points(limits: Array, width: int, height: int) -> Array:
