@@ -103,7 +103,7 @@ def test_an_undecided_brain_has_no_groups_and_is_wrong_everywhere():
     network.parameters[:] = 0
     lines = lines_of(map_picture(AnswerMap.of_brain(brain.with_network(network)), 40, 12, DARK))
     assert set(read_cells(lines).values()) == {"?✗"}
-    assert "out = 0" in " ".join(lines)
+    assert "odd = 0" in " ".join(lines)
 
 
 def test_a_small_map_says_what_it_leaves_out():
@@ -142,7 +142,7 @@ def test_every_network_leaves_room_for_its_whole_map(inputs, hidden, size):
     brain = gatebrain.train(f"parity:{inputs}", hidden=hidden, epochs=1)
     picture = NetworkPicture(brain, brain, Plane.first(brain.table), Weight(0, 0, 0), DARK)
     text = "\n".join(lines_of(picture.draw(*size)))
-    assert len(re.findall(r"│ *[01?]", text)) == 2**inputs and "out =" in text
+    assert len(re.findall(r"│ {0,5}[01?]", text)) == 2**inputs and "odd =" in text
 
 
 async def test_train_and_network_show_each_outputs_map_and_no_keys_for_slices():

@@ -38,7 +38,7 @@ class Grid(NamedTuple):
         """The largest that fits, or else the smallest."""
         room = (width - layout.side_inputs - 1) // 2**layout.top_inputs - 1
         cell_width = max(LEAST_CELL_WIDTH, min(room, WIDEST_CELL))
-        for cell_height in range(min(TALLEST_CELL, max(2, cell_width // 3)), 0, -1):
+        for cell_height in range(TALLEST_CELL, 0, -1):
             if (grid := cls(layout, cell_width, cell_height)).height <= height:
                 return grid
         return cls(layout, cell_width, 1, is_ruled=False)
@@ -62,6 +62,12 @@ def least_size(layout: Layout) -> tuple[int, int]:
     """The width and height in which a map has room for some letters, its key and its expression."""
     grid = Grid(layout, 6 if layout.top_inputs == 2 else 4, is_ruled=False)
     return grid.width, grid.height + layout.inputs - 1
+
+
+def greatest_size(layout: Layout) -> tuple[int, int]:
+    """The width and height past which a map gains nothing."""
+    grid = Grid(layout, WIDEST_CELL, TALLEST_CELL)
+    return grid.width, grid.height + 2 * layout.inputs - 2
 
 
 def printed_map(shown: AnswerMap, palette: Palette) -> Text:
@@ -122,7 +128,7 @@ def _letters(shown: AnswerMap, palette: Palette) -> list[list[Character]]:
 
 
 def _sign_colour(sign: str, palette: Palette) -> str:
-    colours = {"1": palette.high, WRONG: palette.bad, HELD_OUT: palette.text}
+    colours = {"1": palette.text, WRONG: palette.bad, HELD_OUT: palette.text}
     return colours.get(sign, palette.muted)
 
 

@@ -164,8 +164,7 @@ class TrainPage(Page):
         self.set_class(is_mapped, "mapped")
         self.set_class(is_mapped and inputs >= 5, "wide-map")
         self.set_class(is_mapped and inputs == 6, "tall-map")
-        which = f"output {self.first_map % outputs + 1} of {outputs}" if outputs > 1 else ""
-        self.maps.caption("Karnaugh map", which)
+        self.maps.caption("Karnaugh map", f"{outputs} outputs" if outputs > 1 else "")
 
     def _prepare_rows(self) -> None:
         brain, remark = self.brain, ""

@@ -79,8 +79,8 @@ class _Film:
         key: list[Artist] = []
         left_out = f"The surfaces are left out: {NO_EARLIER_WEIGHTS}."
         if self.timeline.snapshots:
-            planes = self.subject.planes
-            self.surfaces, self.error = split(ax, (3, 2) if len(planes) > 1 else (1, 1))
+            is_wide = len(self.subject.planes) > 1 or self.subject.as_maps
+            self.surfaces, self.error = split(ax, (3, 2) if is_wide else (1, 1))
             key, left_out = self._lay_out_answers(), surfaces.left_out(self.subject)
         curves = error_curves(self.error, brain)
         self.error.set_autoscale_on(False)
@@ -94,7 +94,7 @@ class _Film:
             self.frames = surfaces.lay_out(self.surfaces, brain, planes)
             return marks_legend(brain, may_be_wrong=True)
         maps = surfaces.maps_of(brain, planes)
-        self.map_places = lay_out_maps(self.surfaces, maps[0].layout, len(maps), is_narrow=True)
+        self.map_places = lay_out_maps(self.surfaces, maps[0].layout, len(maps))
         return map_legend(dict.fromkeys([WRONG, *(sign for each in maps for sign in each.signs)]))
 
     def _paint_answers(self, brain: Brain) -> None:

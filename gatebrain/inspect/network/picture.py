@@ -19,7 +19,7 @@ from gatebrain.ui.activity import Neuron, is_off, sum_names, value_names
 from gatebrain.ui.answer_map import AnswerMap, has_map
 from gatebrain.ui.canvas import DASHED, SOLID, Box, Canvas, Cell, abbreviated
 from gatebrain.ui.diagram import window
-from gatebrain.ui.map_picture import least_size, map_picture
+from gatebrain.ui.map_picture import greatest_size, least_size, map_picture
 from gatebrain.ui.palette import Palette, ink, pickable
 from gatebrain.ui.plot import draw_error
 
@@ -36,7 +36,8 @@ def tile_sizes(layout: Layout | None, tallest: int) -> list[Size]:
     if layout is None:
         return [(2 * side, side) for side in range(max(3, tallest), 2, -1)]
     lines, columns = layout.cells.shape
-    pixels = range(LABEL // columns, WIDEST_MAP_TILE // columns + 1)  # along a cell's side
+    steps = range(2, WIDEST_MAP_TILE // columns + 1, 2)  # half a line could not have its own shade
+    pixels = sorted({LABEL // columns, *steps})  # along a cell's side
     least, *others = [(columns * each, lines * each // 2) for each in pixels]
     return [*(size for size in reversed(others) if size[1] <= tallest), least]
 
@@ -321,8 +322,10 @@ def _map_and_error(area: Box, layout: Layout) -> tuple[Box, Box]:
     output, lines = _below_title(area), max(LEAST_ERROR_HEIGHT, area.height // 4)
     if output.height - lines < least_size(layout)[1]:
         lines = 0
-    error = Box(area.x, area.bottom - lines, area.width, lines)
-    return output._replace(height=output.height - lines), error
+    widest, tallest = greatest_size(layout)
+    width, height = min(widest, area.width), min(tallest, output.height - lines)
+    output = Box(area.x + (area.width - width) // 2, output.y, width, height)
+    return output, Box(area.x, output.bottom, area.width, area.bottom - output.bottom)
 
 
 def _below_title(area: Box) -> Box:

@@ -43,9 +43,9 @@ def draw(ax: Axes, subject: Subject) -> Caption:
 
 def _draw_maps(ax: Axes, subject: Subject) -> Caption:
     maps = maps_of(subject.brain, subject.planes)
-    paint_maps(ax, maps, lay_out_maps(ax, maps[0].layout, len(maps), is_narrow=False))
+    paint_maps(ax, maps, lay_out_maps(ax, maps[0].layout, len(maps)))
     key = map_legend(sign for sign in MEANINGS if any(sign in each.signs for each in maps))
-    remarks = ["The lighter a cell, the higher its answer."]
+    remarks = ["Light is high."]
     return Caption("What it answers, on a Karnaugh map", key, remarks, left_out(subject))
 
 

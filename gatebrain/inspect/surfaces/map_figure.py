@@ -46,18 +46,21 @@ def map_legend(signs: Iterable[str]) -> list[Artist]:
     return key + [legend_entry(f"{sign} {MEANINGS[sign]}", ls="") for sign in signs]
 
 
-def paint_cells(ax: Axes, frame: Frame, layout: Layout, levels: Array, alpha: float = 1) -> None:
+def paint_cells(
+    ax: Axes, frame: Frame, layout: Layout, levels: Array, holds_text: bool = False
+) -> None:
     """`levels` has a value from 0 to 1 for each row, in counting order."""
     lines, columns = layout.cells.shape
     x, y = frame.at(np.linspace(0, 1, columns + 1), np.linspace(1, 0, lines + 1))
-    colours = 1 - alpha * (1 - LOW_TO_HIGH(levels[layout.cells].clip(0, 1)))  # mixed with white
-    ax.pcolormesh(x, y, colours, edgecolors="white", linewidth=0.3, zorder=2)
+    strength = 0.6 if holds_text else 1
+    colours = 1 - strength * (1 - LOW_TO_HIGH(levels[layout.cells].clip(0, 1)))  # mixed with white
+    ax.pcolormesh(x, y, colours, edgecolors="white" if holds_text else "none", lw=0.3, zorder=2)
 
 
 def paint_map(ax: Axes, frame: Frame, shown: AnswerMap) -> None:
     """The map and its headings, which fill the frame."""
     drawing = _MapDrawing(ax, frame, shown)
-    paint_cells(ax, drawing.cells, shown.layout, shown.levels, alpha=0.6)
+    paint_cells(ax, drawing.cells, shown.layout, shown.levels, holds_text=True)
     drawing.cells.outline(ax)
     drawing.write_headings()
     drawing.write_cells()
@@ -192,10 +195,10 @@ def _fit(frame: Frame, lines: list[str], largest: float) -> tuple[float, int]:
     return size(down), down
 
 
-def lay_out_maps(ax: Axes, layout: Layout, maps: int, is_narrow: bool) -> list[tuple[Frame, Frame]]:
-    """The place of each map and of its expression, which is beside a lone map if there is room."""
+def lay_out_maps(ax: Axes, layout: Layout, maps: int) -> list[tuple[Frame, Frame]]:
+    """The place of each map and of its expression, which is beside a lone map."""
     height = {3: 5.7, 5: 7.5}.get(layout.inputs, 10)  # of a map that is 10 wide
-    if maps == 1 and not is_narrow:
+    if maps == 1:
         places = [
             (Frame(0, 10, -height, 0), Frame(10.7, 19 if layout.inputs > 4 else 17, -height, -0.9))
         ]
