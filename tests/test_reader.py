@@ -134,13 +134,9 @@ def test_bits_after_0b_and_numbers_among_words():
     assert reading(read_table(AWKWARD / "ticket.csv")) == "Age Fare > Survived"
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [("kmap.md", "Karnaugh"), ("kmap_flat.md", "Karnaugh"), ("units_row.csv", "row of units")],
-)
-def test_what_cannot_be_read_is_refused_for_its_true_cause(name, cause):
-    with pytest.raises(GatebrainError, match=cause):
-        read_table(AWKWARD / name)
+def test_a_row_of_units_is_refused_for_its_true_cause():
+    with pytest.raises(GatebrainError, match="row of units"):
+        read_table(AWKWARD / "units_row.csv")
 
 
 def test_a_file_of_one_class_can_test_a_brain(run):

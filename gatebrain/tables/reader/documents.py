@@ -26,7 +26,8 @@ _LATEX_SIGNS = {
     "downarrow": "↓", "to": "→", "rightarrow": "→", "Rightarrow": "⇒", "implies": "⇒",
     "leftrightarrow": "↔", "Leftrightarrow": "⇔", "iff": "⇔", "equiv": "≡", "top": "⊤", "bot": "⊥",
     "T": "T", "F": "F", "true": "T", "false": "F", "phi": "φ", "varphi": "φ", "psi": "ψ",
-    "alpha": "α", "beta": "β", "gamma": "γ", "mid": "|",
+    "alpha": "α", "beta": "β", "gamma": "γ", "mid": "|", "backslash": "∖", "textbackslash": "∖",
+    "setminus": "∖",
 }  # fmt: skip
 
 
@@ -160,6 +161,7 @@ def _latex_divider(layout: str) -> int | None:
 
 def _from_latex(text: str) -> str:
     text = _LATEX_RULES.sub("", text)
+    text = re.sub(rf"\\(?:diag|backslash)box(?:\[[^]]*\])?{_BRACES}{_BRACES}", r"\1∖\2", text)
     text = re.sub(
         r"\\(multicolumn|multirow)\{[^{}]*\}\{[^{}]*\}|\\(text)?color\{[^{}]*\}", "", text
     )

@@ -7,14 +7,15 @@ from collections.abc import Set
 from gatebrain.errors import GatebrainError, counted, error_at, quoted
 from gatebrain.tables.reader import words
 from gatebrain.tables.reader.cells import Grid, RawTable, filled_width
+from gatebrain.tables.reader.maps import map_in
 from gatebrain.tables.table import check_size, fold
 
 _OPERATOR = re.compile(r"n?and|n?or|xn?or|implies|iff|[-=<>&^+*·∧∨⊕→↔]+", re.IGNORECASE)
-_MAP_CORNER = re.compile(r"[A-Za-z][\w, ]*\\+ *[A-Za-z][\w, ]*")  # A\BC
 
 
 def sheet_of(grid: Grid, source: str, known: Set[str] = frozenset()) -> RawTable:
-    _refuse_karnaugh_map(grid, source)
+    if unfolded := map_in(grid, source):
+        return unfolded
     start, names_row = _first_data_row(grid, source, known)
     check_size(source, rows=len(grid.lines) - start)
     header, notes = None, list[str]()
@@ -33,26 +34,6 @@ def sheet_of(grid: Grid, source: str, known: Set[str] = frozenset()) -> RawTable
     above = [] if grid.is_spaced else grid.head[: names_row or 0]
     groups = next(filter(words.sides_named, above), None)
     return RawTable(source, header, columns, grid.lines[start:], notes, groups)
-
-
-def _refuse_karnaugh_map(grid: Grid, source: str) -> None:
-    """A map has inputs along two edges, so its columns are neither inputs nor outputs."""
-    for index, row in enumerate(grid.head[:4]):
-        side = [below[0] for below in grid.head[index + 1 :] if below]
-        if len(side) not in (2, 4, 8) or len(row) < 3:
-            continue
-        has_edges = _is_axis(side) and (_is_axis(row[1:]) or (grid.is_spaced and _is_axis(row)))
-        is_data = words.is_value(row[0]) and len(row) == len(grid.head[-1])
-        if _MAP_CORNER.fullmatch(row[0]) or (has_edges and not is_data):
-            cause = "this is a Karnaugh map. Write it as a truth table, or as F(A,B,C) = Σm(3,5)."
-            raise error_at(source, grid.lines[index], cause)
-
-
-def _is_axis(cells: list[str]) -> bool:
-    """Whether the cells are every combination of some bits, as `00 01 11 10` or `A=0 A=1`."""
-    labels = sorted(cell.rpartition("=")[2].strip() for cell in cells)
-    width = max(1, len(labels).bit_length() - 1)
-    return labels == [f"{number:0{width}b}" for number in range(2**width)]
 
 
 def has_rows_and_columns(grid: Grid) -> bool:
