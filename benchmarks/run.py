@@ -17,6 +17,7 @@ os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_paralleli
 import clocking
 import handling
 import learning
+import rules
 import screens
 from measuring import HEADER
 
@@ -27,6 +28,7 @@ SECTIONS = {
     "sweeps": [learning.sweeps],
     "answers": [learning.predictions, handling.analysis],
     "files": [handling.reading, handling.saved_brains],
+    "rules": [rules.shortest],
     "classroom": [handling.classroom],
     "circuits": [handling.circuits, clocking.digital, clocking.hack, clocking.analog],
     "app": [screens.first_frame, screens.training, screens.other_screens],

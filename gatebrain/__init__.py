@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from gatebrain.inspect.backprop.gradient_check import check_gradients
     from gatebrain.inspect.figures import plot
     from gatebrain.recipe import Recipe
+    from gatebrain.rules.finding import rule
     from gatebrain.storage.folder import load, save
     from gatebrain.tables.reading import read_table
     from gatebrain.tables.table import Table
@@ -26,8 +27,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Brain", "Circuit", "GatebrainError", "Recipe", "Table", "check_gradients", "explain", "load",
-    "nn", "noise_margins", "plot", "read_circuit", "read_table", "save", "sweep", "train",
-    "wire_tolerance",
+    "nn", "noise_margins", "plot", "read_circuit", "read_table", "rule", "save", "sweep",
+    "train", "wire_tolerance",
 ]  # fmt: skip
 
 _HOMES = {
@@ -43,6 +44,7 @@ _HOMES = {
     "plot": "inspect.figures",
     "read_circuit": "circuits.reading",
     "read_table": "tables.reading",
+    "rule": "rules.finding",
     "sweep": "api",
     "train": "api",
     "wire_tolerance": "circuits.margins",

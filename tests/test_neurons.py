@@ -1,13 +1,8 @@
-from itertools import product
-
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
 
 import gatebrain
 from gatebrain.inspect.weights.weight import Weight, with_weight
 from gatebrain.ui.activity import Neuron, NeuronActivity, hidden_neurons
-from gatebrain.ui.sum_of_products import sum_of_products
 
 
 def test_a_neurons_expression_is_true_exactly_where_it_fires(brain):
@@ -28,18 +23,3 @@ def test_switching_off_is_the_same_as_a_neuron_that_never_fires(brain):
         needed.append(NeuronActivity(brain).needed_for(Neuron(0, unit)).tolist())
         assert needed[-1] == silent.score.wrong.tolist()
     assert any(needed) and brain.learned
-
-
-@given(st.lists(st.sampled_from("01-"), min_size=16, max_size=16))
-def test_a_sum_of_products_is_right_and_has_no_spare_term(wanted):
-    ones, zeros = ([row for row, bit in enumerate(wanted) if bit == kind] for kind in "10")
-    rows = np.array(list(product((0, 1), repeat=4)))[ones + zeros]
-    text = sum_of_products("abcd", rows, np.arange(len(rows)) < len(ones))
-    text = text.replace("always", "1").replace("never", "0")
-
-    def truth(terms):
-        return gatebrain.read_table(" | ".join(["0 & a & b & c & d", *terms])).targets[:, 0]
-
-    terms = text.split(" | ")
-    assert truth(terms)[ones].all() and not truth(terms)[zeros].any()
-    assert not ones or not any(truth(set(terms) - {term})[ones].all() for term in terms)

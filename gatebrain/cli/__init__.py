@@ -23,6 +23,7 @@ COMMANDS = {  # where each is in cli/, and its line in --help
     "check": ("checking.check", "Mark saved brains or circuits, by a table or a lesson."),
     "list": ("saved.list_brains", "List the saved brains."),
     "table": ("converting.table", "Show how TABLE is read, or convert it."),
+    "rule": ("rules.rule", "Show the shortest expression of a table or of a brain."),
     "export": ("saved.export", "Write a brain as plain Python, or as an ONNX model."),
     "lessons": (
         "studying.lessons",

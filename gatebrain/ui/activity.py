@@ -9,8 +9,9 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import outputs_of
 from gatebrain.brains.score import are_right
 from gatebrain.nn import Architecture, Trace
-from gatebrain.tables.table import Array
-from gatebrain.ui.sum_of_products import sum_of_products
+from gatebrain.rules.minimising import shortest_cover
+from gatebrain.rules.writing import literals
+from gatebrain.tables.table import Array, to_numbers
 
 MAX_ROWS = 1024  # larger tables are judged on a sample
 MAX_EXPRESSION_INPUTS = 7  # minimising takes time that grows as 3^inputs
@@ -116,4 +117,7 @@ class NeuronActivity:
         table = self.brain.table
         if not table.is_logic or len(table.input_names) > MAX_EXPRESSION_INPUTS:
             return None
-        return sum_of_products(table.input_names, table.inputs[self.rows], self.fires(neuron))
+        fires = np.full(2 ** len(table.input_names), np.nan)
+        fires[to_numbers(table.inputs[self.rows])] = self.fires(neuron)
+        products = (literals(term, table.input_names) for term in shortest_cover(fires).terms)
+        return " | ".join("&".join(product) or "always" for product in products) or "never"
