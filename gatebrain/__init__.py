@@ -11,13 +11,12 @@ from gatebrain.errors import GatebrainError
 
 if TYPE_CHECKING:
     from gatebrain import nn
-    from gatebrain.api import explain, sweep, train
+    from gatebrain.api import explain, plot, sweep, train
     from gatebrain.brains.brain import Brain
     from gatebrain.circuits.circuit import Circuit
     from gatebrain.circuits.margins import noise_margins, wire_tolerance
     from gatebrain.circuits.reading import read_circuit
     from gatebrain.inspect.backprop.gradient_check import check_gradients
-    from gatebrain.inspect.figures import plot
     from gatebrain.recipe import Recipe
     from gatebrain.rules.finding import rule
     from gatebrain.storage.folder import load, save
@@ -41,7 +40,7 @@ _HOMES = {
     "load": "storage.folder",
     "save": "storage.folder",
     "noise_margins": "circuits.margins",
-    "plot": "inspect.figures",
+    "plot": "api",
     "read_circuit": "circuits.reading",
     "read_table": "tables.reading",
     "rule": "rules.finding",
@@ -65,4 +64,5 @@ def __dir__() -> list[str]:
 
 
 hooks.save = lambda *arguments: __getattr__("save")(*arguments)
+hooks.table_of_circuit = lambda path: import_module("gatebrain.circuits.truth_table").table_in_file(path)
 hooks.html_of = lambda thing: import_module("gatebrain.app.notebook").html_of(thing)

@@ -18,6 +18,8 @@ from gatebrain.tables.table import Table
 from gatebrain.training.run import Run
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from gatebrain.inspect.backprop.explanation import Explanation
     from gatebrain.training.sweeps import Sweep
 
@@ -107,6 +109,25 @@ def explain(*question: Any, brain: Brain | None = None, **options: Any) -> "Expl
         brain = replace(brain, recipe=brain.recipe.but(options))
     row = parse_question(brain.table, question)
     return Explanation(BackpropStep.asking(brain, row, own_optimizer="optimizer" in options))
+
+
+def plot(what: Any, kind: str | None = None, ax: "Axes | None" = None, **choices: Any) -> Any:
+    """A matplotlib Figure of a brain, a sweep or a circuit. With `ax`, it is drawn there.
+
+    A brain's `kind` is "error" unless given: see `gatebrain plot --help`. "training" gives an
+    animation. `choices` are `gate`, `row`, `axes` and `output`, which say what a surface shows.
+    """
+    from gatebrain.circuits.circuit import Circuit
+    from gatebrain.inspect import figures
+
+    if not isinstance(what, Circuit):
+        return figures.plot(what, "error" if kind is None else kind, ax, **choices)
+    if kind not in (None, "schematic") or choices:
+        raise GatebrainError("A circuit has only one figure, its schematic: plot(circuit).")
+    figures.kinds.require_matplotlib()
+    from gatebrain.circuits.figure import schematic_figure
+
+    return schematic_figure(what, ax=ax)
 
 
 def plan_sweep(table: TableLike, seeds: int, vary: Vary, **options: Any) -> "Sweep":

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 html_of: Callable[[object], str]
 save: Callable[..., Path]
+table_of_circuit: Callable[[Path], Any]
 
 
 class ShownAsHtml:

@@ -1,5 +1,7 @@
 """The command palette: the keys that work now, what has no key, and the glossary's words."""
 
+from functools import partial
+
 from gatebrain.app.export import export
 from gatebrain.inspect.figures.writing import write_figure
 from gatebrain.ui.dialogs import Commands, Glossary
@@ -17,6 +19,11 @@ async def choose_command(page: Page) -> None:
     actions["Export"] = lambda: export(app, page.session.brain)
     meanings["Figure"] = f"{'':6}Write a picture of this brain for a slide"
     actions["Figure"] = lambda: write_figure(app, page.session.state)
+    if app.current_mode == "circuits":
+        from gatebrain.app.to_gates import write_schematic
+
+        meanings["Schematic"] = f"{'':6}Write a picture of this circuit for a slide"
+        actions["Schematic"] = partial(write_schematic, page)
     meanings["Glossary"] = f"{'':6}What the technical words mean"
     actions["Glossary"] = lambda: app.push_screen(Glossary())
     name = await app.push_screen_wait(Commands(meanings))

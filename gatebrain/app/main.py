@@ -223,6 +223,13 @@ class Gatebrain(App[None]):
         question = "This brain is not saved. Only undo (u) will have it, and only until you quit."
         return await confirm(self, question, f"{verb} anyway")
 
+    @flow
+    async def action_to_gates(self) -> None:
+        from gatebrain.app.to_gates import take_to_workbench
+
+        if isinstance(self.screen, Page):
+            await take_to_workbench(self.screen, self.screen.brain)
+
     # Lessons
 
     @cached_property

@@ -13,7 +13,7 @@ from gatebrain.errors import GatebrainError, counted, error_at, quoted
 from gatebrain.tables.reader import opening, words
 from gatebrain.tables.reader.cells import Cells, columns_of
 from gatebrain.tables.reader.delimited import rows_under
-from gatebrain.tables.reading import read_table
+from gatebrain.tables.reading import CIRCUIT_ENDINGS, read_table
 from gatebrain.tables.table import Array, check_size, fold
 
 ANY = -1  # in place of a bit that does not matter
@@ -125,7 +125,8 @@ def _clocking_script(table: files.PathLike) -> Path | None:
 
 def _read(circuit: Circuit, table: files.PathLike, **choices: Any) -> Expected:
     pins, path = Pins(circuit), files.expand(table)
-    if files.is_file(path) and not choices and (found := _from_rows(pins, path)):
+    has_rows = files.is_file(path) and path.suffix.lower() not in CIRCUIT_ENDINGS
+    if has_rows and not choices and (found := _from_rows(pins, path)):
         return found
     read = read_table(table, **choices)
     titles = [*read.input_names, *read.output_names]

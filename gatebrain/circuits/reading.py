@@ -4,15 +4,20 @@ import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from gatebrain import files
+from gatebrain.brains.brain import Brain
 from gatebrain.circuits.builtin import BUILTINS, builtin_circuit
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.computer.machine import Computer
 from gatebrain.circuits.computer.program import PROGRAMS
+from gatebrain.circuits.formats.bench import is_bench
 from gatebrain.circuits.formats.handed_in import refuse_link_out
 from gatebrain.errors import GatebrainError, error_at, shortened
-from gatebrain.tables.reading import not_found
+from gatebrain.tables.builtin import builtin_table
+from gatebrain.tables.reading import not_found, read_table
+from gatebrain.tables.table import Table
 from gatebrain.tables.spelling import is_expression
 
 Names = files.PathLike | Sequence[files.PathLike]
@@ -35,16 +40,48 @@ _NOT_READ = {
 }
 
 
-def read_circuit(circuit: Names, top: str | None = None) -> Circuit:
+def read_circuit(circuit: Names | Table | Brain, top: str | None = None) -> Circuit:
     """Read a circuit's files, else a built-in circuit, else an expression.
 
+    A table, or what a brain answers now, is made into a small circuit.
     A .tst script stands for the chip that it loads. `top` names the outermost chip or module.
     Where another simulator could give other answers, a warning says why.
     """
-    found = open_circuit(circuit, top)
+    found = open_or_make(circuit, top)
     for note in found.notes:
         warnings.warn(note, stacklevel=2)
     return found
+
+
+def open_or_make(what: Names | Table | Brain, top: str | None = None, **reading: Any) -> Circuit:
+    """A circuit or, where only a table is meant, a small one for it. `reading` is for a table."""
+    if isinstance(what, Table | Brain):
+        from gatebrain.circuits.synthesis.small import small_netlist
+
+        chip = small_netlist(what)
+        circuit = Circuit(chip, chip.name)
+        circuit.notes += what.notes if isinstance(what, Table) else ()
+        return circuit
+    names = [what] if isinstance(what, str | os.PathLike) else list(what)
+    if reading and (names[1:] or top):
+        raise GatebrainError(f"--{next(iter(reading))} is for one table.")
+    if not reading:
+        try:
+            return open_circuit(names, top)
+        except GatebrainError:
+            if len(names) != 1 or top or not _may_be_table(names[0]):
+                raise
+    return open_or_make(read_table(names[0], **reading))
+
+
+def _may_be_table(name: files.PathLike) -> bool:
+    path = files.expand(name)
+    if not files.is_file(path):
+        return builtin_table(str(name)) is not None
+    circuits = {*_LANGUAGES, *_NOT_READ, PROGRAM_ENDING, ".bench", ".tst"} - {".cmp"}
+    if path.suffix.lower() in circuits:
+        return False
+    return path.suffix.lower() not in ("", ".txt") or not is_bench(files.read_text(path))
 
 
 def open_circuit(circuit: Names, top: str | None = None) -> Circuit:

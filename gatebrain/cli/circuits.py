@@ -66,6 +66,12 @@ class Waves(NamedTuple):
     "--watch", "wires", multiple=True, metavar="WIRE", help="Add a wire to the waveform; repeats."
 )
 @click.option("--vcd", metavar="FILE", help="Write the waveform, for a viewer such as GTKWave.")
+@click.option(
+    "--to",
+    type=click.Choice(["hdl", "verilog"], case_sensitive=False),
+    help="Write it in this language. A table is first made into a small circuit.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Write it here: .hdl, .v, .png, .svg or .pdf.")
 @force_option
 @click.option("--check", "checking", is_flag=True, help="Compare the brain with ideal gates.")
 @click.option(
@@ -94,6 +100,8 @@ def circuit(
     program: str | None,
     wires: tuple[str, ...],
     vcd: str | None,
+    to: str | None,
+    output: str | None,
     force: bool,
     checking: bool,
     tables: tuple[str, ...],
@@ -112,6 +120,11 @@ def circuit(
     from gatebrain.circuits.model.ports import parse_bus
     from gatebrain.circuits.reading import ABOUT, open_circuit, script_among
 
+    if to or output is not None:
+        from gatebrain.cli.circuit_writing import write_out
+
+        write_out(names, top, buses, to, output, force, options)
+        return
     if len(tables) > 1:
         raise GatebrainError("Give --against only once: one command tests with one table.")
     against = tables[0] if tables else None
@@ -143,6 +156,7 @@ def circuit(
     if against is not None and not script:
         from gatebrain.circuits.expected import read_expected
 
+        _refuse_circular(found, files.expand(against))
         expected = read_expected(found, against, **choices)
     for text in (*found.notes, *(expected.notes if expected else ())):
         note(f"Note: {text}")
@@ -178,6 +192,18 @@ def circuit(
             f"Outputs: {', '.join(found.output_groups) or 'none'}",
             f"Run it with --set {example}, test it --against a table, or --check the brain.",
         )
+
+
+def _refuse_circular(design: "Circuit", against: Path) -> None:
+    from gatebrain.circuits.reading import open_circuit
+    from gatebrain.circuits.targets import CircuitTarget, Misfit
+    from gatebrain.tables.reading import CIRCUIT_ENDINGS
+
+    if against.suffix.lower() in CIRCUIT_ENDINGS:
+        try:
+            CircuitTarget(open_circuit(against)).refuse_circular(design)
+        except Misfit as misfit:
+            raise GatebrainError(misfit.cause) from None
 
 
 def _waves(

@@ -48,8 +48,10 @@ def table(
     as_json: bool,
     **reading: Any,
 ) -> None:
-    """Show how TABLE is read, or convert it. With no TABLE, list the built-in ones."""
+    """Show how TABLE is read, or convert it. With no TABLE, list the built-in ones.
 
+    A circuit's file gives its truth table, on ideal gates.
+    """
     if output is not None and to is None:
         raise GatebrainError("--output needs --to, to say which format to write.")
     answering = None if brain is None else get_brain(brain)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gatebrain import files
+from gatebrain import files, hooks
 from gatebrain.errors import GatebrainError, quoted, shortened, unknown
 from gatebrain.recipe import TableSource
 from gatebrain.tables.builtin import BUILTINS, builtin_table
@@ -15,6 +15,7 @@ from gatebrain.tables.spelling import is_expression, looks_like_file_name
 from gatebrain.tables.table import DataFrame, Table
 
 ReadableTable = files.PathLike | DataFrame | tuple[Any, Any]
+CIRCUIT_ENDINGS = (".bench", ".blif", ".hdl", ".sv", ".v")
 Names = str | Sequence[str] | None
 
 
@@ -27,6 +28,8 @@ def read_table(
     pick: int | str | None = None,
 ) -> Table:
     """Read a DataFrame, a pair of arrays (X, y), a file, else a built-in table or an expression.
+
+    A circuit's file gives its truth table.
 
     The other arguments say how to read its columns, where the file does not: see `TableSource`.
     """
@@ -81,6 +84,9 @@ def _read_file(path: Path, source: TableSource) -> Table:
     from gatebrain.tables.reader import opening
     from gatebrain.tables.reader.assembly import table_of
 
+    if path.suffix.lower() in CIRCUIT_ENDINGS:
+        table = replace(hooks.table_of_circuit(path), source=TableSource(source.name))
+        return _rearranged(table, source)
     text = None if opening.is_workbook(path) else opening.read_text(path)
     if text is not None and (path.suffix.lower() == ".pla" or looks_like_pla(text)):
         table = read_pla(text, str(path), path.name)

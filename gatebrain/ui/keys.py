@@ -45,6 +45,9 @@ UNDO_KEYS = [
 FIGURE_KEY = Binding(
     "w", "screen.figure", "Figure", tooltip="A figure for a slide: PNG, SVG or PDF"
 )
+GATES_KEY = Binding(
+    "G", "app.to_gates", "To gates", show=False, tooltip="Make a circuit of this brain's answers"
+)
 TYPE_KEY = Binding("slash", "type", "Type", tooltip="Type in the box")
 
 EVERYWHERE = [

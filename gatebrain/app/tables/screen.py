@@ -23,6 +23,7 @@ from gatebrain.ui.answers import RowFormat
 from gatebrain.ui.canvas import abbreviated
 from gatebrain.ui.flows import ask, confirm, flow, write_file
 from gatebrain.ui.keys import (
+    GATES_KEY,
     TYPE_KEY,
 )
 from gatebrain.ui.page import Open, Page
@@ -56,7 +57,10 @@ class TablesPage(Page):
 
     To make a table by hand, start from one of the right size, such as random:3. Press e to go
     into it, and e or a click turns an output from 0 to 1 to "don't care" (-). w writes it to a
-    file."""
+    file.
+
+    G makes the table into a small circuit. The other way round, a circuit's file (.hdl, Verilog,
+    .blif or .bench) is read as its truth table."""
     AUTO_FOCUS = "#builtins"
     BINDINGS = [
         Binding("enter", "learn", "Learn it", tooltip="Train a new brain on this table"),
@@ -69,6 +73,7 @@ class TablesPage(Page):
         Binding("left", "column(-1)", "Output", key_display="←→"),
         Binding("right", "column(1)", "Next output", show=False),
         Binding("w", "write", "Write file", tooltip="As .csv, .txt (Logisim) or .pla"),
+        replace(GATES_KEY, action="to_gates", tooltip="Make a circuit of this table"),
     ]
     problem = ""
     column = 0
@@ -119,6 +124,7 @@ class TablesPage(Page):
             "change": self.columns.has_focus and not self.is_draft,
             "built_in": self.has_class("columns"),
             "learn": not self.is_refused,
+            "to_gates": not self.is_refused,
             "write": not self.is_refused,
         }
         return available.get(action, True)
@@ -289,6 +295,12 @@ class TablesPage(Page):
             self.table = replace(table, name=path.name, source=TableSource(str(path)))
             self.session.drafts.pop(DRAFT_FILE, None)
             self.redraw()
+
+    @flow
+    async def action_to_gates(self) -> None:
+        from gatebrain.app.to_gates import take_to_workbench
+
+        await take_to_workbench(self, self.table)
 
     @flow
     async def action_learn(self) -> None:

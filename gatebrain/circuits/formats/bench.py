@@ -25,8 +25,12 @@ _PART = re.compile(
 )
 
 
+def is_bench(text: str) -> bool:
+    return _BENCH_LINE.search(text) is not None
+
+
 def parse_netlist(text: str, source: str) -> Netlist:
-    if _BENCH_LINE.search(text):
+    if is_bench(text):
         return _checked(_parse_bench(text, source))
     return _from_expressions(text, source)
 
@@ -151,6 +155,7 @@ def _checked(netlist: Netlist) -> Netlist:
 
 
 def _from_expressions(text: str, source: str) -> Netlist:
+    from gatebrain.circuits.synthesis.row_lists import small_row_lists
     from gatebrain.tables.expressions import parse
 
     expressions = parse(text, source)
@@ -164,7 +169,12 @@ def _from_expressions(text: str, source: str) -> Netlist:
 
     renamed: dict[str, str] = {}
     ports = {name: name for name in expressions.inputs}
-    for name, net in expressions.evaluate(ports, lambda bit: gate("vdd" if bit else "gnd"), gate):
+    listed = small_row_lists(expressions, gate)
+    written = {name: tree for name, tree in expressions.outputs.items() if name not in listed}
+    others = expressions._replace(outputs=written).evaluate(
+        ports | listed, lambda bit: gate("vdd" if bit else "gnd"), gate
+    )
+    for name, net in [*listed.items(), *others]:
         renamed[gate("buf", net) if net in ports or net in renamed else net] = name
     parts = [
         Primitive(renamed.get(net, net), kind, tuple(renamed.get(s, s) for s in sources), 1)

@@ -15,12 +15,13 @@ from gatebrain.circuits.formats.hdl_syntax import (
     sliced,
 )
 from gatebrain.circuits.model.building import OPEN
-from gatebrain.circuits.model.chips import GATES, built_in_chip
+from gatebrain.circuits.model.chips import CHIPS, GATES, built_in_chip
 from gatebrain.circuits.model.netlist import Instance, Netlist, Primitive, select
 from gatebrain.circuits.model.ports import Groups, group_ports
 
 _CHIP_OF = {kind: name for name, kind in GATES.items()}
 _UNINVERTED = {"nand": "and", "nor": "or", "xnor": "xor"}
+_NOT_IN_COURSE = ("Nor", "Xnor")
 
 Origin = tuple[int | None, str, int]  # a part or None for the chip itself, a pin, and a bit
 Pins = dict[str, tuple[str | None, ...]]  # the net on each bit of each pin, if there is one
@@ -41,9 +42,17 @@ class _Names:
         return free
 
 
-def hdl_texts(chip: Netlist, name: str, taken: Collection[str] = ()) -> dict[str, str]:
-    """Each chip's text by its name, with `chip`'s first. No other takes a name in `taken`."""
-    writer = _Library([*taken, name, *GATES])
+def chip_name(name: str) -> str:
+    """The nearest name that HDL allows."""
+    return _Names().like(name)
+
+
+def hdl_texts(chip: Netlist, name: str, taken: Collection[str] = (), for_course: bool = False) -> dict[str, str]:
+    """Each chip's text by its name, with `chip`'s first. No other takes a name in `taken`.
+
+    `for_course` uses only the built-in chips that the course's own tools have.
+    """
+    writer = _Library([*taken, name, *GATES], for_course)
     text = _ChipWriter(chip, writer).text(name)
     return {name: text} | writer.texts
 
@@ -51,14 +60,16 @@ def hdl_texts(chip: Netlist, name: str, taken: Collection[str] = ()) -> dict[str
 class _Library:
     """The chips that have been written for a circuit's parts."""
 
-    def __init__(self, taken: Collection[str]) -> None:
+    def __init__(self, taken: Collection[str], for_course: bool) -> None:
+        self.for_course = for_course
         self.names, self.taken = _Names(taken), set(taken) - set(GATES)
         self.texts: dict[str, str] = {}
         self.written: dict[Netlist, tuple[str, Groups]] = {}
 
     def part(self, chip: Netlist) -> tuple[str, Groups]:
         """Its name in HDL, and its nets by the names of its pins there."""
-        if built_in_chip(chip.name) is chip and chip.name not in self.taken:
+        is_known = not self.for_course or (chip.name in CHIPS and chip.name not in _NOT_IN_COURSE)
+        if is_known and built_in_chip(chip.name) is chip and chip.name not in self.taken:
             return chip.name, chip.buses
         if chip not in self.written:
             is_shadowing = built_in_chip(chip.name) is not None
@@ -75,7 +86,7 @@ class _ChipWriter:
         self.chip, self.library, self.names = chip, library, _Names()
         self.inputs, self.outputs = (
             {
-                self.names.like(name): nets
+                self.names.like(name if nets[1:] or name in chip.buses else nets[0]): nets
                 for name, nets in group_ports(list(side), chip.buses).items()
             }
             for side in (chip.inputs, chip.outputs)
@@ -125,6 +136,8 @@ class _ChipWriter:
             self._gate(part.kind, *sources, net=part.net)
 
     def _gate(self, kind: str, *sources: str, net: str = "") -> str:
+        if self.library.for_course and _CHIP_OF.get(kind) in _NOT_IN_COURSE:
+            return self._gate("not", self._gate(_UNINVERTED[kind], *sources), net=net)
         net, wires = net or next(self.fresh), list(sources)
         while len(wires) > 2:
             wires = [*wires[2:], self._gate(_UNINVERTED.get(kind, kind), *wires[:2])]

@@ -30,6 +30,9 @@ as ideal gates would answer them. Is the brain right? That is its own score, bes
 Press e for the design's text, which is nand2tetris HDL; changing either changes the other. Press c
 to open another circuit: yours, a built-in one, the computer, or a Verilog, BLIF or .bench file.
 
+Press T to train a new brain on this circuit's truth table. G goes the other way: in Tables, Train
+or Inspect, it brings a table or a brain's answers here, as gates.
+
 With flip-flops, k gives one clock and p keeps the clock running. The computer knows eight
 instructions: set A 5, copy A B, add A B, sub A B, out A, jump 3, jz A 3 (jump if A is 0) and
 halt.
@@ -82,6 +85,7 @@ BINDINGS: list[BindingType] = [
             "v", "verify", "Verify", tooltip="Test the design and the brain, and say who erred"
         ),
         Binding("M", "margins", "Margins", tooltip="How far each gate's inputs may stray"),
+        Binding("T", "learn", "Learn it", tooltip="Train a new brain on this circuit's table"),
         Binding("f", "find", "Find net", tooltip="List the nets, and search them"),
         RESTART_KEY,
         STEP_KEY,

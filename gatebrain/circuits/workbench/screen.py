@@ -11,7 +11,9 @@ from gatebrain.brains.brain import Brain
 from gatebrain.circuits import margin_reports, reports
 from gatebrain.circuits.hack.state import key_code
 from gatebrain.circuits.margins import noise_margins, wire_tolerance
+from gatebrain.circuits.model.netlist import Netlist
 from gatebrain.circuits.model.ports import parse_settings
+from gatebrain.circuits.truth_table import table_of
 from gatebrain.circuits.workbench import choosing, edits, keys, notices, saving
 from gatebrain.circuits.workbench.browsing import Spot
 from gatebrain.circuits.workbench.design_files import note_recent
@@ -22,7 +24,10 @@ from gatebrain.circuits.workbench.parts import SchematicPanel
 from gatebrain.circuits.workbench.questions import Conversation, Dialogue
 from gatebrain.circuits.workbench.wanted import choose_target, verify
 from gatebrain.circuits.workbench.wire_picking import watch_wire
-from gatebrain.errors import GatebrainError, shortened
+from gatebrain.errors import GatebrainError, counted, shortened
+from gatebrain.recipe import Recipe
+from gatebrain.ui.page import Open
+from gatebrain.ui.work import Work
 from gatebrain.ui.dialogs import Help
 from gatebrain.ui.flows import ask, flow
 from gatebrain.ui.palette import Palette
@@ -151,6 +156,21 @@ class CircuitsPage(WorkbenchPanels):
     def action_new(self) -> None:
         self._show_afresh()
         self._ask(edits.new_design(self.bench))
+
+    def start_design(self, chip: Netlist, target: str, origin: str) -> None:
+        self._show_afresh()
+        self._end_edit()
+        self._try(partial(self.bench.new_from, chip, target))
+        gates = counted(self.bench.circuit.gates, "gate")
+        self.news = f"Made from {origin}: {gates}. Wanted is the table. Press w to save it."
+        self.redraw()
+
+    @flow
+    async def action_learn(self) -> None:
+        self.bench.require_readable()
+        table = await to_thread(table_of, self.bench.circuit)
+        work = await to_thread(Work.fresh, table, Recipe(seed=self.brain.recipe.seed))
+        self.post_message(Open(work, "Train", train=True))
 
     def action_add(self) -> None:
         self._ask(edits.add(self.bench))

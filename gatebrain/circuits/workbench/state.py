@@ -16,7 +16,7 @@ from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.formats.hdl_rewriting import blank_chip
 from gatebrain.circuits.formats.hdl_writing import hdl_texts
 from gatebrain.circuits.live import LiveCircuit
-from gatebrain.circuits.model.netlist import Instance
+from gatebrain.circuits.model.netlist import Instance, Netlist
 from gatebrain.circuits.reading import PROGRAM_ENDING
 from gatebrain.circuits.targets import with_target
 from gatebrain.circuits.waves.signals import Pick
@@ -87,6 +87,12 @@ class Workbench:
 
     def new(self, path: Path) -> None:
         self._change({path: blank_chip(path.stem)}, Document((path,)))
+        self.open(self.loaded)
+
+    def new_from(self, chip: Netlist, target: str) -> None:
+        """Start a design as a copy of this chip."""
+        texts = self._as_hdl(chip, chip.name, target)
+        self._change(texts, Document((next(iter(texts)),)))
         self.open(self.loaded)
 
     def adopt(self, live: LiveCircuit) -> None:
@@ -205,19 +211,25 @@ class Workbench:
         circuit = self.circuit
         if len(circuit.wiring.operations) > MOST_COPIED_GATES:
             raise GatebrainError(f"Only circuits of up to {MOST_COPIED_GATES:,} gates are copied.")
-        words = "".join(c if c.isalnum() else " " for c in Path(circuit.name).stem).split()
-        stem = "My" + "".join(word[0].upper() + word[1:] for word in words)[:24]
-        path = self._unused(f"{stem}.hdl")
-        taken = [other.stem for other in self.files.chips_in(path.parent)]
-        texts = hdl_texts(circuit.top.chip, path.stem, taken)
-        texts[path.stem] = with_target(texts[path.stem], self.targets.get(self.document, ""))
+        texts = self._as_hdl(circuit.top.chip, circuit.name, self.targets.get(self.document, ""))
+        path = next(iter(texts))
         before = len(self.view), *map(len, self.view.ports)
-        self._copy({path.with_stem(name): text for name, text in texts.items()})
+        self._copy(texts)
         if before != (len(self.view), *map(len, self.view.ports)):  # so another spot is now chosen
             self._copies = {}
             raise GatebrainError(
                 f"It is now the design {path.stem}, in HDL's own parts. Try again."
             )
+
+    def _as_hdl(self, chip: Netlist, name: str, target: str) -> dict[Path, str]:
+        """New files among the user's designs, for the chip and then for its parts."""
+        words = "".join(c if c.isalnum() else " " for c in Path(name).stem).split()
+        stem = "My" + "".join(word[0].upper() + word[1:] for word in words)[:24]
+        path = self._unused(f"{stem}.hdl")
+        taken = [other.stem for other in self.files.chips_in(path.parent)]
+        texts = hdl_texts(chip, path.stem, taken)
+        texts[path.stem] = with_target(texts[path.stem], target)
+        return {path.with_stem(stem): text for stem, text in texts.items()}
 
     def _copy(self, texts: dict[Path, str]) -> None:
         self._change(texts, Document((next(iter(texts)),)))

@@ -1,0 +1,1 @@
+"""Synthesis: from the rows that are wanted to a small circuit of the six gates."""
