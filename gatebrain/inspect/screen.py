@@ -46,6 +46,7 @@ class InspectPage(Page):
         keys.RESTART_KEY,
         *keys.hidden(keys.STEP_KEY, *keys.SPEED_KEYS),
         *keys.UNDO_KEYS,
+        keys.GATES_KEY,
     ]
 
     def __init__(self, session: Session) -> None:

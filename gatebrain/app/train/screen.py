@@ -25,6 +25,7 @@ from gatebrain.ui.answers import RowFormat, gate_grid
 from gatebrain.ui.flows import flow, write_file
 from gatebrain.ui.keys import (
     FIGURE_KEY,
+    GATES_KEY,
     RESTART_KEY,
     REWIND_KEYS,
     SPEED_KEYS,
@@ -93,6 +94,7 @@ class TrainPage(Page):
         ),
         Binding("Z", "next_map", "Output", tooltip="Draw the next output's map"),
         FIGURE_KEY,
+        GATES_KEY,
         *UNDO_KEYS,
     ]
     log_scale = True
