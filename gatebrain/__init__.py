@@ -63,6 +63,7 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
+_TRUTH_TABLES = "gatebrain.circuits.truth_table"
 hooks.save = lambda *arguments: __getattr__("save")(*arguments)
-hooks.table_of_circuit = lambda path: import_module("gatebrain.circuits.truth_table").table_in_file(path)
+hooks.table_of_circuit = lambda path: import_module(_TRUTH_TABLES).table_in_file(path)
 hooks.html_of = lambda thing: import_module("gatebrain.app.notebook").html_of(thing)

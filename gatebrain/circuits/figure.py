@@ -33,7 +33,9 @@ OUTLINES: dict[str, Any] = {
 }  # fmt: skip
 
 
-def schematic_figure(circuit: Circuit, view: ChipView | None = None, ax: Axes | None = None) -> Slide:
+def schematic_figure(
+    circuit: Circuit, view: ChipView | None = None, ax: Axes | None = None
+) -> Slide:
     """Of the whole circuit, or of the chip in it that `view` shows."""
     view = view or ChipView(circuit.top)
     is_whole = view.chip is circuit.top.chip
@@ -63,10 +65,13 @@ class _Drawing:
 
     def __init__(self, ax: Axes, placed: Layout) -> None:
         self.ax, self.placed = ax, placed
-        width, height = max(placed.width + 2, LEAST_WIDTH), max(ROW * placed.height + 2, LEAST_HEIGHT)
+        width, height = (
+            max(placed.width + 2, LEAST_WIDTH),
+            max(ROW * placed.height + 2, LEAST_HEIGHT),
+        )
         x, y = (placed.width - 1) / 2, ROW * (placed.height - 1) / 2
         ax.set(xlim=(x - width / 2, x + width / 2), ylim=(y + height / 2, y - height / 2))
-        room = ax.get_position().size * ax.figure.bbox.size / ax.figure.dpi  # in inches
+        room = ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi  # in inches
         if slide.fills_figure(ax):
             room = 0.95 * slide.WIDTH, 0.74 * slide.HEIGHT
         self.unit = 72 * min(room[0] / width, room[1] / height)  # in points
@@ -93,8 +98,10 @@ class _Drawing:
         self.ax.add_collection(LineCollection(pieces, **look), autolim=False)
 
     def _text(self, x: float, y: float, text: str, ha: str, size: float = 1.3, **look: Any) -> None:
-        look = {"color": INK, "va": "center_baseline", "zorder": 4} | look
-        self.ax.text(x, y, plain(text), ha=ha, size=size * self.unit, **look)
+        look.setdefault("color", INK)
+        self.ax.text(
+            x, y, plain(text), ha=ha, va="center_baseline", zorder=4, size=size * self.unit, **look
+        )
 
     def symbol(self, symbol: Symbol) -> None:
         x, y, kind = symbol.x, ROW * symbol.y, symbol.spot.kind
@@ -145,4 +152,6 @@ class _Drawing:
             for row, lead in symbol.leads.items():
                 self._text(x + 0.4, y + ROW * row, lead.inner_label, "left", 1.1, color=GREY)
             for row, pin in symbol.outputs.items():
-                self._text(x + width - 0.4, y + ROW * row, label(pin.name), "right", 1.1, color=GREY)
+                self._text(
+                    x + width - 0.4, y + ROW * row, label(pin.name), "right", 1.1, color=GREY
+                )

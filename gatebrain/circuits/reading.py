@@ -17,8 +17,8 @@ from gatebrain.circuits.formats.handed_in import refuse_link_out
 from gatebrain.errors import GatebrainError, error_at, shortened
 from gatebrain.tables.builtin import builtin_table
 from gatebrain.tables.reading import not_found, read_table
-from gatebrain.tables.table import Table
 from gatebrain.tables.spelling import is_expression
+from gatebrain.tables.table import Table
 
 Names = files.PathLike | Sequence[files.PathLike]
 ABOUT = {name: builtin.about for name, builtin in BUILTINS.items()} | {

@@ -47,7 +47,9 @@ def chip_name(name: str) -> str:
     return _Names().like(name)
 
 
-def hdl_texts(chip: Netlist, name: str, taken: Collection[str] = (), for_course: bool = False) -> dict[str, str]:
+def hdl_texts(
+    chip: Netlist, name: str, taken: Collection[str] = (), for_course: bool = False
+) -> dict[str, str]:
     """Each chip's text by its name, with `chip`'s first. No other takes a name in `taken`.
 
     `for_course` uses only the built-in chips that the course's own tools have.

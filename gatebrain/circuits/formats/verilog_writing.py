@@ -64,11 +64,12 @@ class _Module:
 
     def text(self, inputs: Groups, outputs: Groups, name: str) -> str:
         parts, blocks = self.flat.parts.values(), self.flat.blocks.values()
-        ports, ends = [], []
+        ports: dict[str, str] = {}  # and how each is declared
+        ends: list[tuple[str, str]] = []  # each bit of an output, with its net
         for side, groups in (("input", inputs), ("output", outputs)):
             for group, nets in groups.items():
                 port = self.names.like(group if nets[1:] else nets[0])
-                ports.append(f"{side} [{len(nets) - 1}:0] {port}" if nets[1:] else f"{side} {port}")
+                ports[port] = f"{side} [{len(nets) - 1}:0]" if nets[1:] else side
                 bits = [f"{port}[{place}]" for place in range(len(nets))] if nets[1:] else [port]
                 if side == "input":
                     self.wires |= zip(nets, bits)
@@ -76,15 +77,16 @@ class _Module:
                     ends += zip(bits, nets)
         if any(part.kind == "dff" for part in parts) or any(block.load for block in blocks):
             self.clock = self.names.like("clk")
-            ports.insert(0, f"input {self.clock}")
+            ports = {self.clock: "input"} | ports
         for bit, net in ends:  # a gate can drive a port itself, but a flip-flop must be a reg
             if net in self.flat.parts and self.flat.parts[net].kind != "dff":
                 self.wires.setdefault(net, bit)
-        lines = [self._declaration(part) for part in parts if part.net not in self.wires]
+        lines = [f"{declaration} {port};" for port, declaration in ports.items()]
+        lines += [self._declaration(part) for part in parts if part.net not in self.wires]
         lines += [self._statement(part) for part in parts if part.kind != "read"]
         lines += [line for block in blocks for line in self._memory(block)]
         lines += [f"assign {b} = {self.wires[net]};" for b, net in ends if self.wires[net] != b]
-        head = f"module {_Names().like(name)} (\n  " + ",\n  ".join(ports) + "\n);\n"
+        head = f"module {_Names().like(name)} ({', '.join(ports)});\n"
         return head + "".join(f"  {line}\n" for line in lines) + "endmodule\n"
 
     def _declaration(self, part: Primitive) -> str:

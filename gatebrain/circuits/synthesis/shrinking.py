@@ -21,8 +21,8 @@ def _without(graph: Graph, node: int, wanted: list[Wanted]) -> Graph:
     """A smaller graph in which other gates do this one's job or, if there is none, the same."""
     flipped = _after_flipping(graph, node)
     matters = 0  # the rows in which an output would then go wrong
-    for signal, (ones, zeros) in zip(graph.outputs, wanted):
-        matters |= (flipped.get(signal, graph.columns[signal]) ^ ones) & (ones | zeros)
+    for output, (ones, zeros) in zip(graph.outputs, wanted):
+        matters |= (flipped.get(output, graph.columns[output]) ^ ones) & (ones | zeros)
     column = graph.columns[2 * node]
     job = Wanted(column & matters, ~column & matters)
     only_for_it = graph.gates.keys() - graph.feeding(graph.outputs, cut=node)

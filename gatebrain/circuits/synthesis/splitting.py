@@ -46,7 +46,7 @@ class Splitter:
 
     def _fixed(self, column: int, index: int, bit: int) -> int:
         """What the column would be if this input were always `bit`."""
-        distance = 2 ** (self.graph.inputs - 1 - index)  # between rows that differ only in it
+        distance = 1 << (self.graph.inputs - 1 - index)  # between rows that differ only in it
         half = column & self.graph.columns[self.graph.input(index) + 1 - bit]
         return half | (half >> distance if bit else half << distance)
 

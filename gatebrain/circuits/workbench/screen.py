@@ -26,13 +26,13 @@ from gatebrain.circuits.workbench.wanted import choose_target, verify
 from gatebrain.circuits.workbench.wire_picking import watch_wire
 from gatebrain.errors import GatebrainError, counted, shortened
 from gatebrain.recipe import Recipe
-from gatebrain.ui.page import Open
-from gatebrain.ui.work import Work
 from gatebrain.ui.dialogs import Help
 from gatebrain.ui.flows import ask, flow
+from gatebrain.ui.page import Open
 from gatebrain.ui.palette import Palette
 from gatebrain.ui.widgets.field import CommandField
 from gatebrain.ui.widgets.picture import Picture
+from gatebrain.ui.work import Work
 
 QUESTION_ACTIONS = {binding.action for binding in keys.QUESTION_KEYS}
 
