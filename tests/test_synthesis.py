@@ -143,7 +143,8 @@ async def test_a_table_edited_by_hand_goes_to_gates_and_back():
     async with opened() as user:
         await user.press("7 slash")
         await user.type("y = a ^ b", "4 rows")
-        await user.press("e G", "NAND", "design 4/4", "unsaved")
+        await user.press("e G", "NAND", "design 4/4")
+        assert user.session.workbench.files.unsaved
         await user.press("T", "Train")
         await user.until(lambda: user.session.brain.table.name.startswith("My"))
         assert user.session.brain.table.targets.ravel().tolist() == [1, 1, 1, 0]

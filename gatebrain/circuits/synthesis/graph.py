@@ -43,6 +43,11 @@ class Gate(NamedTuple):
     a: int
     b: int
 
+    @property
+    def is_lopsided(self) -> bool:
+        """An AND with just one input inverted is none of the six gates, so it may need a NOT."""
+        return self.kind == "and" and self.a % 2 != self.b % 2
+
 
 class Graph:
     """Node 0 is a constant, the inputs come next, and each gate follows those that feed it."""
@@ -88,15 +93,23 @@ class Graph:
                 signals.setdefault(self.columns[signal] & cares, signal)
         if wanted.ones in signals or not may_add:
             return signals.get(wanted.ones)
+        return self._one_gate(wanted, signals)
+
+    def _one_gate(self, wanted: Wanted, signals: dict[int, int]) -> int | None:
+        ways = [
+            (Gate("xor", signal, signals[column ^ wanted.ones]), 0)
+            for column, signal in signals.items()
+            if column ^ wanted.ones in signals
+        ]
         for inverted, ones in enumerate(wanted):
             covering = [column for column in signals if column & ones == ones]
             for left, right in combinations(covering[:MOST_PAIRED], 2):
                 if left & right == ones:
-                    return self.gate("and", signals[left], signals[right]) ^ inverted
-        for column, signal in signals.items():
-            if column ^ wanted.ones in signals:
-                return self.gate("xor", signal, signals[column ^ wanted.ones])
-        return None
+                    ways.append((Gate("and", signals[left], signals[right]), inverted))
+        if not ways:
+            return None
+        gate, inverted = min(ways, key=lambda way: (way[0].is_lopsided, way[0].kind == "xor"))
+        return self.gate(*gate) ^ inverted
 
     def feeding(self, signals: Iterable[int], cut: int | None = None) -> set[int]:
         """The gates that these signals need, without looking behind the node `cut`."""
