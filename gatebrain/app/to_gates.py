@@ -14,7 +14,11 @@ from gatebrain.ui.page import Page
 
 async def take_to_workbench(page: Page, what: Table | Brain) -> None:
     app = page.app
-    chip, target = await to_thread(design_for, what)
+    notice = page.set_timer(0.5, lambda: tell(app, "Looking for a small circuit…"))
+    try:
+        chip, target = await to_thread(design_for, what)
+    finally:
+        notice.stop()
     if app.screen is not page:
         tell(app, "No design was made, since you left that screen.")
         return

@@ -11,7 +11,7 @@ from gatebrain.circuits.model.netlist import Netlist, Primitive
 from gatebrain.circuits.synthesis.factoring import factored
 from gatebrain.circuits.synthesis.graph import Graph, Wanted, column_of
 from gatebrain.circuits.synthesis.mapping import mapped
-from gatebrain.circuits.synthesis.shrinking import shrunk
+from gatebrain.circuits.synthesis.shrinking import MOST_GATES, shrunk
 from gatebrain.circuits.synthesis.splitting import Splitter
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.tables.table import Array, Table, every_row, to_numbers
@@ -86,6 +86,8 @@ def _attempts(inputs: int, values: Array, wanted: list[Wanted]) -> Iterator[Grap
             graph = Graph(inputs)
             graph.outputs = list(map(Splitter(graph, by_xor).build, wanted[::step]))[::step]
             yield graph
+            if len(graph.gates) > MOST_GATES:  # too slow to do twice
+                break
     graph = Graph(inputs)
     graph.outputs = [factored(graph, column) for column in values.T]
     yield graph

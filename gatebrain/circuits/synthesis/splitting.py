@@ -18,6 +18,11 @@ class Splitter:
     def __init__(self, graph: Graph, by_xor: bool) -> None:
         self.graph, self.by_xor = graph, by_xor
         self.all_inputs = list(range(graph.inputs))
+        # For each input: the rows in which it is 0, and how far on its 1s are from them.
+        self.halves = [
+            (graph.columns[graph.input(index) ^ 1], 1 << (graph.inputs - 1 - index))
+            for index in self.all_inputs
+        ]
 
     def build(self, wanted: Wanted) -> int:
         graph = self.graph
@@ -46,19 +51,21 @@ class Splitter:
 
     def _fixed(self, column: int, index: int, bit: int) -> int:
         """What the column would be if this input were always `bit`."""
-        distance = 1 << (self.graph.inputs - 1 - index)  # between rows that differ only in it
-        half = column & self.graph.columns[self.graph.input(index) + 1 - bit]
-        return half | (half >> distance if bit else half << distance)
+        zeros, distance = self.halves[index]
+        half = (column >> distance if bit else column) & zeros
+        return half | half << distance
 
     def _spread(self, column: int, inputs: Iterable[int]) -> int:
         """1 wherever changing these inputs can make the column 1."""
         for index in inputs:
-            column = self._fixed(column, index, 0) | self._fixed(column, index, 1)
+            zeros, distance = self.halves[index]
+            either = (column | column >> distance) & zeros
+            column = either | either << distance
         return column
 
     def _ignoring(self, wanted: Wanted, inputs: Inputs) -> Wanted | None:
         """The same wish, for a circuit that cannot see these inputs, if one could meet it."""
-        ones, zeros = (self._spread(column, inputs) for column in wanted)
+        ones, zeros = self._spread(wanted.ones, inputs), self._spread(wanted.zeros, inputs)
         return None if ones & zeros else Wanted(ones, zeros)
 
     def _without_needless_inputs(self, wanted: Wanted) -> tuple[Wanted, Inputs]:
@@ -109,7 +116,7 @@ class Splitter:
     def _expand(self, wanted: Wanted, needed: Inputs) -> int:
         def inputs_left(index: int) -> int:
             halves = (self._half(wanted, index, bit) for bit in (0, 1))
-            return sum(len(self._without_needless_inputs(half)[1]) for half in halves)
+            return sum(self._ignoring(half, [other]) is None for half in halves for other in needed)
 
         index = min(needed, key=inputs_left)
         gate, chooser = self.graph.gate, self.graph.input(index)
