@@ -10,7 +10,8 @@ from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.expected import ANY, Expected
-from gatebrain.circuits.live import Fault, LiveCircuit
+from gatebrain.circuits.faults import Fault
+from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.model.ports import numbers
 from gatebrain.tables.table import Array
 

@@ -9,10 +9,12 @@ from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.engines.memories import State
 from gatebrain.circuits.engines.simulator import Mode, Simulator
+from gatebrain.circuits.faults import Fault, first_fault
 from gatebrain.circuits.model.hierarchy import with_blocks_cut_out
+from gatebrain.circuits.model.netlist import Netlist
 from gatebrain.circuits.model.ports import numbers
 from gatebrain.circuits.model.wiring import Wiring
-from gatebrain.tables.table import to_bits
+from gatebrain.tables.table import Array, to_bits
 
 EXHAUSTIVE_BITS = 20
 RANDOM_VECTORS = 2**20
@@ -28,6 +30,7 @@ class CounterExample(NamedTuple):
     outputs: dict[str, int]
     ideal: dict[str, int]
     oscillation: str | None
+    fault: Fault | None = None  # where there is more than one brain that could be to blame
 
 
 class Check(NamedTuple):
@@ -50,7 +53,7 @@ def check(
     netlist = with_blocks_cut_out(circuit.netlist)
     wiring = Wiring(netlist) if circuit.wiring.blocks else circuit.wiring
     simulators = [Simulator(wiring, gates, mode, wiring.outputs) for gates in (brain, None)]
-    width = wiring.first_gate - 2
+    width = wiring.first_read - 2
     exhaustive = width <= EXHAUSTIVE_BITS
     total = 2**width if exhaustive else ANALOG_RANDOM_VECTORS if mode.analog else RANDOM_VECTORS
     step = max(64, BLOCK_BITS // (width + len(wiring.outputs)) // 64 * 64)
@@ -80,7 +83,8 @@ def check(
                 name: (name,) for name in names[len(circuit.outputs) :]
             }
             given = dict(zip(netlist.inputs, inputs[row]))
-            read = {f"{path}out": block.out for path, block in circuit.netlist.blocks.items()}
+            blocks = circuit.netlist.blocks.items()
+            read = {f"{path}out": block.out for path, block in blocks if not block.brain}
             example = CounterExample(
                 numbers(circuit.input_groups, given),
                 dict(zip(remembered, memory[row].tolist())) | numbers(read, given),
@@ -89,5 +93,18 @@ def check(
                 circuit.oscillation(ours.restless[row], wiring)
                 if ours.restless[row].any()
                 else None,
+                _fault(netlist, wiring, brain, mode, bits[[row]]) if wiring.brains else None,
             )
     return Check(exhaustive, total, mismatches, example)
+
+
+def _fault(netlist: Netlist, wiring: Wiring, brain: Brain, mode: Mode, row: Array) -> Fault | None:
+    """Without noise, since a row that is run by itself would meet other noise than it did."""
+    inputs, memory = row[:, : wiring.inputs], State(row[:, wiring.inputs :])
+    quiet, every_wire = mode._replace(noise=0), range(wiring.wires)
+    ours, ideal = (
+        Simulator(wiring, gates, quiet, every_wire).settle(inputs, memory).values[0]
+        for gates in (brain, None)
+    )
+    wires = [*wiring.outputs, *wiring.next_memory]
+    return first_fault(netlist, wiring, ours, (ours > 0.5) != ideal, wires)

@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 
 from gatebrain.brains.brain import Brain, as_rows
 from gatebrain.circuits.engines.levels import levels_of
+from gatebrain.circuits.engines.memories import PartAnswers
 from gatebrain.circuits.engines.simulator import Mode, Oscillation, Simulator
 from gatebrain.circuits.formats.bench import parse_netlist
+from gatebrain.circuits.model.brain_part import BrainPart
 from gatebrain.circuits.model.hierarchy import Scope, flatten
 from gatebrain.circuits.model.holding import Cell, cells_of, find_part
 from gatebrain.circuits.model.netlist import Netlist
@@ -50,13 +52,20 @@ class Circuit:
         return int(levels_of(self.wiring).depths.max(initial=0))
 
     @property
+    def brain_parts(self) -> list[BrainPart]:
+        """The brains that are wired into it, each once."""
+        return list(dict.fromkeys(self.wiring.brains.values()))
+
+    @property
     def size(self) -> str:
+        words = sum(block.words for block in self.netlist.blocks.values() if not block.brain)
         counts = [
             (len(self.inputs), "input"),
             (len(self.outputs), "output"),
             (self.gates, "learned gate"),
             (len(self.wiring.flip_flops), "flip-flop"),
-            (self.wiring.words, "memory word"),
+            (words, "memory word"),
+            (len(self.wiring.brains), "brain part"),
         ]
         return ", ".join(counted(*count) for count in counts if count[0])
 
@@ -79,6 +88,8 @@ class Circuit:
 
     def block(self, chip: str) -> WiredBlock:
         """The memory block that the first chip of this name is."""
+        if self._part(chip).chip.brain:
+            raise GatebrainError(f"{chip} is a brain, and holds no words.")
         if (path := self._part(chip).path) not in self.wiring.blocks:
             raise GatebrainError(
                 f"{chip} is made of smaller parts, so its words are not one array."
@@ -113,10 +124,10 @@ class Circuit:
         return outputs
 
     def run_in_blocks(
-        self, brain: Brain | None, mode: Mode, rows: Array
+        self, brain: Brain | None, mode: Mode, rows: Array, parts: PartAnswers | None = None
     ) -> Iterator[tuple[slice, Array]]:
         """Each block of the rows, with its outputs. Without memory, all rows are one block."""
-        simulator = Simulator(self.wiring, brain, mode, self.wiring.outputs)
+        simulator = Simulator(self.wiring, brain, mode, self.wiring.outputs, parts)
         if not self.wiring.remembers:
             values = simulator.settle(rows, simulator.first_memory(len(rows))).values
             bits = values if values.dtype == np.uint8 else (values > 0.5).view(np.uint8)

@@ -7,6 +7,7 @@ import numpy as np
 
 from gatebrain.circuits.against import differs
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.engines.memories import PartAnswers
 from gatebrain.circuits.engines.simulator import Mode, Simulator
 from gatebrain.circuits.expected import ANY, Expected, Time
 from gatebrain.circuits.model.building import OPEN
@@ -15,6 +16,7 @@ from gatebrain.tables.table import Array
 
 MOST_ROWS_WITH_A_LOOP = 20_000  # since they are run one at a time
 UNDRIVEN, RESTLESS = 2, 3  # in place of an output's bit: nothing drives it, or a loop never settles
+GUESSES = "a part guesses"
 
 
 class Doubt(NamedTuple):
@@ -58,20 +60,38 @@ def judge(circuit: Circuit, expected: Expected) -> Judgement:
         doubts.append(Doubt("partly tested", f"Never compared: {names}."))
     if rests_on_open_pin(circuit):
         doubts.append(Doubt("pins open", "It reads an open pin."))
+    unknown = (given == UNDRIVEN) & (expected.outputs != ANY)
+    if unknown[:, ~_undriven_outputs(circuit)].any():
+        names = ", ".join(part.name for part in circuit.brain_parts if part.answers.has_open_bits)
+        sentence = f"It needs an answer that the table of {shortened(names, 60)} leaves open."
+        doubts.append(Doubt(GUESSES, sentence))
     if circuit.wiring.remembers and not expected.is_sequence:
         doubts.append(Doubt("in this order", "It remembers, so another order of rows may fail."))
     return Judgement(expected, given, np.flatnonzero(is_wrong), compared, doubts)
 
 
 def ideal_outputs(circuit: Circuit, rows: Array, times: Sequence[Time] = ()) -> Array:
-    """Each is 0, 1, UNDRIVEN or RESTLESS. Without `times`, there is a clock after each row."""
-    wiring = circuit.wiring
-    if wiring.loops or (times and wiring.is_clocked):
-        given = _row_by_row(Simulator(wiring, None, Mode(), wiring.outputs), rows, times)
-    else:
-        given = np.vstack([bits for _, bits in circuit.run_in_blocks(None, Mode(), rows)])
-    given[:, [_is_undriven(circuit, net) for net in circuit.outputs]] = UNDRIVEN
+    """Each is 0, 1, UNDRIVEN or RESTLESS. Without `times`, there is a clock after each row.
+
+    An output that changes with what a brain's table leaves open is UNDRIVEN, whatever its weights.
+    """
+    given = _outputs(circuit, rows, times, open_bits=0)
+    if any(part.answers.has_open_bits for part in circuit.brain_parts):
+        given[given != _outputs(circuit, rows, times, open_bits=1)] = UNDRIVEN
+    given[:, _undriven_outputs(circuit)] = UNDRIVEN
     return given
+
+
+def _outputs(circuit: Circuit, rows: Array, times: Sequence[Time], open_bits: int) -> Array:
+    wiring = circuit.wiring
+    parts = PartAnswers.of(wiring, True, open_bits)
+    if wiring.loops or (times and wiring.is_clocked):
+        return _row_by_row(Simulator(wiring, None, Mode(), wiring.outputs, parts), rows, times)
+    return np.vstack([bits for _, bits in circuit.run_in_blocks(None, Mode(), rows, parts)])
+
+
+def _undriven_outputs(circuit: Circuit) -> Array:
+    return np.array([_is_undriven(circuit, net) for net in circuit.outputs], bool)
 
 
 def _row_by_row(simulator: Simulator, rows: Array, times: Sequence[Time]) -> Array:

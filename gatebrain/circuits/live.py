@@ -2,43 +2,21 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
-from pathlib import PurePath
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.engines.memories import WORD, State
+from gatebrain.circuits.engines.memories import WORD, PartAnswers, State
 from gatebrain.circuits.engines.simulator import IDEAL, Mode, Simulator, truths_of
+from gatebrain.circuits.faults import Fault, first_fault
 from gatebrain.circuits.history import History, Snapshot, Stretch
 from gatebrain.circuits.model.wiring import WiredBlock, Wiring
 from gatebrain.errors import GatebrainError, counted
-from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 
 FEWEST_SKIPPED = 4
-
-
-class Fault(NamedTuple):
-    """The earliest gate that gave a wrong answer."""
-
-    net: str
-    line: int
-    gate: str
-    a: float
-    b: float
-    gave: float
-    file: str  # empty if the circuit is one text
-
-    def __str__(self) -> str:
-        place = f" ({PurePath(self.file).name}, line {self.line})" if self.file else ""
-        return (
-            f"{self.net}{place}, "
-            f"whose {self.gate} of {self.a:.2g} and {self.b:.2g} gave {self.gave:.2g} "
-            f"instead of {int(self.gave <= 0.5)}"
-        )
 
 
 Sample = tuple[list[State], Fault | None]  # our memory and the ideal one, and why they differ
@@ -46,8 +24,19 @@ Sample = tuple[list[State], Fault | None]  # our memory and the ideal one, and w
 Probe = Callable[[tuple[int, ...]], Simulator]  # makes a simulator that gives those wires
 
 
-def _probe(wiring: Wiring, brain: Brain | None, mode: Mode) -> Probe:
-    return lru_cache(maxsize=1)(partial(Simulator, wiring, brain, mode))
+def _probe(wiring: Wiring, brain: Brain | None, mode: Mode, parts: PartAnswers) -> Probe:
+    return lru_cache(maxsize=1)(partial(Simulator, wiring, brain, mode, parts=parts))
+
+
+def _simulators(
+    wiring: Wiring, brain: Brain | None, mode: Mode, parts: PartAnswers
+) -> tuple[Simulator, Simulator, Probe]:
+    """One that gives every wire, one that gives the outputs, and a maker of others."""
+    return (
+        Simulator(wiring, brain, mode, range(wiring.wires), parts),
+        Simulator(wiring, brain, mode, wiring.outputs, parts),
+        _probe(wiring, brain, mode, parts),
+    )
 
 
 def _replay(
@@ -75,21 +64,32 @@ class LiveCircuit:
         self._stored_fault: Fault | None = None  # the one that first spoiled the memory
         self._sampled: list[State] = []  # what has been taken in, and is not yet shown
         self._built_from: object = None
-        self._ideal = Simulator(wiring, None, Mode(), range(wiring.wires))
-        self._ideal_runner = Simulator(wiring, None, Mode(), wiring.outputs)
-        self._ideal_probe = _probe(wiring, None, Mode())
+        self._ideal_parts = PartAnswers.of(wiring, is_ideal=True)
+        self._build_ideal()
         self._memories = [self._ideal.first_memory()] * 2
         self.use(brain, mode)
 
+    def _build_ideal(self) -> None:
+        simulators = _simulators(self.circuit.wiring, None, Mode(), self._ideal_parts)
+        self._ideal, self._ideal_runner, self._ideal_probe = simulators
+
     def use(self, brain: Brain | None, mode: Mode) -> None:
-        """Swap in other gates. They start from the ideal memory, not from the old gates' errors."""
+        """Swap in other gates, and the present weights of the parts that are brains.
+
+        They start from the ideal memory, not from the old gates' errors.
+        """
         self.mode, wiring = mode, self.circuit.wiring
-        built_from = (brain, mode) if mode.analog or brain is None else truths_of(brain)
-        if built_from != self._built_from:
-            self._simulator = Simulator(wiring, brain, mode, range(wiring.wires))
-            self._runner = Simulator(wiring, brain, mode, wiring.outputs)
-            self._probe = _probe(wiring, brain, mode)
+        parts, ideal_parts = (PartAnswers.of(wiring, ideal) for ideal in (brain is None, True))
+        if not np.array_equal(ideal_parts.words, self._ideal_parts.words):  # in a row left open
+            self._ideal_parts = ideal_parts
+            self._build_ideal()
+        gates = (brain, mode, parts.brains) if mode.analog or brain is None else truths_of(brain)
+        if (built_from := (gates, parts.words.tobytes())) != self._built_from:
+            self._simulator, self._runner, self._probe = _simulators(wiring, brain, mode, parts)
             self._built_from = built_from
+            self._answers_ideally = gates == IDEAL and np.array_equal(
+                parts.words, ideal_parts.words
+            )
             self._take_new_gates()
 
     def _take_new_gates(self) -> None:
@@ -162,7 +162,7 @@ class LiveCircuit:
     @property
     def _is_ideal(self) -> bool:
         """The same gates, from the same memory, need to be run only once."""
-        return self._built_from == IDEAL and self._memories[0] is self._memories[1]
+        return self._answers_ideally and self._memories[0] is self._memories[1]
 
     def clock(self, sampled: Sample | None = None) -> None:
         outputs = self.circuit.wiring.outputs
@@ -242,35 +242,12 @@ class LiveCircuit:
         return [wire for block in ports.loading(either) for wire in block.write_wires]
 
     def fault_behind(self, nets: list[str]) -> Fault | None:
-        """The gate that made these nets wrong, now or at an earlier clock."""
+        """The gate or part that made these nets wrong, now or at an earlier clock."""
         return self._first_fault([self.circuit.wiring.wire_of[net] for net in nets]) or self.fault
 
     def _first_fault(self, wires: list[int]) -> Fault | None:
-        """Follow wrong wires back from `wires` to the earliest gate that erred."""
-        wiring, differs = self.circuit.wiring, self.differs
-        waiting = np.compress(differs[wires], wires).tolist() if wires else []
-        if not waiting:
-            return None
-        bits, wrong = (self.values > 0.5).tobytes(), differs.tobytes()  # bytes index quickest
-        seen, culprit = set(waiting), wiring.wires
-        while waiting:
-            if (wire := waiting.pop()) >= wiring.first_gate:
-                opcode, a, b, _ = wiring.operations[wire - wiring.first_gate]
-                sources: tuple[int, ...] = a, b
-                if wire < culprit and bits[wire] != IDEAL[opcode][2 * bits[a] + bits[b]]:
-                    culprit = wire
-            else:
-                sources = wiring.block_giving(wire).address if wire >= wiring.first_read else ()
-            for source in sources:
-                if wrong[source] and source not in seen:
-                    seen.add(source)
-                    waiting.append(source)
-        if culprit == wiring.wires:
-            return None
-        opcode, a, b, net = wiring.operations[culprit - wiring.first_gate]
-        part = self.circuit.netlist.parts[net]
-        first, second, gave = self.values[[a, b, culprit]].astype(float).tolist()
-        return Fault(net, part.line, GATES[opcode].label, first, second, gave, part.file)
+        circuit = self.circuit
+        return first_fault(circuit.netlist, circuit.wiring, self.values, self.differs, wires)
 
     def value(self, net: str) -> float:
         return float(self.values[self.circuit.wiring.wire_of[net]])

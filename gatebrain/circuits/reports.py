@@ -4,13 +4,14 @@ Two questions are kept apart: whether the design does what is wanted when its ga
 whether the brain agrees with ideal gates. Only a table can answer the first.
 """
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from gatebrain.circuits.checking import Check
 from gatebrain.circuits.circuit import Circuit
+from gatebrain.circuits.faults import PartFault
+from gatebrain.circuits.faults import assignments as assignments
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.margins import Tolerance
 from gatebrain.circuits.model.ports import MAX_BUS, numbers
@@ -21,10 +22,7 @@ if TYPE_CHECKING:
     from gatebrain.circuits.against import Verdict, WrongRow
 
 NOT_THE_DESIGN = "Whether the design itself is right is not tested: that takes a table of answers."
-
-
-def assignments(values: Mapping[str, int]) -> str:
-    return ",".join(f"{name}={value}" for name, value in values.items())
+PARTS_ARE_NOT_PROVEN = "Brain parts pass raw values too, and no proof about noise covers them."
 
 
 def port_text(name: str, value: int, bits: int, palette: Palette, most_bits: int) -> Text:
@@ -57,7 +55,7 @@ def diagnosis(live: LiveCircuit) -> str:
     if live.is_right:
         return "The brain agrees with ideal gates here."
     if live.fault:
-        return f"First gate at fault: {live.fault}."
+        return live.fault.sentence
     return "Each gate agrees with an ideal one now. Input noise, or an earlier clock, did the harm."
 
 
@@ -76,9 +74,11 @@ def check_lines(circuit: Circuit, result: Check) -> list[str]:
     gives = ", ".join(
         f"{name}={example.outputs[name]} (ideal {example.ideal[name]})" for name in wrong
     )
+    who = "a brain" if circuit.brain_parts else "the brain"
     return [
-        f"In {circuit.name}, the brain is wrong on {result.mismatches:,} of {scope}.",
+        f"In {circuit.name}, {who} is wrong on {result.mismatches:,} of {scope}.",
         f"Counter-example: {assignments(example.inputs)}{state}: {example.oscillation or gives}",
+        *([example.fault.sentence] if example.fault else []),
     ]
 
 
@@ -105,7 +105,9 @@ def against_lines(circuit: Circuit, table: str, verdict: "Verdict") -> list[str]
     if wrong.blame == "circuit":
         return [design, *_row_lines(circuit, wrong)]
     brain = f"The brain is at fault: it differs from ideal gates at row {wrong.row} of {table}."
-    gate = [f"First gate at fault: {wrong.fault}."] if wrong.fault else []
+    if isinstance(wrong.fault, PartFault):
+        brain = f"The brain {wrong.fault.brain} is at fault, at row {wrong.row} of {table}."
+    gate = [wrong.fault.sentence] if wrong.fault else []
     return [design, brain, *_row_lines(circuit, wrong), *gate]
 
 

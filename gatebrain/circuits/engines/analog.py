@@ -1,14 +1,14 @@
 """Analog mode: each gate's raw output feeds the next, with noise on every wire."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.measuring import outputs_of
 from gatebrain.circuits.engines.levels import levels_of
-from gatebrain.circuits.engines.memories import NO_WORDS
-from gatebrain.circuits.model.wiring import HIGH, LOW, Wiring
+from gatebrain.circuits.engines.memories import NO_WORDS, Bank
+from gatebrain.circuits.model.wiring import HIGH, LOW, WiredBlock, Wiring
 from gatebrain.tables.gates import GATES
 from gatebrain.tables.table import Array
 
@@ -19,8 +19,15 @@ LIMIT = 1e6  # an unbounded output could otherwise grow without end down a chain
 class AnalogGates:
     """The analog engine, from (vectors, inputs + memory) to (vectors, wanted wires)."""
 
-    def __init__(self, wiring: Wiring, brain: Brain, noise: float, wanted: Sequence[int]) -> None:
-        self.wiring, self.noise = wiring, np.float32(noise)
+    def __init__(
+        self,
+        wiring: Wiring,
+        brain: Brain,
+        noise: float,
+        wanted: Sequence[int],
+        parts: Mapping[WiredBlock, Brain],
+    ) -> None:
+        self.wiring, self.noise, self.parts = wiring, np.float32(noise), parts
         self.networks = [brain.gate_network(gate).copy(np.float32) for gate in GATES]
         self.bounded = brain.network.layers[-1].activation.name == "sigmoid"
         # Set anew for each clock. The noise stays the same meanwhile, so that loops can settle.
@@ -28,6 +35,7 @@ class AnalogGates:
 
         levels = levels_of(wiring)
         self.operands, self.wanted = levels.operands.T.copy(), levels.place[list(wanted)]
+        self.place = levels.place
         self.opcodes, self.stages = levels.opcodes.tolist(), list(levels.stages(by_kind=True))
 
     @np.errstate(all="ignore")
@@ -59,6 +67,16 @@ class AnalogGates:
                 if not self.bounded:
                     outputs = outputs.clip(-LIMIT, LIMIT)
                 gates[run] += outputs
-            if bank:  # it rounds its address, and gives clean bits
-                values[bank.out] += bank.read(values.T[:, bank.address] > 0.5, words).T
+            if bank:
+                values[bank.out] += self._read(bank, values, words)
         return np.asarray(values[self.wanted])
+
+    def _read(self, bank: Bank, values: Array, words: Array) -> Array:
+        """A memory rounds its address, and gives clean bits. A brain rounds nothing."""
+        read = bank.read(values.T[:, bank.address] > 0.5, words).T.astype(np.float32)
+        for block in bank.blocks if self.parts else ():
+            if brain := self.parts.get(block):
+                outputs = brain.predict(values[self.place[list(block.address[::-1])]].T).T
+                first = self.place[block.out[0]] - bank.out.start
+                read[first : first + len(outputs)] = outputs.clip(-LIMIT, LIMIT)
+        return read

@@ -48,8 +48,7 @@ class Levels:
             out = [wire for block in blocks for wire in block.out]
             self.place[out] = np.arange(first, first + len(out))
             address = self.place[np.array([block.address for block in blocks], int)]
-            starts = [block.start for block in blocks]
-            banks.append((depth, Bank(starts, address, slice(first, first + len(out)))))
+            banks.append((depth, Bank(blocks, address, slice(first, first + len(out)))))
             first += len(out)
         return banks
 

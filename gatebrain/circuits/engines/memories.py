@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gatebrain.brains.brain import Brain
 from gatebrain.circuits.model.holding import Cell
 from gatebrain.circuits.model.wiring import WiredBlock, Wiring
 from gatebrain.tables.table import Array
@@ -45,6 +46,32 @@ class State(NamedTuple):
         return State(self.bits, words)
 
 
+class PartAnswers(NamedTuple):
+    """What the parts that are brains answer, at one moment. No `State` holds this."""
+
+    words: Array  # laid out as a state's, with 0 for other blocks; none without such parts
+    brains: dict[WiredBlock, Brain]
+
+    @classmethod
+    def of(cls, wiring: Wiring, is_ideal: bool, open_bits: int | None = None) -> "PartAnswers":
+        """From their tables if `is_ideal`, and otherwise from their weights."""
+        words = np.zeros(wiring.words, WORD) if wiring.brains else NO_WORDS
+        brains = {}
+        for block, part in wiring.brains.items():
+            answers = part.answers
+            words[block.span] = answers.ideal(open_bits) if is_ideal else answers.given
+            brains[block] = answers.brain
+        return cls(words, brains)
+
+    def put_in(self, words: Array) -> Array:
+        if not self.brains:
+            return words
+        return words | self.words if words.size else self.words
+
+    def taken_from(self, words: Array) -> Array:
+        return words ^ self.words if self.brains else words
+
+
 def number(bits: Iterable[int]) -> int:
     """Lowest bit first."""
     return sum(bit << place for place, bit in enumerate(bits))
@@ -53,8 +80,9 @@ def number(bits: Iterable[int]) -> int:
 class Bank:
     """Blocks of one size that are read together. Their outputs lie side by side, in `out`."""
 
-    def __init__(self, starts: Sequence[int], address: Array, out: slice) -> None:
-        self.starts, self.address, self.out = np.array(starts), address, out
+    def __init__(self, blocks: Sequence[WiredBlock], address: Array, out: slice) -> None:
+        self.blocks, self.address, self.out = blocks, address, out
+        self.starts = np.array([block.start for block in blocks])
         if (address == address[0]).all():  # as in a large memory that is made of small ones
             self.address = address[:1]
         self._weights = 1 << np.arange(address.shape[1])

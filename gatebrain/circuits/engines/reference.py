@@ -35,6 +35,8 @@ def settle(
 def run(wiring: Wiring, truths: Sequence[Truth], rows: list[list[int]]) -> list[list[int]]:
     """The outputs for each row of inputs, with a clock after each."""
     memory, words, outputs = wiring.first_memory, [0] * wiring.words, []
+    for block, part in wiring.brains.items():  # a part that is a brain: its answer to every row
+        words[block.span] = part.answers.given.tolist()
     for inputs in rows:
         wires = settle(wiring, truths, inputs, memory, words)
         outputs.append([wires[wire] for wire in wiring.outputs])

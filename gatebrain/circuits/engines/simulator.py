@@ -11,7 +11,7 @@ from gatebrain.circuits.engines.analog import AnalogGates
 from gatebrain.circuits.engines.clocking import ClockedGates
 from gatebrain.circuits.engines.digital import DigitalGates
 from gatebrain.circuits.engines.levels import LevelGates, levels_of
-from gatebrain.circuits.engines.memories import WORD, State, WritePorts
+from gatebrain.circuits.engines.memories import WORD, PartAnswers, State, WritePorts
 from gatebrain.circuits.engines.steps import Truth
 from gatebrain.circuits.model.wiring import Wiring
 from gatebrain.errors import GatebrainError, quoted
@@ -65,8 +65,14 @@ class Simulator:
     """A circuit built from a brain's gates, or from ideal ones if `brain` is None."""
 
     def __init__(
-        self, wiring: Wiring, brain: Brain | None, mode: Mode, wanted: Sequence[int]
+        self,
+        wiring: Wiring,
+        brain: Brain | None,
+        mode: Mode,
+        wanted: Sequence[int],
+        parts: PartAnswers | None = None,
     ) -> None:
+        self._parts = parts or PartAnswers.of(wiring, is_ideal=brain is None)
         self.wiring, self.mode, self.wanted, self.width = wiring, mode, wanted, len(wanted)
         self.truths = IDEAL if brain is None else truths_of(brain)
         self._brain, self._clocks, self.ports = brain, 0, WritePorts(wiring)
@@ -77,7 +83,8 @@ class Simulator:
     def _analog(self) -> AnalogGates | None:
         if self._brain is None or not self.mode.analog:
             return None
-        return AnalogGates(self.wiring, self._brain, self.mode.noise, self._wires)
+        noise, parts = self.mode.noise, self._parts.brains
+        return AnalogGates(self.wiring, self._brain, noise, self._wires, parts)
 
     # Digital mode has three ways to the same answers. Each is made when it is first needed.
     @cached_property
@@ -93,6 +100,7 @@ class Simulator:
         return ClockedGates(self.wiring, self.truths, self.wanted)
 
     def _gates(self, sources: Array, words: Array) -> Array:
+        words = self._parts.put_in(words)
         if self._analog:
             return self._analog(sources, words)
         return (self._one_vector if len(sources) == 1 else self._many_vectors)(sources, words)
@@ -119,12 +127,15 @@ class Simulator:
         self._clocks += len(rows)
         is_plain = not (self._analog or self.wiring.loops)
         if is_plain and self._is_worth_writing_out():
-            return self._many_clocks(rows, memory)
+            bits, end = self._many_clocks(
+                rows, State(memory.bits, self._parts.put_in(memory.words))
+            )
+            return bits, State(end.bits, self._parts.taken_from(end.words))
         bits = np.empty((len(rows), self.width), np.uint8)
         for row in range(len(rows)):
             if is_plain:
                 sources = np.concatenate([rows[row], memory.bits[0]])[None]
-                results = self._one_vector(sources, memory.words)
+                results = self._gates(sources, memory.words)
                 bits[row] = results[0, : self.width]
                 memory = State(results[:, self._next_memory], self._written(results, memory.words))
                 continue

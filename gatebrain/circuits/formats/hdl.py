@@ -1,12 +1,14 @@
 """The hardware description language of the nand2tetris course."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from gatebrain import files
+from gatebrain.brains.brain import Brain
+from gatebrain.circuits.formats.brain_chip import brain_chip, read_brain
 from gatebrain.circuits.formats.handed_in import notes_on_unused, refuse_link_out, refuse_namesake
 from gatebrain.circuits.formats.hdl_syntax import (
     CONSTANTS,
@@ -34,12 +36,22 @@ class Disk:
         return files.read_text(path, MAX_BYTES)
 
     def chips_in(self, folder: Path) -> list[Path]:
-        with files.reporting("list", folder):
-            return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".hdl")
+        return _files_in(folder, ".hdl")
+
+    def brain(self, path: Path) -> Brain:
+        return read_brain(path)
+
+    def brains_in(self, folder: Path) -> list[Path]:
+        return _files_in(folder, ".json")
 
     def is_being_edited(self, path: Path) -> bool:
         """If so, no built-in chip stands in for it."""
         return False
+
+
+def _files_in(folder: Path, ending: str) -> list[Path]:
+    with files.reporting("list", folder):
+        return sorted(path for path in folder.iterdir() if path.suffix.lower() == ending)
 
 
 def read_hdl(paths: Sequence[Path], top: str | None) -> Netlist:
@@ -47,13 +59,17 @@ def read_hdl(paths: Sequence[Path], top: str | None) -> Netlist:
 
 
 class ChipLibrary:
-    """The chips that a design may use: the files given, their neighbours, and built-in ones."""
+    """The chips that a design may use: the files given, their neighbours, brains, built-in ones."""
 
     def __init__(self, paths: Sequence[Path], disk: Disk) -> None:
         self.named, self.disk = paths, disk
         self.paths: dict[str, Path] = {}
         for path in [*paths, *(other for given in paths for other in disk.chips_in(given.parent))]:
             self.paths.setdefault(path.stem, path)
+        self.brains: dict[str, Path] = {}
+        for path in [other for given in paths for other in disk.brains_in(given.parent)]:
+            self.brains.setdefault(path.stem, path)
+        self._passed_over: list[str] = []  # notes on files that only have a built-in chip's name
         self.read: dict[str, Netlist] = {}
         self.open: list[str] = []  # the chips that are being read, outermost first
         self.top = ""
@@ -109,7 +125,7 @@ class ChipLibrary:
         return None
 
     def _notes_on_stand_ins(self) -> list[str]:
-        notes = []
+        notes = list(dict.fromkeys(self._passed_over))
         if stubs := ", ".join(f"{name}.hdl" for name in dict.fromkeys(self.stubs)):
             notes.append(f"A built-in chip stands in for each file that has no parts yet: {stubs}.")
         if large := ", ".join(f"{name}.hdl" for name in self.large):
@@ -121,7 +137,7 @@ class ChipLibrary:
 
     def chip(self, name: str) -> Netlist:
         if name not in self.paths:
-            return self.built_in(name)
+            return self._brain(name) if name in self.brains else self.built_in(name)
         if name not in self.read:
             if len(self.open) > MAX_DEPTH:
                 raise too_deep(str(self.paths[self.open[0]]))
@@ -139,9 +155,24 @@ class ChipLibrary:
             self.read[name] = chip
         return self.read[name]
 
+    def _brain(self, name: str) -> Netlist:
+        if name not in self.read:
+            path = self.brains[name]
+            refuse_link_out(path, self.named)
+            try:
+                brain = self.disk.brain(path)
+            except GatebrainError as error:  # ALU.json may well be some program's results
+                if (chip := built_in_chip(name)) is None:
+                    raise
+                self._passed_over.append(f"The built-in {name} is used. {error}")
+                self.read[name] = chip
+            else:
+                self.read[name] = brain_chip(path, brain)
+        return self.read[name]
+
     def built_in(self, name: str) -> Netlist:
         if (chip := built_in_chip(name)) is None:
-            cause = unknown("part", name, [*CHIPS, *self.paths])
+            cause = unknown("part", name, [*CHIPS, *self.paths, *self.brains])
             raise GatebrainError(f"{cause} There is no {name}.hdl in this folder.")
         return chip
 
@@ -172,7 +203,9 @@ class _ChipReader:
         syntax, chip = self.syntax, self.builder.chip
         if syntax.built_in:
             # In the course's files, BUILTIN names a Java class: And16's is And.
-            return built_in_chip(chip.name) or self._built_in(syntax.built_in)
+            return built_in_chip(chip.name) or self._ready_made(
+                syntax.built_in, self.library.built_in
+            )
         for side, ports in ((chip.inputs, syntax.inputs), (chip.outputs, syntax.outputs)):
             for port in ports:
                 self._declare(side, port)
@@ -193,9 +226,10 @@ class _ChipReader:
         self.builder.line = line_of(name)
         self.wires[name] = self.builder.port(side, str(name), bus(str(name), width))
 
-    def _built_in(self, name: str) -> Netlist:
+    def _ready_made(self, name: str, find: Callable[[str], Netlist]) -> Netlist:
+        """A chip with no HDL of its own, so that any error is at the line that names it."""
         try:
-            return self.library.built_in(name)
+            return find(str(name))
         except GatebrainError as error:
             raise self.error(name, error) from None
 
@@ -204,7 +238,8 @@ class _ChipReader:
         if word in (chain := self.library.open):
             circle = " > ".join([*chain[chain.index(word) :], word])
             raise self.error(word, f"{word} contains itself: {circle}.")
-        chip = self.library.chip(str(word)) if word in self.library.paths else self._built_in(word)
+        find = self.library.chip
+        chip = find(str(word)) if word in self.library.paths else self._ready_made(word, find)
         use = _Use(word, chip, part.connections, {})
         self.builder.reserve(len(chip.inputs) + len(chip.outputs))
         for pin, wire in use.connections:
@@ -267,7 +302,8 @@ class _ChipReader:
         builder.line, name = line_of(use.word), builder.unused(str(use.word))
         for port in chip.inputs.keys() - nets.keys():
             nets[port] = builder.unconnected()
-        if chip.name in GATES and not chip.source:  # a single gate needs no box round it
+        # A single gate needs no box round it.
+        if chip.name in GATES and not (chip.source or chip.brain):
             sources = tuple(nets[port] for port in chip.inputs)
             builder.add(
                 Primitive(nets.get("out", f"{name}.out"), GATES[chip.name], sources, builder.line)

@@ -38,7 +38,7 @@ def diagnosis(live: LiveCircuit) -> str:
         return live.oscillation
     if not (count := state.wrong_words(live)) and live.is_right:
         return ""
-    gate = f" First gate at fault: {live.fault}." if live.fault else ""
+    gate = f" {live.fault.sentence}" if live.fault else ""
     what = f"{counted(count, 'word')} of what it holds" if count else "an output"
     return f"The brain differs from ideal gates in {what}.{gate}"
 

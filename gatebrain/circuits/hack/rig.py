@@ -6,8 +6,9 @@ from gatebrain.brains.brain import Brain
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.engines.simulator import Mode
 from gatebrain.circuits.expected import Time
+from gatebrain.circuits.faults import Fault
 from gatebrain.circuits.hack.cmp_rows import WORD_BITS
-from gatebrain.circuits.live import Fault, LiveCircuit, Sample
+from gatebrain.circuits.live import LiveCircuit, Sample
 from gatebrain.errors import GatebrainError, counted, quoted, unknown
 
 _HELD = re.compile(r"(\w+)\[([0-9]{0,9})\]")  # such as PC[] or RAM16K[2]

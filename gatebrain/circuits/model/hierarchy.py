@@ -63,7 +63,7 @@ def _add_parts(place: Scope, whole: Netlist, file: str, line: int) -> None:
     for block in chip.blocks.values():
         address, out, data = (tuple(map(flat, n)) for n in (block.address, block.out, block.data))
         load = block.load and flat(block.load)
-        whole.blocks[path] = MemoryBlock(block.kind, address, out, data, load)
+        whole.blocks[path] = MemoryBlock(block.kind, address, out, data, load, block.brain)
     for name, inner, pins, own_line, _ in chip.instances.values():
         outside = dict(zip(pins, map(flat, pins.values())))
         _add_parts(Scope(inner, f"{path}{name}/", outside), whole, file, own_line or line)
@@ -82,10 +82,14 @@ class _FlatNames(dict[str, str]):
 
 
 def with_blocks_cut_out(flat: Netlist) -> Netlist:
-    """What the memory blocks give becomes further inputs, and what they take further outputs."""
-    blocks = flat.blocks.values()
+    """What the memory blocks give becomes further inputs, and what they take further outputs.
+
+    Brains stay, since what they give is settled by what they are asked.
+    """
+    brains = {path: block for path, block in flat.blocks.items() if block.brain}
+    blocks = [block for block in flat.blocks.values() if not block.brain]
     given = {net: 0 for block in blocks for net in block.out}
     taken = {net: 0 for block in blocks for net in (*block.address, *block.write_nets)}
     parts = {net: part for net, part in flat.parts.items() if net not in given}
     inputs, outputs = flat.inputs | given, flat.outputs | taken
-    return replace(flat, inputs=inputs, outputs=outputs, parts=parts, blocks={})
+    return replace(flat, inputs=inputs, outputs=outputs, parts=parts, blocks=brains)

@@ -41,6 +41,8 @@ def cells_of(wiring: Wiring, part: Scope, name: str, index: int) -> list[Cell]:
 
     So a student's own memory may lay its words out in any way.
     """
+    if part.chip.brain:
+        raise GatebrainError(f"{name} is a brain, and holds no words.")
     pins = part.chip.buses
     words = 1 << len(pins.get("address", ()))
     if not 0 <= index < words:
@@ -103,7 +105,7 @@ def _cell(wiring: Wiring, wire: int, copies: dict[int, Copy]) -> Cell | None:
         return None
     block = wiring.block_giving(source)
     _follow(wiring, block.address, copies)
-    if any(copies[wire][0] != LOW for wire in block.address):
+    if block.brain or any(copies[wire][0] != LOW for wire in block.address):
         return None
     address = sum(copies[wire][1] << place for place, wire in enumerate(block.address))
     return Cell(block.start + address, block.out.index(source), inverted)

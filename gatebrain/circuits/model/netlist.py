@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from gatebrain.circuits.model.brain_part import BrainPart
 from gatebrain.circuits.model.ports import Groups
 from gatebrain.errors import GatebrainError
 
@@ -41,6 +42,7 @@ class MemoryBlock(NamedTuple):
     """An array of words. Like a flip-flop, it is ideal: no gate of it is learned.
 
     `out` follows `address` at once. At a clock, that word becomes `data` if `load` is 1.
+    The exception is a block that is a `brain`, whose words are that brain's answers.
     """
 
     kind: str  # such as "RAM64"
@@ -48,6 +50,7 @@ class MemoryBlock(NamedTuple):
     out: tuple[str, ...]
     data: tuple[str, ...] = ()
     load: str | None = None  # None if the circuit can only read it
+    brain: BrainPart | None = None
 
     @property
     def words(self) -> int:
@@ -86,6 +89,11 @@ class Netlist:
     gates: int = 0
     connections: int = 0
     depth: int = 0
+
+    @property
+    def brain(self) -> BrainPart | None:
+        """The brain that this chip is, if it is one."""
+        return self.blocks[""].brain if "" in self.blocks else None
 
     def pins(self, ports: dict[str, int]) -> Groups:
         """The declared buses among its inputs, or among its outputs."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from gatebrain.circuits.model.brain_part import BrainPart
 from gatebrain.circuits.model.netlist import (
     MAX_GATES,
     WORD_BITS,
@@ -40,6 +41,7 @@ class WiredBlock(NamedTuple):
     out: range
     data: tuple[int, ...] = ()
     load: int | None = None
+    brain: BrainPart | None = None
 
     @property
     def span(self) -> slice:
@@ -89,6 +91,7 @@ class Wiring:
                 self.blocks[path] = self.blocks[path]._replace(data=data, load=load)
         self._in_order = list(self.blocks.values())
         self.written = [block for block in self._in_order if block.load is not None]
+        self.brains = {block: block.brain for block in self._in_order if block.brain}
         self.outputs = [self.wire_of[net] for net in netlist.outputs]
         remembered = [*(parts[net].sources[0] for net in self.flip_flops), *self.loops]
         self.next_memory = [self.wire_of[net] for net in remembered]
@@ -135,7 +138,8 @@ class Wiring:
             start = next(reversed(self.blocks.values())).span.stop if self.blocks else 0
             first = self.first_read + WORD_BITS * len(self.blocks)
             address, out = self._wires(block.address), range(first, first + WORD_BITS)
-            self.blocks[part.path] = WiredBlock(start, len(self.operations), address, out)
+            position = len(self.operations)
+            self.blocks[part.path] = WiredBlock(start, position, address, out, brain=block.brain)
         return self.blocks[part.path].out[block.out.index(part.net)]
 
     def _build(self, part: Primitive) -> int:

@@ -1,12 +1,15 @@
 """The texts of the circuits that are open: as they have been edited, and as they are on disk."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from gatebrain import files
+from gatebrain.brains.brain import Brain
 from gatebrain.circuits.formats.hdl import Disk
+from gatebrain.circuits.workbench.part_brains import PartBrains
 from gatebrain.errors import GatebrainError
 from gatebrain.storage.folder import brain_folder
 
@@ -27,6 +30,7 @@ class DesignFiles(Disk):
     def __init__(self) -> None:
         self.texts: dict[Path, str] = {}
         self.saved: dict[Path, str] = {}  # as last read or written; a new design has no entry
+        self.brains = PartBrains()
         self.entered: set[Path] = set()  # the chips that the user has gone into
         self._changed: list[Path] = []  # by another program, when they were last looked at
 
@@ -39,6 +43,28 @@ class DesignFiles(Disk):
         on_disk = super().chips_in(folder) if folder.is_dir() else []
         new = (path for path in self.unsaved if path.parent == folder and is_hdl(path))
         return sorted({*on_disk, *new})
+
+    def brain(self, path: Path) -> Brain:
+        return self.brains.read(path)
+
+    def brains_in(self, folder: Path) -> list[Path]:
+        on_disk = super().brains_in(folder) if folder.is_dir() else []
+        return sorted(
+            {*on_disk, *(path for path in list(self.brains.held) if path.parent == folder)}
+        )
+
+    @property
+    def unsaved_brains(self) -> list[Path]:
+        """Those that a design names. The others are kept only for undo."""
+        return [
+            brain
+            for brain in self.brains.held
+            if any(
+                path.parent == brain.parent
+                and re.search(rf"(?<![\w.-]){re.escape(brain.stem)}\s*\(", text)
+                for path, text in list(self.texts.items())
+            )
+        ]
 
     def is_being_edited(self, path: Path) -> bool:
         return path in self.entered

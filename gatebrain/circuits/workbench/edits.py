@@ -12,6 +12,7 @@ from gatebrain.circuits.formats.hdl_syntax import Port
 from gatebrain.circuits.model.chips import BUS_CHIPS, CHIPS, GATES
 from gatebrain.circuits.model.ports import MAX_BUS, parse_settings
 from gatebrain.circuits.workbench import family
+from gatebrain.circuits.workbench.brain_offers import PRESENT, brains_on_offer, bring_in
 from gatebrain.circuits.workbench.browsing import Spot
 from gatebrain.circuits.workbench.design import Design, Terminal, checked_name
 from gatebrain.circuits.workbench.design_files import designs_folder
@@ -74,7 +75,7 @@ def add(bench: Workbench) -> Dialogue:
         kinds = [*PINS, *BUS_CHIPS]
         kind = yield Question("Add, for many bits at once:", list(map(Offer, kinds)), one_of(kinds))
         width = yield Question("How many bits?", WIDTHS, _bus_width, is_open=True)
-    elif kind in SIZED and kind not in family.own_chips(bench):
+    elif kind in SIZED and kind not in (*family.own_chips(bench), *brains_on_offer(bench)):
         width = yield Question("How many bits?", WIDTHS, _bus_width, is_open=True)
     if kind in PINS:
         yield from _add_ports(bench, kind == "input", width)
@@ -91,12 +92,20 @@ def add(bench: Workbench) -> Dialogue:
 def _on_offer(bench: Workbench, pins: Sequence[str] = ()) -> list[Offer]:
     own = family.own_chips(bench)
     sized = [*SIZED, "bus"] if pins else []
-    words = dict.fromkeys([*pins, *GATES, *own, *sized, *CHIPS])
-    return [Offer(word, "yours" if word in own else _ABOUT.get(word, "")) for word in words]
+    brains = {name: offer.about for name, offer in brains_on_offer(bench).items()}
+    # Whoever has just trained a brain on a table of their own has likely come to wire it in.
+    present = bench.files.brains.present
+    is_wanted = present and not present.brain.knows_gates
+    first = [name for name, about in brains.items() if is_wanted and about == PRESENT]
+    words = dict.fromkeys([*pins, *GATES, *own, *first, *sized, *CHIPS, *brains])
+    about = _ABOUT | brains | dict.fromkeys(own, "yours")
+    return [Offer(word, about.get(word, "")) for word in words]
 
 
 def _kind_named(bench: Workbench, pins: Sequence[str], typed: str) -> str:
     """One of those on offer, or a built-in chip with a width, as in mux8."""
+    if brain := brains_on_offer(bench).get(typed):
+        bring_in(bench, typed, brain)
     if typed in (offer.word for offer in _on_offer(bench, pins)):
         return typed
     name, width = re.split(r"(?=\d*$)", typed, maxsplit=1)

@@ -6,6 +6,7 @@ from pathlib import Path
 from gatebrain.circuits.formats.hdl_syntax import Port
 from gatebrain.circuits.workbench.design import Design, checked_name
 from gatebrain.circuits.workbench.loading import Document
+from gatebrain.circuits.workbench.part_brains import are_alike
 from gatebrain.circuits.workbench.state import Workbench
 from gatebrain.errors import GatebrainError
 
@@ -60,7 +61,27 @@ def keep_as(bench: Workbench, new: Path) -> None:
             texts |= _revised_users(bench, old.stem, lambda user: user.use_for(old.stem, new.stem))
     if files.has(new):
         raise GatebrainError(f"{new} already exists. Choose another name.")
+    if new.parent != old.parent:
+        _copy_brains(bench, new.parent)
     bench.move(texts | ({old: None} if is_renamed else {}), Document((new,)))
+
+
+def _copy_brains(bench: Workbench, folder: Path) -> None:
+    store = bench.files
+    there = {path.stem.lower(): path for path in store.brains_in(folder)}
+    chips = {path.stem for path in store.chips_in(folder)}
+    copies = {}
+    for part in bench.circuit.brain_parts:
+        other = there.get(part.name.lower())
+        is_another = other and not (
+            other.stem == part.name and are_alike(store.brain(other), part.brain)
+        )
+        if is_another or part.name in chips:
+            raise GatebrainError(f"It needs {part.name}, and {folder} has another of that name.")
+        if other is None:
+            copies[folder / part.path.name] = part.brain
+    for path, brain in copies.items():
+        store.brains.hold(path, brain)
 
 
 def _parts_for(bench: Workbench, folder: Path) -> dict[Path, str]:

@@ -22,6 +22,7 @@ from gatebrain.circuits.workbench import notices, saving
 from gatebrain.circuits.workbench.editor import Editor
 from gatebrain.circuits.workbench.hack_computer import HackComputer
 from gatebrain.circuits.workbench.loading import Loaded, load
+from gatebrain.circuits.workbench.part_brains import Present, same_rows
 from gatebrain.circuits.workbench.parts import SchematicPanel
 from gatebrain.circuits.workbench.prompt import PromptLine
 from gatebrain.circuits.workbench.state import Workbench
@@ -115,11 +116,29 @@ class WorkbenchPanels(Page):
     # Changes
 
     def follow(self) -> None:
-        if self.brain.knows_gates:
-            self.news = "" if self.brain is not self.bench.gates else self.news
-            self.bench.use(self.brain, self.bench.mode)
+        bench, has_gates = self.bench, self.brain.knows_gates
+        has_new_parts = self._follow_with_parts()
+        if has_new_parts or (has_gates and self.brain is not bench.gates):
+            self.news = ""
+        if has_gates or has_new_parts:
+            bench.use(self.brain if has_gates else bench.gates, bench.mode)
             self.hack.keep_up()
             self.session.on_change()
+
+    def _follow_with_parts(self) -> bool:
+        """Says whether any part of the circuit has new weights. A lesson's brain trains none."""
+        bench, brains, work = self.bench, self.bench.files.brains, self.session.work
+        if self.session.scene is None:
+            brains.follow(Present(self.brain, work.path, work.timeline))
+        has_changed = False
+        for part in bench.circuit.brain_parts:
+            brain = brains.now(part.path)
+            if brain and brain is not part.brain and same_rows(brain.table, part.brain.table):
+                part.take(brain)
+                has_changed = True
+        if has_changed:
+            self.session.drafts = saving.drafts_of(bench)
+        return has_changed
 
     def stage(self, scene: Scene) -> None:
         if scene.circuit:
@@ -226,9 +245,13 @@ class WorkbenchPanels(Page):
 
     def standing(self) -> Standing:
         bench = self.bench
-        is_training = self.state.is_training and self.brain.knows_gates
-        verdicts = [self.wanted.verdict, notices.brain_verdict(bench, is_training, self.palette)]
-        name = shortened(bench.circuit.name, 24) + " (unsaved)" * bool(bench.files.unsaved)
+        is_training, verdicts = self.state.is_training, [self.wanted.verdict]
+        if notices.gates_matter(bench):
+            trains_gates = is_training and self.brain.knows_gates
+            verdicts.append(notices.brain_verdict(bench, trains_gates, self.palette))
+        verdicts.append(notices.parts_verdict(bench, is_training, self.palette))
+        is_unsaved = bool(bench.files.unsaved or bench.files.unsaved_brains)
+        name = shortened(bench.circuit.name, 24) + " (unsaved)" * is_unsaved
         return [name], Text(" · ").join(filter(None, verdicts))
 
     def _notice(self) -> Text:
@@ -244,12 +267,10 @@ class WorkbenchPanels(Page):
         if self.hack.takes_program and not self.hack.has_program:
             text = Text.assemble("Press o to choose a .hack program for it to run. ", text)
         if not self.brain.knows_gates:
-            source = f"the six-gate brain of seed {bench.gates.recipe.seed}"
-            lent = (
-                f" {shortened(self.brain.table.name, 20)} has no gates, so these are from {source}."
-            )
-            text.append(lent, ink(palette.muted))
-        elif bench.mode.analog and bench.gates.learned:
+            text.append(notices.about_present(bench, self.brain), ink(palette.muted))
+        if bench.mode.analog and bench.circuit.brain_parts:
+            text.append(f" {reports.PARTS_ARE_NOT_PROVEN}", ink(palette.muted))
+        elif bench.mode.analog and self.brain.knows_gates and bench.gates.learned:
             text.append(f" {self.proof.result or ''}", ink(palette.muted))
         return text
 

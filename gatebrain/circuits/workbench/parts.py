@@ -14,7 +14,7 @@ from textual.strip import Strip
 
 from gatebrain.circuits.model.netlist import Primitive
 from gatebrain.circuits.model.wiring import Operation
-from gatebrain.circuits.workbench import contents
+from gatebrain.circuits.workbench import contents, network_inside
 from gatebrain.circuits.workbench.browsing import Spot
 from gatebrain.circuits.workbench.design import Terminal
 from gatebrain.circuits.workbench.layout import Layout
@@ -69,6 +69,8 @@ class SchematicPanel(Picture):
         self.is_in_gate = self.is_in_gate and bool(self._gates())
         if self.is_in_gate:
             width, height = GATE_SIZE
+        elif self.bench.view.chip.brain:
+            width, height = network_inside.SIZE
         elif self._is_in_block:
             width, height = contents.SIZE
         elif self._drawing:
@@ -94,6 +96,8 @@ class SchematicPanel(Picture):
         if self.is_in_gate:
             count = len(self._gates())
             facts = f"gate {self._gate % count + 1} of {count} ←→" if count > 1 else ""
+        elif part := bench.view.chip.brain:
+            facts = f"{part.brain.shape_text}, {part.brain.state}"
         elif self._is_in_block:
             facts = "more ↑↓←→" if bench.view.chip.inputs else ""
         elif bench.inside:
@@ -202,6 +206,9 @@ class SchematicPanel(Picture):
             facts = gate_facts(bench.gates, row, palette).split(allow_blank=True)
             margin = Text(" " * max(0, (width - FACTS_WIDTH) // 2))
             return Group(picture, *(margin + line for line in facts))
+        if bench.view.chip.brain:
+            path = bench.view.place.path
+            return network_inside.network_inside(bench.live, path, width, height, palette)
         if self._is_in_block:
             return contents.contents(bench.live, bench.view.place.path, self._word, height, palette)
         if not (self._drawing and self._drawing.symbols):
@@ -250,7 +257,7 @@ class SchematicPanel(Picture):
         return bench.circuit.wiring.gates_of(bench.view.place.flat(member.net))
 
     def go_in(self) -> None:
-        """Into the chosen part: a chip, a memory block or a gate."""
+        """Into the chosen part: a chip, a memory block, a brain or a gate."""
         bench = self.bench
         if bench.chosen.kind != "part":
             return

@@ -13,7 +13,7 @@ from gatebrain.circuits.checking import check
 from gatebrain.circuits.circuit import Circuit
 from gatebrain.circuits.expected import Expected
 from gatebrain.circuits.formats.hdl_syntax import Port
-from gatebrain.circuits.judging import Judgement, judge
+from gatebrain.circuits.judging import GUESSES, Judgement, judge
 from gatebrain.circuits.model.chips import CHIPS
 from gatebrain.circuits.model.chips import GATES as GATE_CHIPS
 from gatebrain.circuits.targets import (
@@ -213,6 +213,8 @@ def verify(bench: Workbench) -> tuple[list[str], dict[str, int]]:
 
 def _short_of_passing(circuit: Circuit, judgement: Judgement) -> str:
     """For a design whose bits are all as wanted, which is not yet to say that it is right."""
+    if guess := dict(judgement.doubts).get(GUESSES):
+        return f"The design is right only by luck. {guess}"
     if len(judgement.wrong_rows):
         return "The design is not finished: nothing drives one of its outputs."
     expected = judgement.expected

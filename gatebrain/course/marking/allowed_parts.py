@@ -13,15 +13,19 @@ from gatebrain.errors import GatebrainError, unknown
 
 Parts = frozenset[str]
 _NAMES = {kind: name for name, kind in GATES.items()} | {"mux": "Mux"}
+BRAIN = "Brain"  # in a list of parts, any brain
 _GIVEN = ("Nand", "DFF")  # the course builds all else from these, and these from nothing
 
 
 def parse_parts(text: str) -> Parts:
     spellings, parts = {name.lower(): name for name in CHIPS}, set()
     for word in text.replace(",", " ").split() or [""]:
-        if (chip := built_in_chip(spellings.get(word.lower(), word))) is None:
-            raise unknown("part", word, CHIPS)
-        parts.add(chip.name)
+        if word.lower() == BRAIN.lower():
+            parts.add(BRAIN)
+        elif chip := built_in_chip(spellings.get(word.lower(), word)):
+            parts.add(chip.name)
+        else:
+            raise unknown("part", word, [*CHIPS, BRAIN])
     return frozenset(parts)
 
 
@@ -48,7 +52,8 @@ def _ready_made(top: Netlist, is_accepted: Callable[[Netlist], bool]) -> Counter
         used = Counter(_NAMES[part.kind] for part in chip.parts.values() if part.kind in _NAMES)
         for inner, times in Counter(use.chip for use in chip.instances.values()).items():
             is_whole = not inner.source or is_accepted(inner)
-            for name, count in ({inner.name: 1} if is_whole else inside(inner)).items():
+            whole = {BRAIN if inner.brain else inner.name: 1}  # And.json is no And gate
+            for name, count in (whole if is_whole else inside(inner)).items():
                 used[name] += count * times
         return used
 

@@ -22,7 +22,7 @@ from gatebrain.circuits.targets import Misfit, chips_in, origin
 from gatebrain.course.marking.allowed_parts import Parts, acts_as_named, not_allowed
 from gatebrain.course.marking.answer_key import Key, ScriptKey
 from gatebrain.course.marking.same_gates import gate_fingerprint, is_small
-from gatebrain.errors import GatebrainError, shortened
+from gatebrain.errors import GatebrainError, counted, printable, shortened
 
 _NO_VALUE = {UNDRIVEN: "nothing drives it", RESTLESS: "it never settles"}
 # It is the teacher who leaves an output out of a table, and in the course a part's open input is
@@ -78,6 +78,7 @@ def examine(name: str, path: Path, key: Key, parts: Parts | None) -> Findings:
         return Findings(mark)
     top = circuit.top.chip
     mark.gates, mark.notes = circuit.gates, list(circuit.notes)
+    mark.notes += _go_by_weights(top)
     mark.small = is_small(circuit, is_read_by_yosys(path))
     is_hdl = path.suffix.lower() == ".hdl"
     mark.not_allowed = not_allowed(top, parts, key.chip, is_hdl)
@@ -91,9 +92,22 @@ def examine(name: str, path: Path, key: Key, parts: Parts | None) -> Findings:
         mark.passed = bool(mark.rows_right) and not (mark.wrong or faults or mark.not_allowed)
     except GatebrainError as error:
         mark.error = error.cause if isinstance(error, Misfit) else str(error)
-    has_own_gates = circuit.gates and top.source
+    has_own_gates = (circuit.gates or circuit.brain_parts) and top.source
     fingerprint = gate_fingerprint(circuit) if has_own_gates else None
     return Findings(mark, fingerprint, frozenset(map(origin, chips_in(top))))
+
+
+def _go_by_weights(top: Netlist) -> list[str]:
+    """The table in a student's brain file is only a claim. Returns a note on each brain."""
+    notes = []
+    for part in filter(None, (chip.brain for chip in chips_in(top))):
+        wrong, rows = part.answers.wrong_rows, counted(part.answers.rows, "row")
+        misses = f", which get {wrong:,} of its own table's {rows} wrong" if wrong else ""
+        notes.append(
+            f"{printable(part.path.name)} is a brain, and is marked by its weights{misses}."
+        )
+        part.disregard_table()
+    return sorted(notes)
 
 
 def _check_own_memories(mark: Mark, path: Path, top: Netlist, parts: Parts | None) -> list[str]:
@@ -106,6 +120,7 @@ def _check_own_memories(mark: Mark, path: Path, top: Netlist, parts: Parts | Non
             if not chip.source and chip.name in (beside.keys() & RAMS) - own.keys():
                 written = read_hdl([beside[chip.name]], None)
                 if written.source and written.instances:  # not an empty stub, nor BUILTIN
+                    _go_by_weights(written)
                     own[chip.name] = written
                     designs.append(written)
     own = {name: chip for name, chip in own.items() if parts is None or name not in parts}

@@ -25,7 +25,10 @@ def gate_fingerprint(circuit: Circuit) -> int:
             for gate in gates:
                 wires.append(hash((gate.opcode, *sorted((wires[gate.a], wires[gate.b])))))
             if block is not None:
-                word = hash((stored[block], *(wires[wire] for wire in block.address)))
+                weights = (
+                    crc32(block.brain.brain.network.parameters.tobytes()) if block.brain else 0
+                )
+                word = hash((stored[block], weights, *(wires[wire] for wire in block.address)))
                 for place, wire in enumerate(block.out):
                     wires[wire] = hash((word, place))
         memory = [wires[wire] for wire in wiring.next_memory]
