@@ -162,8 +162,12 @@ def circuit(
         note(f"Note: {text}")
     mode = Mode.of(analog, noise, options["seed"])
     brain = get_brain(**options | ({"seed": None} if options["brain"] else {}))
-    brain.require_gates()
-    if mode.analog:
+    _require_gates(brain)
+    if mode.analog and found.brain_parts:
+        from gatebrain.circuits.reports import PARTS_ARE_NOT_PROVEN
+
+        note(PARTS_ARE_NOT_PROVEN)
+    elif mode.analog:
         from gatebrain.circuits.margin_reports import tolerance_sentence
         from gatebrain.circuits.margins import wire_tolerance
 
@@ -206,6 +210,18 @@ def _refuse_circular(design: "Circuit", against: Path) -> None:
             raise GatebrainError(misfit.cause) from None
 
 
+def _require_gates(brain: "Brain") -> None:
+    from gatebrain.circuits.model.brain_part import why_no_part
+
+    if not (brain.knows_gates or why_no_part(brain.table)):
+        raise GatebrainError(
+            f"This brain's table is {brain.table.name}, so it has no gates, but it can be a part. "
+            "Save it as Mine.json beside a design, use Mine(...) there with its columns as pins, "
+            "and leave it out of this command."
+        )
+    brain.require_gates()
+
+
 def _waves(
     circuit: "Circuit", wires: tuple[str, ...], vcd: str | None, force: bool, clocks: int | None
 ) -> Waves:
@@ -227,7 +243,10 @@ def _check(circuit: "Circuit", brain: "Brain", mode: "Mode", as_json: bool) -> b
     with progress(100) as report:
         result = check(circuit, brain, mode, lambda s: report(lambda: (int(100 * s), "Checking")))
     if as_json:
-        say_json(result._asdict() | {"example": result.example and result.example._asdict()})
+        example = result.example and result.example._asdict()
+        if example and example["fault"]:
+            example["fault"] = example["fault"]._asdict()
+        say_json(result._asdict() | {"example": example})
     else:
         say(*check_lines(circuit, result))
     return result.example is None
