@@ -226,6 +226,8 @@ class CircuitTarget(Target):
 
 def origin(chip: Netlist) -> Path | str:
     """Its file or, if it is built in, its name."""
+    if chip.brain:
+        return chip.brain.path.resolve()
     is_file = Path(chip.source).suffix and chip.source != chip.name
     return Path(chip.source).resolve() if is_file else chip.name or chip.source
 

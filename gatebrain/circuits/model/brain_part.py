@@ -3,6 +3,7 @@
 Each word holds the outputs for one row, with the table's first output as its lowest bit.
 """
 
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Answers(NamedTuple):
     cared_for: Array  # 1 in the bits that the table decides
 
     @classmethod
+    @lru_cache(maxsize=16)  # a design is read again after each edit
     def of(cls, brain: Brain) -> "Answers":
         table = brain.table
         outputs = brain.predict(every_row(len(table.input_names)))
