@@ -148,6 +148,15 @@ def test_a_brain_that_cannot_be_a_part_is_refused_with_the_cause(table, cause):
         read_circuit("Add2.hdl")
 
 
+@pytest.mark.parametrize("language", ["hdl", "verilog"])
+def test_a_brain_is_not_written_out_as_an_empty_memory(run, adder, language):
+    write(Add2_hdl=ADD2)
+    adder.save("Sum.json")
+    assert (
+        "uses the brain Sum.json" in run("circuit", "Add2.hdl", "--to", language, status=2).output
+    )
+
+
 def test_marking_goes_by_the_weights_and_by_what_a_part_is(run, adder, poor):
     def mark(*options, status):
         command = "check", "Add2.hdl", "--against", "sums.csv", "--json", *options

@@ -14,6 +14,11 @@ ENDINGS = {"hdl": (".hdl",), "verilog": (".v", ".sv")}
 
 def texts_of(circuit: Circuit, language: str, name: str) -> dict[str, str]:
     """Each file's text, by its name without the ending. The circuit's own comes first."""
+    if parts := circuit.brain_parts:
+        raise GatebrainError(
+            f"{circuit.name} uses the brain {parts[0].path.name}, which other tools cannot run. "
+            "Write that as gates first, with --brain and --to hdl, and use those in its place."
+        )
     if language == "hdl":
         return hdl_texts(circuit.top.chip, name, for_course=True)
     return {name: verilog_text(circuit.netlist, circuit.input_groups, circuit.output_groups, name)}
