@@ -238,11 +238,15 @@ def _expression(
         parts.append(Text.assemble(("| " * (index > 0), plain), letter, (product, plain)))
     if not shown.groups:
         parts.append(Text.assemble(("0", plain)))
-    lines, kept = _wrapped(parts, width), len(parts)
-    while most_lines is not None and len(lines) > most_lines and kept > 1:
-        kept -= 1
+    lines = _wrapped(parts, width)
+    if most_lines is None or len(lines) <= most_lines:
+        return lines
+    fitting = sum(line.plain.count("[") for line in lines[:most_lines])  # or a few more
+    for kept in range(min(1 + fitting, len(parts) - 1), 0, -1):
         rest = Text.assemble((f"… {len(parts) - kept} more", ink(palette.muted)))
         lines = _wrapped([*parts[:kept], rest], width)
+        if len(lines) <= most_lines:
+            break
     return lines
 
 
@@ -252,6 +256,8 @@ def _wrapped(parts: list[Text], width: int) -> list[Text]:
     for part in parts:
         if lines and lines[-1].cell_len + 1 + part.cell_len <= width:
             lines[-1].append(" ").append_text(part)
+        elif len(part) <= width:
+            lines.append(part.copy())
         else:
             lines += part.divide(range(width, len(part), width))
     return lines
