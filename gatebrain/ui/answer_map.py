@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.brains.score import is_undecided, to_answers, undecided_rows
+from gatebrain.rules.columns import answered_columns, rows_wanting
 from gatebrain.rules.karnaugh import Layout
 from gatebrain.rules.minimising import Term, shortest_cover
+from gatebrain.rules.writing import literals
 from gatebrain.tables.gates import is_six_gates
 from gatebrain.tables.table import Array, Table, every_row, to_numbers
 
@@ -51,7 +52,7 @@ class AnswerMap:
     @classmethod
     def of_table(cls, table: Table, output: int = 0) -> "AnswerMap":
         wanted = _wanted(table, output)
-        answers = "".join(DONT_CARE if np.isnan(bit) else f"{bit:.0f}" for bit in wanted)
+        answers = _written(wanted, DONT_CARE)
         levels = np.nan_to_num(wanted, nan=0.5)
         return cls(
             table.output_names[output], table.input_names, answers, [""] * len(wanted), levels
@@ -61,12 +62,7 @@ class AnswerMap:
     def of_brain(cls, brain: Brain, output: int = 0) -> "AnswerMap":
         """With classes, a cell is 1 where this class is the brain's choice."""
         table = brain.table
-        outputs = brain.predict(every_row(len(table.input_names)))
-        bits = to_answers(outputs, table.classes)[:, output]
-        unclear = is_undecided(outputs[:, output]) | np.isnan(outputs[:, output])
-        if table.classes:
-            unclear = undecided_rows(outputs, classes=True)
-        answers = "".join(np.where(unclear, UNDECIDED, np.where(bits, "1", "0")))
+        answers = _written(answered_columns(brain)[:, output], UNDECIDED)
         wanted = _wanted(table, output)
         taught = set(to_numbers(table.inputs[brain.taught]).tolist())
         marks = []
@@ -75,6 +71,7 @@ class AnswerMap:
                 marks.append(DONT_CARE)
             else:
                 marks.append(WRONG * (answer != f"{target:.0f}") + HELD_OUT * (row not in taught))
+        outputs = brain.predict(every_row(len(table.input_names)))
         levels = np.nan_to_num(outputs[:, output], nan=0.5).clip(0, 1)
         return cls(table.output_names[output], table.input_names, answers, marks, levels)
 
@@ -105,15 +102,17 @@ class AnswerMap:
 
     def product(self, group: Group, between: str = " & ") -> str:
         """Such as A & !C."""
-        asked = [(name, bit) for name, bit in zip(self.input_names, group.term) if bit is not None]
-        return between.join(name if bit else f"!{name}" for name, bit in asked) or "1"
+        return between.join(literals(group.term, self.input_names)) or "1"
+
+
+def _written(bits: Array, missing: str) -> str:
+    return "".join(missing if np.isnan(bit) else f"{bit:.0f}" for bit in bits.tolist())
 
 
 def _wanted(table: Table, output: int) -> Array:
     """The target of every row of bits: NaN where the table does not care, or lacks the row."""
-    wanted = np.full(2 ** len(table.input_names), np.nan)
-    np.fmax.at(wanted, to_numbers(table.inputs).astype(int), table.targets[:, output])
-    return wanted
+    ones, zeros = (rows_wanting(table, bit)[:, output] for bit in (1, 0))
+    return np.where(ones | zeros, ones, np.nan)
 
 
 @lru_cache(maxsize=256)  # the rounded answers change far less often than the weights
