@@ -34,8 +34,9 @@ class _ScaledText(Text):
 
 
 def _write(ax: Axes, x: float, y: float, text: str, size: float, **look: Any) -> None:
-    look = {"ha": "center", "va": "center_baseline", "color": INK, "zorder": 6} | look
-    label = _ScaledText(x, y, plain(text, len(text) * 2), clip_on=False, in_layout=False, **look)
+    usual: dict[str, Any] = {"ha": "center", "va": "center_baseline", "color": INK, "zorder": 6}
+    label = _ScaledText(x, y, plain(text, len(text) * 2), clip_on=False, in_layout=False)
+    label.set(**usual | look)
     label.height = size
     ax.add_artist(label)
 
@@ -90,13 +91,13 @@ class _MapDrawing:
         for line, label in enumerate(self.layout.side_labels):
             _write(ax, cells.left - 1.2 * size, self.at(0, line + 0.5)[1], label, small, color=GREY)
         x, y = cells.at(0.5, 0.5)
-        for names, place, length, angle in (
+        for names, (across, up), length, angle in (
             (self.shown.top_names, (x, cells.top + 2.3 * size), cells.right - cells.left, 0),
             (self.shown.side_names, (cells.left - 2.7 * size, y), cells.top - cells.bottom, 90),
         ):
             text = "  ".join(name[:16] for name in names)
             fitting = min(size, length / (LETTER_WIDTH * len(text)))
-            _write(ax, *place, text, fitting, weight="bold", rotation=angle, va="center")
+            _write(ax, across, up, text, fitting, weight="bold", rotation=angle, va="center")
 
     def write_cells(self) -> None:
         shown, rows = self.shown, every_row(self.layout.inputs)
@@ -104,7 +105,7 @@ class _MapDrawing:
         size = min(0.4 * self.height, 0.3 * self.width)
         for (line, column), row in np.ndenumerate(self.layout.cells):
             marks = shown.marks[row]
-            look = {"color": RED, "weight": "bold"} if WRONG in marks else {}
+            look: Any = {"color": RED, "weight": "bold"} if WRONG in marks else {}
             place = self.at(column + 0.5, line + 0.41)
             _write(self.ax, *place, shown.answers[row] + marks, size, **look)
             if letters := "".join(letter for letter, holds in held if holds[row]):
