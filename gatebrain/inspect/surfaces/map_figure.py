@@ -29,7 +29,7 @@ class _ScaledText(Text):
 
     def draw(self, renderer: RendererBase) -> None:
         (_, bottom), (_, top) = self.get_transform().transform([(0, 0), (0, self.height)])
-        self.set_fontsize(max(1, (top - bottom) / float(np.mean(renderer.points_to_pixels(1)))))
+        self.set_fontsize(max(1, (top - bottom) * 72 / self.figure.dpi))
         super().draw(renderer)
 
 
