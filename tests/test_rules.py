@@ -99,6 +99,7 @@ NAMES = st.text(min_size=1, max_size=4) | st.sampled_from(
 @given(st.lists(NAMES, min_size=1, max_size=4, unique=True), NAMES)
 @example(["a", "b"], "ab")
 @example(["o", "r"], "f")
+@example(["N", "O", "T"], "f")
 @example(["x[1]", "x"], "x[1]")
 def test_an_expression_is_read_back_to_its_table_whatever_the_names(inputs, output):
     if len(set(map(gatebrain.errors.printable, inputs))) < len(inputs):

@@ -8,6 +8,7 @@ import numpy as np
 from gatebrain.tables.table import Array
 
 SWAPS_PER_ROW, MOST_SWAPS = 3, 3000
+ROWS_LOOKED_AT = 8
 
 
 def cover_by_swapping(covers: Array, literals: Array, fewest: int) -> list[int]:
@@ -44,7 +45,7 @@ class _Attempt:
         self.owner = np.zeros(covers.shape[1], int)  # the sum of their numbers: for one, itself
 
     def uncovered(self) -> Array:
-        return (self.holders == 0).nonzero()[0]
+        return np.flatnonzero(self.holders == 0)
 
     def add(self, term: int) -> None:
         self.added = term
@@ -61,8 +62,9 @@ class _Attempt:
         self.owner[self.rows_of[term]] += step * term
 
     def most_useful(self, uncovered: Array) -> int:
-        """Of the terms of one uncovered row, the one that would cover the most weight."""
-        terms = self.terms_of[uncovered[self.clock % len(uncovered)]]
+        """Of the terms of a few uncovered rows, the one that would cover the most weight."""
+        spread = uncovered[:: 1 + len(uncovered) // ROWS_LOOKED_AT]
+        terms = np.concatenate([self.terms_of[row] for row in spread])
         gain = self.covers[terms[:, None], uncovered] @ self.weights[uncovered]
         order = (self.changed_at[terms], self.literals[terms], -gain, terms == self.dropped)
         return int(terms[np.lexsort(order)[0]])  # the last key counts most

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 from gatebrain.rules.minimising import Term
 
-# Side by side, these letters spell no operator: or, and, not, true and false each need another.
-_PLAIN_LETTER = re.compile("(?![lnot])[a-z]", re.IGNORECASE | re.ASCII)
+# Letters that could spell an operator, such as `or` or `nand`, once those between are left out.
+_SPELLS_A_WORD = re.compile("o.*r|a.*n.*d|n.*o.*t|t.*r.*u.*e|f.*a.*l.*s.*e", re.IGNORECASE)
 
 
 def can_be_side_by_side(inputs: Sequence[str], outputs: Sequence[str]) -> bool:
     """Whether `AB'` is a safe way to write a product: no word of it can mean anything else."""
     could_be_a_product = any(set(output) <= set(inputs) for output in outputs)
-    return all(map(_PLAIN_LETTER.fullmatch, inputs)) and not could_be_a_product
+    are_letters = all(re.fullmatch("[A-Za-z]", name) for name in inputs)
+    return are_letters and not (could_be_a_product or _SPELLS_A_WORD.search("".join(inputs)))
 
 
 def sum_of_products(terms: Sequence[Term], names: Sequence[str], as_textbook: bool) -> str:

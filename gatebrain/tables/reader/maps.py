@@ -46,12 +46,16 @@ def map_in(grid: Grid, source: str) -> RawTable | None:
                 if any(map(_is_data, beside)) or (size == 2 and top.names and not is_marked):
                     continue  # D, Q, Q' are a latch's columns
                 line = grid.lines[index]
-                names = _inputs(*map(_joined, (corner, above, beside)), side, top, source, line)
+                titles = _joined(corner), _joined(above), _joined(beside)
+                names = _inputs(*titles, side, top, source, line)
                 cells = [r[start:] for r in body]
                 return _unfolded(cells, list(grid.lines[index + 1 :]), side, top, names, source)
-        has_corner = len(row) > 2 and re.search(_BACKSLASH, row[0]) and all(map(_label, row[1:]))
-        if has_corner and (len(below) in SIZES or all(map(words.is_value, row[1:]))):
-            cause = "a Karnaugh map has each label once along each edge, as in 00 01 11 10."
+        has_corner = len(row) > 2 and re.search(rf"\w *{_BACKSLASH} *\w", row[0])
+        if has_corner and (len(below) in SIZES or any(map(words.is_number, row[1:]))):
+            cause = (
+                "a Karnaugh map has each label once along each edge, as in 00 01 11 10, and no "
+                "other rows or columns."
+            )
             raise error_at(source, grid.lines[index], cause)
     return None
 
@@ -72,8 +76,8 @@ def _label(cell: str) -> tuple[str, str] | None:
         names, bits = zip(*re.findall(r"([^=]+)=([01]+)", text))
         return " ".join(names), "".join(bits)
     digits = words.tidy(text).removeprefix("'")
-    if re.fullmatch("[01]+", digits):
-        return "", digits
+    if whole := re.fullmatch(r"([01]+)(\.0*)?", digits):  # a spreadsheet may add .0
+        return "", whole[1]
     if text and not _LITERAL.sub("", text):
         found = _LITERAL.findall(text)
         return " ".join(f[1] for f in found), "".join("0" if f[0] or f[2] else "1" for f in found)
