@@ -87,6 +87,16 @@ def test_a_file_that_has_since_changed_is_not_the_target():
     assert design_for(table)[1] == "y(a, b) = Σm(1)"
 
 
+def test_a_built_in_table_is_wanted_by_its_name():
+    assert design_for(read_table("seven-segment"))[1] == "seven-segment"  # with D0 to D3, and d
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.txt", "t.dat"])
+def test_rows_of_bits_are_not_taken_for_expressions(name):
+    Path(name).write_text("a,b,y\n0,0,1\n0,1,0\n1,0,0\n1,1,1\n")
+    assert read_circuit(name).run(None, every_row(2)).tolist() == [[1], [0], [0], [1]]
+
+
 def test_a_circuits_table_reads_as_numbers(run):
     run("circuit", "multiplier:2", "-o", "Times.hdl")
     table = read_table("Times.hdl")

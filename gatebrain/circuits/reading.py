@@ -1,6 +1,7 @@
 """From what a user calls a circuit (files, a built-in name or an expression) to the circuit."""
 
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,7 +30,10 @@ ABOUT = {name: builtin.about for name, builtin in BUILTINS.items()} | {
 PROGRAM_ENDING = ".prog"
 _LANGUAGES = {".hdl": "HDL", ".v": "Verilog", ".sv": "Verilog", ".vh": "Verilog", ".blif": "BLIF"}
 _EXPORT = "Export it as Verilog, and open that."
+_TABLE_ENDINGS = (".csv", ".tsv", ".pla", ".xlsx", ".xls", ".ods", ".tex", ".cmp")
+_ROW_OF_BITS = re.compile(r"(?m)^[|\t ]*[01TF][01TFxX|&,;\\\t -]+$")
 _NOT_READ = {
+    **dict.fromkeys(_TABLE_ENDINGS, "a table. To make a circuit of it, use circuit --to hdl."),
     ".circ": f"a Logisim circuit. {_EXPORT}",
     ".dig": f"a Digital circuit. {_EXPORT}",
     ".cv": f"a CircuitVerse project. {_EXPORT}",
@@ -65,23 +69,26 @@ def open_or_make(what: Names | Table | Brain, top: str | None = None, **reading:
     names = [what] if isinstance(what, str | os.PathLike) else list(what)
     if reading and (names[1:] or top):
         raise GatebrainError(f"--{next(iter(reading))} is for one table.")
-    if not reading:
-        try:
-            return open_circuit(names, top)
-        except GatebrainError:
-            if len(names) != 1 or top or not _may_be_table(names[0]):
-                raise
-    return open_or_make(read_table(names[0], **reading))
+    if reading or (len(names) == 1 and not top and _is_table(names[0])):
+        return open_or_make(read_table(names[0], **reading))
+    return open_circuit(names, top)
 
 
-def _may_be_table(name: files.PathLike) -> bool:
-    path = files.expand(name)
+def _is_table(name: files.PathLike) -> bool:
+    """A file's ending says, or else its text. A name that both have is the circuit's."""
+    path, text = files.expand(name), str(name)
     if not files.is_file(path):
-        return builtin_table(str(name)) is not None
-    circuits = {*_LANGUAGES, *_NOT_READ, PROGRAM_ENDING, ".bench", ".tst"} - {".cmp"}
-    if path.suffix.lower() in circuits:
+        return builtin_circuit(text) is None and builtin_table(text) is not None
+    ending = path.suffix.lower()
+    if ending in _TABLE_ENDINGS:
+        return True
+    if ending in (*_LANGUAGES, *_NOT_READ, PROGRAM_ENDING, ".bench", ".tst", ""):
         return False
-    return path.suffix.lower() not in ("", ".txt") or not is_bench(files.read_text(path))
+    text = files.read_text(path)
+    if is_bench(text):
+        return False
+    # Rows of bits would also pass for expressions, since 0 and 1 are constants.
+    return _ROW_OF_BITS.search(text) is not None
 
 
 def open_circuit(circuit: Names, top: str | None = None) -> Circuit:

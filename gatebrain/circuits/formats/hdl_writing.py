@@ -30,15 +30,16 @@ Pins = dict[str, tuple[str | None, ...]]  # the net on each bit of each pin, if 
 class _Names:
     """Names that HDL allows, no two of them alike."""
 
-    def __init__(self, taken: Collection[str] = ()) -> None:
-        self.taken = {name.lower() for name in taken}
+    def __init__(self, taken: Collection[str] = (), of_files: bool = False) -> None:
+        self.compared = str.lower if of_files else str  # on Windows, capitals make no other file
+        self.taken = set(map(self.compared, taken))
 
     def like(self, name: str) -> str:
         stem = re.sub(r"\W+", "_", name).strip("_")[:40]
         stem = stem if stem[:1].isalpha() and stem not in KEYWORDS else f"n{stem}"
         names = (stem if n == 1 else f"{stem}_{n}" for n in count(1))
-        free = next(name for name in names if name.lower() not in self.taken)
-        self.taken.add(free.lower())
+        free = next(name for name in names if self.compared(name) not in self.taken)
+        self.taken.add(self.compared(free))
         return free
 
 
@@ -64,7 +65,7 @@ class _Library:
 
     def __init__(self, taken: Collection[str], for_course: bool) -> None:
         self.for_course = for_course
-        self.names, self.taken = _Names(taken), set(taken) - set(GATES)
+        self.names, self.taken = _Names(taken, of_files=True), set(taken) - set(GATES)
         self.texts: dict[str, str] = {}
         self.written: dict[Netlist, tuple[str, Groups]] = {}
 

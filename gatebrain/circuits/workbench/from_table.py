@@ -61,13 +61,13 @@ def _pin_names(columns: Sequence[str]) -> list[str]:
     words = [re.sub(r"[\W_]+", "_", column, flags=re.ASCII).strip("_")[:30] for column in columns]
     words = [re.sub(r"_(\d+)$", r"\1", word).rstrip("_") for word in words]
     words = [word if word[:1].isalpha() else f"p{word}" for word in words]
-    buses = {word[:-1].lower() for word in words if re.search(r"\D0$", word)}
-    names: dict[str, str] = {}
+    buses = {word[:-1] for word in words if re.search(r"\D0$", word)}
+    names: list[str] = []
     for word in words:
-        while word.lower() in names or word.lower() in buses or _is_reserved(word):
+        while word in names or word in buses or _is_reserved(word):
             word += "_pin" if word.count("_pin") == 0 else "x"
-        names[word.lower()] = word
-    return list(names.values())
+        names.append(word)
+    return names
 
 
 def _is_reserved(word: str) -> bool:
