@@ -156,13 +156,14 @@ class TrainPage(Page):
         self.set_class(brain.knows_gates, "gates")
         self.set_class(brain.shape[0] <= 2, "plane")
         self.chart.caption(f"Error: {brain.loss.title} ({scale} scale)")
+        self._prepare_maps()
         if not brain.knows_gates:
             self._prepare_rows()
-        self._prepare_maps()
 
     def _prepare_maps(self) -> None:
         inputs, outputs = self.brain.shape[0], self.brain.shape[-1]
-        is_mapped = has_map(self.brain.table)
+        is_cramped = self.has_class("guided", "-short")  # a lesson's text has the map's room
+        is_mapped = has_map(self.brain.table) and not is_cramped
         self.set_class(is_mapped, "mapped")
         self.set_class(is_mapped and inputs >= 5, "wide-map")
         self.set_class(is_mapped and inputs == 6, "tall-map")
@@ -179,8 +180,8 @@ class TrainPage(Page):
         self.format = RowFormat(brain.table, self.rows.text_width, self.palette, brain)
         self.rows.caption("What it answers now", remark)
         self.rows.show(len(self.order), self.format.header)
-        has_picture = self.has_class("plane") or has_map(brain.table)
-        share = 4 if has_map(brain.table) else 3
+        has_picture = self.has_class("plane") or self.has_class("mapped")
+        share = 4 if self.has_class("mapped") else 3
         self.rows.styles.max_height = (
             min(len(self.order) + 3, self.size.height // share) if has_picture else None
         )
@@ -215,7 +216,7 @@ class TrainPage(Page):
         marks = self.state.latest.history.events
         canvas = self._plot_of_size(width, height).draw(self.palette, marks, self._marked_epoch)
         if not (self.state.latest.epochs or self.state.is_training or self.has_class("guided")):
-            invite(canvas, "Press space to train", self.palette)
+            invite(canvas, "Press space to train" if width > 30 else "Press space", self.palette)
         return canvas
 
     def _status(self, width: int, height: int) -> Text:

@@ -325,7 +325,7 @@ def _map_and_error(area: Box, layout: Layout) -> tuple[Box, Box]:
     widest, tallest = greatest_size(layout)
     width, height = min(widest, area.width), min(tallest, output.height - lines)
     output = Box(area.x + (area.width - width) // 2, output.y, width, height)
-    return output, Box(area.x, output.bottom, area.width, area.bottom - output.bottom)
+    return output, Box(output.x, output.bottom, width, area.bottom - output.bottom)
 
 
 def _below_title(area: Box) -> Box:
