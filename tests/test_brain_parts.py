@@ -18,6 +18,7 @@ from gatebrain.circuits.judging import GUESSES, judge
 from gatebrain.circuits.live import LiveCircuit
 from gatebrain.circuits.targets import read_target
 from gatebrain.circuits.workbench.design_files import designs_folder
+from gatebrain.circuits.workbench.part_brains import PartBrains, Present
 from gatebrain.tables.table import Table, every_row
 
 ADD2 = """CHIP Add2 { IN A[2], B[2]; OUT S[3]; PARTS:
@@ -122,6 +123,8 @@ def test_what_a_table_leaves_open_is_no_fault_of_the_brain_and_no_credit_to_the_
     circuit = read_circuit("T.hdl")
     judgement = judge(circuit, read_target("y = a | b", Path()).expected(circuit))
     assert judgement.right == 2 and GUESSES in dict(judgement.doubts)
+    wanted = gatebrain.read_table("T.hdl").targets.ravel()
+    assert np.array_equal(wanted, [0, 1, np.nan, np.nan], equal_nan=True)
 
 
 def test_pins_have_names_that_hdl_allows():
@@ -171,6 +174,20 @@ def test_marking_goes_by_the_weights_and_by_what_a_part_is(run, adder, poor):
     assert mark(status=0)["passed"]
     assert mark("--parts", "Nand", status=1)["not_allowed"] == ["Brain"]
     assert mark("--parts", "brain", status=0)["passed"]
+
+
+def test_a_part_follows_its_brain_and_no_other(adder, poor):
+    path, brains = poor.save("Sum.json"), PartBrains()
+    brains.read(path)
+    brains.follow(Present(poor, path, "one run"))
+    brains.follow(Present(adder, Path("other.json"), "another"))
+    assert not brains.held
+    brains.follow(Present(poor, path, "one run"))
+    brains.follow(Present(adder, path, "one run"))
+    assert brains.held == {path: adder}
+    adder.save(path, overwrite=True)
+    brains.release_saved()
+    assert not brains.held and brains.read(path).learned
 
 
 async def say(user, keys, *expected):

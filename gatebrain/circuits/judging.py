@@ -61,7 +61,7 @@ def judge(circuit: Circuit, expected: Expected) -> Judgement:
     if rests_on_open_pin(circuit):
         doubts.append(Doubt("pins open", "It reads an open pin."))
     unknown = (given == UNDRIVEN) & (expected.outputs != ANY)
-    if unknown[:, ~_undriven_outputs(circuit)].any():
+    if unknown[:, ~undriven_outputs(circuit)].any():
         names = ", ".join(part.name for part in circuit.brain_parts if part.answers.has_open_bits)
         sentence = f"It needs an answer that the table of {shortened(names, 60)} leaves open."
         doubts.append(Doubt(GUESSES, sentence))
@@ -78,7 +78,7 @@ def ideal_outputs(circuit: Circuit, rows: Array, times: Sequence[Time] = ()) -> 
     given = _outputs(circuit, rows, times, open_bits=0)
     if any(part.answers.has_open_bits for part in circuit.brain_parts):
         given[given != _outputs(circuit, rows, times, open_bits=1)] = UNDRIVEN
-    given[:, _undriven_outputs(circuit)] = UNDRIVEN
+    given[:, undriven_outputs(circuit)] = UNDRIVEN
     return given
 
 
@@ -90,7 +90,7 @@ def _outputs(circuit: Circuit, rows: Array, times: Sequence[Time], open_bits: in
     return np.vstack([bits for _, bits in circuit.run_in_blocks(None, Mode(), rows, parts)])
 
 
-def _undriven_outputs(circuit: Circuit) -> Array:
+def undriven_outputs(circuit: Circuit) -> Array:
     return np.array([_is_undriven(circuit, net) for net in circuit.outputs], bool)
 
 

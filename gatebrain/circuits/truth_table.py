@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from gatebrain.circuits.circuit import Circuit
-from gatebrain.circuits.judging import UNDRIVEN, ideal_outputs, rests_on_open_pin
+from gatebrain.circuits.judging import UNDRIVEN, ideal_outputs, rests_on_open_pin, undriven_outputs
 from gatebrain.circuits.reading import open_circuit
 from gatebrain.errors import GatebrainError, quoted
 from gatebrain.tables.table import MAX_ROWS, Table, check_size, every_row
@@ -32,18 +34,20 @@ def table_of(circuit: Circuit) -> Table:
     rows = every_row(len(inputs))
     in_its_order = rows.astype("uint8")[:, [inputs.index(net) for net in circuit.inputs]]
     given = ideal_outputs(circuit, in_its_order)
-    for net, bit in zip(circuit.outputs, given[0]):
-        if bit == UNDRIVEN:
+    for net, is_undriven in zip(circuit.outputs, undriven_outputs(circuit)):
+        if is_undriven:
             cause = f"nothing drives the output {quoted(net)}"
             raise GatebrainError(f"{circuit.name} has no truth table: {cause}.")
     notes = circuit.notes + ("It reads an open pin, as 0.",) * rests_on_open_pin(circuit)
     targets = given[:, [circuit.outputs.index(net) for net in outputs]]
+    if (is_open := targets == UNDRIVEN).any():  # as the table of one of its brains leaves it
+        targets = np.where(is_open, np.nan, targets)
     return Table(circuit.name, inputs, outputs, rows, targets, notes=notes)
 
 
 def _why_none(circuit: Circuit) -> str:
     wiring = circuit.wiring
-    if wiring.flip_flops or wiring.words:
+    if wiring.flip_flops or len(wiring.blocks) > len(wiring.brains):
         return "it has memory, so its outputs depend on more than its inputs"
     if wiring.loops:
         return f"the loop through {quoted(wiring.loops[0])} can act as memory"

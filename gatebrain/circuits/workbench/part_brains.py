@@ -1,5 +1,6 @@
 """The brains that are parts of the open designs: as they are on disk, and as they now are."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from gatebrain.brains.brain import Brain
 from gatebrain.circuits.formats.brain_chip import read_brain
+from gatebrain.errors import GatebrainError
 from gatebrain.tables.table import Table
 
 
@@ -51,8 +53,15 @@ class PartBrains:
 
     def hold(self, path: Path, brain: Brain) -> None:
         self.held[path] = brain
-        if path in self._on_disk and path.is_file() and are_alike(self._on_disk[path], brain):
-            del self.held[path]
+        self.release_saved()
+
+    def release_saved(self) -> None:
+        """Stop holding those that their files hold too, whoever wrote them there."""
+        for path, brain in list(self.held.items()):
+            with suppress(GatebrainError):
+                if are_alike(on_disk := read_brain(path), brain):
+                    self._on_disk[path] = on_disk
+                    del self.held[path]
 
     def now(self, path: Path) -> Brain | None:
         return self.held.get(path) or self._on_disk.get(path)

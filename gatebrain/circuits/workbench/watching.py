@@ -30,6 +30,7 @@ class FileWatcher:
             return False
         changed, before = bench.files.pick_up_changes(), bench.loaded
         bench.forget_edits_of(changed)
+        bench.files.brains.release_saved()
         is_just_opened = before.document != self._document
         if before.document.paths and (changed or bench.circuit.brain_parts or not is_just_opened):
             loaded = await to_thread(load, before.document, bench.files)
