@@ -179,7 +179,7 @@ BAD = [
     ("a = a & b", "already an input"),
     ("(" * 1001 + "a" + ")" * 1001 + "&b", "limit of 1,000"),
     ("&".join(f"v{n}" for n in range(40)), "limit of 1,048,576"),
-    ("a+" * 25_001, "limit of 50,000"),
+    ("a+" * 250_001, "limit of 500,000"),
     ("ful-adder", "Did you mean full-adder"),
     ("missing+1.csv", "no file missing"),
     ("p v q", "character 3: 'v' is not an operator"),

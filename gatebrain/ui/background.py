@@ -70,7 +70,8 @@ async def pace(
             break
         if unseen and perf_counter() >= next_frame:
             await show()
-            next_frame, unseen = perf_counter() + frame, 0
+            # However slow the drawing is, the work gets half a frame.
+            next_frame, unseen = max(now + frame, perf_counter() + frame / 2), 0
         await give_way(0 if due >= 1 else 0.01)
     await show()
     await give_way()

@@ -11,7 +11,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from gatebrain.errors import GatebrainError, printable, quoted, shortened
 
-MAX_LENGTH = 50_000
+MAX_LENGTH = 500_000
 MAX_NESTING = 1_000
 
 NAME = re.compile(r"[^\W\d]\w*(\[\d+\])?")
