@@ -93,8 +93,9 @@ def test_a_built_in_table_is_wanted_by_its_name():
 
 @pytest.mark.parametrize("name", ["t.csv", "t.txt", "t.dat"])
 @pytest.mark.filterwarnings("ignore:Learning y")
-def test_rows_of_bits_are_not_taken_for_expressions(name):
-    Path(name).write_text("a,b,y\n0,0,1\n0,1,0\n1,0,0\n1,1,1\n")
+@pytest.mark.parametrize("zero", ["0", "0.0", '"0"'])
+def test_rows_of_bits_are_not_taken_for_expressions(name, zero):
+    Path(name).write_text("a,b,y\n0,0,1\n0,1,0\n1,0,0\n1,1,1\n".replace("0", zero))
     assert read_circuit(name).run(None, every_row(2)).tolist() == [[1], [0], [0], [1]]
 
 

@@ -31,7 +31,7 @@ PROGRAM_ENDING = ".prog"
 _LANGUAGES = {".hdl": "HDL", ".v": "Verilog", ".sv": "Verilog", ".vh": "Verilog", ".blif": "BLIF"}
 _EXPORT = "Export it as Verilog, and open that."
 _TABLE_ENDINGS = (".csv", ".tsv", ".pla", ".xlsx", ".xls", ".ods", ".tex", ".cmp")
-_ROW_OF_BITS = re.compile(r"(?m)^[|\t ]*[01TF][01TFxX|&,;\\\t -]+$")
+_ROW_OF_BITS = re.compile(r"(?m)^[|\"\t ]*(?:[01]|[TF]\b)[^=\n]*$")
 _NOT_READ = {
     **dict.fromkeys(_TABLE_ENDINGS, "a table. To make a circuit of it, use circuit --to hdl."),
     ".circ": f"a Logisim circuit. {_EXPORT}",
@@ -88,7 +88,7 @@ def _is_table(name: files.PathLike) -> bool:
     if is_bench(text):
         return False
     # Rows of bits would also pass for expressions, since 0 and 1 are constants.
-    return _ROW_OF_BITS.search(text) is not None
+    return len(_ROW_OF_BITS.findall(text)) > 1
 
 
 def open_circuit(circuit: Names, top: str | None = None) -> Circuit:
