@@ -58,8 +58,9 @@ def notice(
         text.append(
             f"The design is wrong in {counted(wrong_rows, 'row')}. {advice} ", ink(palette.bad)
         )
-    is_building = bench.document.is_hdl and (count or wrong_rows)
-    if not (is_building and live.is_right):
+    # Where something else is amiss, that the brain agrees would pass for praise.
+    is_amiss = (bench.document.is_hdl and (count or wrong_rows)) or _unfinished_part(bench)
+    if not (is_amiss and live.is_right):
         text.append(_diagnosis(bench), ink(palette.muted if live.is_right else palette.bad))
     text.append(_unfinished_part(bench), ink(palette.unsure))
     if gates_matter(bench) and not bench.gates.learned:

@@ -25,6 +25,7 @@ from gatebrain.circuits.workbench.design import Design, Terminal
 from gatebrain.circuits.workbench.design_files import DesignFiles, designs_folder
 from gatebrain.circuits.workbench.loading import Document, Loaded, blank_circuit, load, text_file_of
 from gatebrain.errors import GatebrainError
+from gatebrain.tables.spelling import is_expression
 
 UNDO_STEPS = 1000
 MOST_COPIED_GATES = 20_000  # a larger circuit's HDL would take seconds over each edit
@@ -225,6 +226,7 @@ class Workbench:
         """New files among the user's designs, for the chip and then for its parts."""
         words = "".join(c if c.isalnum() else " " for c in Path(name).stem).split()
         stem = "My" + "".join(word[0].upper() + word[1:] for word in words)[:24]
+        stem = "MyRule" if is_expression(name) else stem
         path = self._unused(f"{stem}.hdl")
         taken = [other.stem for other in self.files.chips_in(path.parent)]
         texts = hdl_texts(chip, path.stem, taken)
