@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Meta
 
 from gatebrain.errors import GatebrainError, counted, quoted, unknown
+from gatebrain.feature_spelling import tidy_features
 from gatebrain.nn import Activation, Loss, Optimizer, Part, Penalty
 from gatebrain.nn.initializers import INITIALIZERS
 from gatebrain.parts import as_setting, part_for
@@ -203,6 +204,11 @@ class Recipe:
     l2: float | None = _setting(
         None, _PENALTY, "A penalty on each weight's square: curbs overfitting."
     )
+    features: tuple[str, ...] = _setting(
+        (),
+        Kind(tidy_features, "none, or a list such as x^2, x*y, sin(x)"),
+        "Further inputs, worked out from the table's own.",
+    )
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
@@ -269,6 +275,8 @@ class Recipe:
     def text(self, name: str) -> str:
         """One setting as a user would type it."""
         value = getattr(self, name)
+        if name == "features":
+            return ",".join(value) or "none"
         if isinstance(value, tuple):
             return ",".join(map(str, value)) or "0"
         if value is None:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from gatebrain import hooks
 from gatebrain.brains.checkpoint import Checkpoint
 from gatebrain.brains.encoding import Encoding
+from gatebrain.brains.features import NOT_FOR_GATES
 from gatebrain.brains.history import Ending, History
 from gatebrain.brains.layers import fed_through
 from gatebrain.brains.measuring import blocks, examples_of, gradient_of, measure
@@ -81,7 +82,7 @@ class Brain(hooks.ShownAsHtml):
     def __post_init__(self) -> None:
         parameters = own_copy(self.network.parameters, np.float64)
         object.__setattr__(self, "network", Network(self.network.architecture, parameters))
-        object.__setattr__(self, "encoding", Encoding(*map(own_copy, self.encoding)))
+        object.__setattr__(self, "encoding", self.encoding.read_only())
         object.__setattr__(self, "held_out", own_copy(self.held_out))
         object.__setattr__(self, "taught_before", own_copy(self.taught_before))
 
@@ -95,6 +96,17 @@ class Brain(hooks.ShownAsHtml):
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(self.network.architecture.sizes)
+
+    @property
+    def input_count(self) -> int:
+        """How many inputs a row has. With features, the network has more."""
+        return len(self.table.input_names)
+
+    @property
+    def fed_names(self) -> tuple[str, ...]:
+        """The names of the network's inputs: the table's own, and then any features."""
+        own = self.table.input_names
+        return (*own, *(feature.name(own) for feature in self.encoding.features))
 
     @property
     def shape_text(self) -> str:
@@ -217,15 +229,15 @@ class Brain(hooks.ShownAsHtml):
             rows = columns_asked(self.table, rows)
         if self.table.categories:
             rows = self._with_words_spread(rows)
-        inputs = as_rows(rows, self.shape[0])
+        inputs = as_rows(rows, self.input_count)
         if len(inputs) <= FEW_ROWS:
             return self._forward(inputs)
         outputs = np.empty((len(inputs), self.shape[-1]))
-        repeats = self.table.is_logic and 4 * 2 ** self.shape[0] < min(len(inputs), 2**24)
+        repeats = self.table.is_logic and 4 * 2**self.input_count < min(len(inputs), 2**24)
         for block in blocks(self.network, len(inputs)):
             part = inputs[block]
             if repeats and is_bit(part).all():  # far more rows than there are different ones
-                numbers = part @ np.exp2(np.arange(self.shape[0], dtype=np.float32)[::-1])
+                numbers = part @ np.exp2(np.arange(self.input_count, dtype=np.float32)[::-1])
                 self._every_answer.take(numbers.astype(np.intp), 0, outputs[block], "clip")
             else:
                 outputs[block] = self._forward(part)
@@ -241,6 +253,8 @@ class Brain(hooks.ShownAsHtml):
         numbers = rows.astype(np.float64)
         if not np.vdot(numbers, numbers) <= MAX_NUMBER**2 * numbers.size:
             raise GatebrainError(f"Inputs must be finite numbers within ±{MAX_NUMBER:g}.")
+        if self.encoding.features:  # they are not linear, so no layer can take them in
+            return self.encoding.answers(self.network.forward(self.encoding(numbers)).values[-1])
         return self.encoding.answers(self._unscaled.forward(numbers.T).values[-1])
 
     @cached_property
@@ -249,7 +263,7 @@ class Brain(hooks.ShownAsHtml):
 
     @cached_property
     def _every_answer(self) -> Array:
-        return self.predict(every_row(self.shape[0]))
+        return self.predict(every_row(self.input_count))
 
     def query(self, *question: Any) -> Answer:
         """Ask one row: `query("xor", 1, 0)`, or for any table its inputs, `query(1, 0, 1)`."""
@@ -288,6 +302,8 @@ class Brain(hooks.ShownAsHtml):
     def gate_network(self, gate: Gate) -> Network:
         """One gate as a network of just A and B, unscaled."""
         self.require_gates()
+        if self.encoding.features:
+            raise GatebrainError(NOT_FOR_GATES)
         opcode = self.encoding(np.array([(*gate.bits, 0, 0)]))
         return fed_through(self.network, self.encoding.matrix[:, 3:], opcode)
 

@@ -1,17 +1,21 @@
 """How a table's numbers become the network's, and back. Training and queries both come here."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from gatebrain.brains.features import Feature, features_for
 from gatebrain.recipe import LEVELS
-from gatebrain.tables.table import Array, Table
+from gatebrain.tables.table import Array, Table, own_copy
 
 _NONE = np.empty((0, 1))
 
 
 class Encoding(NamedTuple):
     """An input x is fed as x · scale + shift. Each array is a column.
+
+    Any features are worked out from those scaled inputs, and are fed after them.
 
     For quantities, an output y is answered as y · output_scale + output_shift.
     """
@@ -20,9 +24,12 @@ class Encoding(NamedTuple):
     shift: Array
     output_scale: Array = _NONE
     output_shift: Array = _NONE
+    features: tuple[Feature, ...] = ()
 
     @classmethod
-    def fit(cls, table: Table, rows: Array, levels: str) -> "Encoding":
+    def fit(
+        cls, table: Table, rows: Array, levels: str, features: Sequence[str] = ()
+    ) -> "Encoding":
         """Bits go to their levels. Other numbers get mean 0 and deviation 1 over `rows`."""
         low, high = LEVELS[levels]
         scale = np.full((len(table.input_names), 1), high - low)
@@ -32,19 +39,29 @@ class Encoding(NamedTuple):
             deviation, mean = _spread(table.inputs[rows][:, real])
             scale[real] = 1 / deviation
             shift[real] = -mean * scale[real]
-        if table.quantities:
-            return cls(scale, shift, *_spread(table.targets[rows]))
-        return cls(scale, shift)
+        outputs = _spread(table.targets[rows]) if table.quantities else (_NONE, _NONE)
+        return cls(scale, shift, *outputs, features_for(table, features))
+
+    def read_only(self) -> "Encoding":
+        scale, shift, output_scale, output_shift = map(own_copy, self[:4])
+        return Encoding(scale, shift, output_scale, output_shift, self.features)
+
+    @property
+    def width(self) -> int:
+        """How many numbers the network is fed."""
+        return len(self.scale) + len(self.features)
 
     @property
     def matrix(self) -> Array:
         return np.diag(self.scale[:, 0])
 
     def __call__(self, rows: Array) -> Array:
-        """From the table's (rows, inputs) to the network's (inputs, rows)."""
+        """From the table's (rows, inputs) to the network's (inputs and features, rows)."""
         fed = rows.T.astype(np.float64, order="C")
         fed *= self.scale
         fed += self.shift
+        if self.features:
+            return np.vstack([fed, *(feature.of(fed) for feature in self.features)])
         return fed
 
     def targets(self, wanted: Array) -> Array:

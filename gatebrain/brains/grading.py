@@ -114,9 +114,8 @@ def in_units_of(brain: Brain, rows: Array) -> Brain:
     weights *= own.output_scale / fitted.output_scale
     biases *= own.output_scale / fitted.output_scale
     biases += (own.output_shift - fitted.output_shift) / fitted.output_scale
-    return replace(
-        brain, network=network, encoding=fitted._replace(scale=own.scale, shift=own.shift)
-    )
+    encoding = own._replace(output_scale=fitted.output_scale, output_shift=fitted.output_shift)
+    return replace(brain, network=network, encoding=encoding)
 
 
 def score_facts(brain: Brain) -> dict[str, Any]:

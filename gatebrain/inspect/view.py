@@ -80,7 +80,7 @@ class View(Vertical, can_focus=True):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         brain, table = self.brain, self.brain.table
-        has_more_inputs = brain.shape[0] > 2 and not brain.knows_gates
+        has_more_inputs = brain.input_count > 2 and not brain.knows_gates
         available: dict[tuple[object, ...], bool] = {
             ("slice", "gate"): brain.knows_gates,
             ("slice", "rows"): has_more_inputs and table.is_logic,
@@ -113,7 +113,8 @@ class View(Vertical, can_focus=True):
             self.choose(row=int(rows[rows.searchsorted(row) % len(rows)]))
 
     def action_turn(self, axis: int) -> None:
-        axes, count = list(self.selection.axes), self.brain.shape[-1 if axis == 2 else 0]
+        axes = list(self.selection.axes)
+        count = self.brain.shape[-1] if axis == 2 else self.brain.input_count
         axes[axis] = (axes[axis] + 1) % count
         if axis < 2 and axes[0] == axes[1]:
             axes[axis] = (axes[axis] + 1) % count

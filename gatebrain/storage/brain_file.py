@@ -12,9 +12,11 @@ from msgspec import Meta, Struct
 from gatebrain import files
 from gatebrain.brains.brain import MAX_WEIGHT, Brain
 from gatebrain.brains.encoding import Encoding
+from gatebrain.brains.features import Feature, features_named
 from gatebrain.brains.history import MAX_EVENTS, MAX_POINTS, Curve, Ending, Event, History
 from gatebrain.brains.layers import blank_network, slopes_of
 from gatebrain.errors import GatebrainError, printable, unknown
+from gatebrain.feature_spelling import Form
 from gatebrain.nn import Activation, Architecture, Network, Part
 from gatebrain.parts import part_for
 from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, MAX_PARAMETERS, MAX_PENALTY, OUTPUT_UNITS
@@ -36,6 +38,13 @@ class _Layer(Struct, omit_defaults=True):
     weights: list[list[float]]
     biases: list[float]
     slopes: list[float] = []
+
+
+class _Feature(Struct):
+    """A further input. `inputs` are places in `input_names`."""
+
+    form: Form
+    inputs: tuple[int, ...]
 
 
 class _Table(Struct, omit_defaults=True):
@@ -85,6 +94,7 @@ class _BrainFile(Struct, omit_defaults=True):
     output_shift: list[float] = []
     preset_l2: Annotated[float, Meta(ge=0, le=MAX_PENALTY)] = 0.0
     checkpoint: StoredCheckpoint | None = None
+    features: list[_Feature] = []
 
 
 def dumps(brain: Brain) -> bytes:
@@ -130,6 +140,7 @@ def dumps(brain: Brain) -> bytes:
         brain.encoding.output_shift.ravel().tolist(),
         brain.preset_l2,
         stored(brain),
+        [_Feature(*feature) for feature in brain.encoding.features],
     )
     data = _laid_out(msgspec.to_builtins(document), b"\n") + b"\n"
     if len(data) > MAX_BYTES:
@@ -214,12 +225,15 @@ def _brain(file: _BrainFile, parts: Iterable[Part]) -> Brain:
         _numbers(file.input_shift, "input_shift", MAX_SCALE, (inputs,))[:, None],
         _numbers(file.output_scale, "output_scale", MAX_SCALE, (scaled,))[:, None],
         _numbers(file.output_shift, "output_shift", MAX_SCALE, (scaled,))[:, None],
+        tuple(Feature(feature.form, feature.inputs) for feature in file.features),
     )
+    if encoding.features != features_named(recipe.features, table.input_names):
+        raise GatebrainError("its features are not those of its recipe.")
     if (encoding.output_scale < 1 / MAX_SCALE).any():
         raise GatebrainError("output_scale must be above 0.")
     events = [event._replace(detail=printable(event.detail)) for event in file.history.events]
     history = History(_curve(file.history.error), _curve(file.history.held_out), events)
-    network = _network(file.layers, inputs, outputs, recipe.bias, given)
+    network = _network(file.layers, encoding.width, outputs, recipe.bias, given)
     ending = Ending(file.history.failure) if file.history.failure else None
     taught_before = _read_rows(file.table.taught_before, inputs, "table.taught_before")
     checkpoint = restored(file.checkpoint, network.parameters.size) if file.checkpoint else None

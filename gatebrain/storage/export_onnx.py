@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.features import SINE_FREQUENCY, Feature
 from gatebrain.brains.layers import slopes_of
 from gatebrain.errors import GatebrainError, shortened
 from gatebrain.nn import Layer
@@ -48,6 +49,13 @@ class _Graph:
         self.nodes.append(self.onnx.helper.make_node(operator, names, [output], **attributes))
         return output
 
+    def feature(self, feature: Feature, fed: str) -> str:
+        inputs = [self.add("Gather", fed, np.array([n], np.int64), axis=1) for n in feature.columns]
+        if feature.form == "sine":
+            frequency = np.array([SINE_FREQUENCY], np.float32)
+            return self.add("Sin", self.add("Mul", inputs[0], frequency))
+        return self.add("Mul", inputs[0], inputs[-1])
+
     def layer(self, layer: Layer, values: str) -> str:
         """The activation's operator takes each of a unit's sums, then anything that it learns."""
         activation, each = layer.activation, layer.activation.sums_per_unit
@@ -78,15 +86,17 @@ def to_onnx(brain: Brain) -> Model:
     values = graph.add("Add", graph.add("Mul", "inputs", scale), shift)
     if rounded_columns:
         values = graph.add("Cast", values, to=types.FLOAT)
+    if features := [graph.feature(feature, values) for feature in brain.encoding.features]:
+        values = graph.add("Concat", values, *features, axis=1)
     for layer in brain.network.copy(np.float32).layers:
         values = graph.layer(layer, values)
     if brain.table.quantities:
-        scale, shift = (array.ravel().astype(np.float32) for array in brain.encoding[2:])
+        scale, shift = (array.ravel().astype(np.float32) for array in brain.encoding[2:4])
         values = graph.add("Add", graph.add("Mul", values, scale), shift)
     graph.add("Identity", values, output="outputs")
 
     input_type = types.DOUBLE if rounded_columns else types.FLOAT
-    inputs = helper.make_tensor_value_info("inputs", input_type, ["rows", brain.shape[0]])
+    inputs = helper.make_tensor_value_info("inputs", input_type, ["rows", brain.input_count])
     outputs = helper.make_tensor_value_info("outputs", types.FLOAT, ["rows", brain.shape[-1]])
     model = helper.make_model(
         helper.make_graph(graph.nodes, "brain", [inputs], [outputs], graph.constants),
@@ -126,7 +136,7 @@ def _columns_past_float32(brain: Brain) -> list[str]:
     scale, shift = (array.astype(np.float32) for array in brain.encoding[:2])
     with np.errstate(all="ignore"):
         rounded = rows.T.astype(np.float32) * scale + shift
-    exact = brain.encoding(rows)
+    exact = brain.encoding(rows)[: brain.input_count]
     errors = (np.abs(rounded - exact) / np.maximum(np.abs(exact), 1)).max(axis=1)
     names = brain.table.input_names
     return [name for name, error in zip(names, errors) if not error <= MOST_ROUNDING]

@@ -4,6 +4,7 @@ from pprint import pformat
 from string import Template
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.features import SINE_FREQUENCY, Feature
 from gatebrain.brains.layers import slopes_of
 from gatebrain.errors import GatebrainError
 
@@ -56,7 +57,7 @@ def predict(row):
     if len(row) != len(INPUTS):
         raise ValueError(f"expected {len(INPUTS)} inputs, got {len(row)}")
     inputs = [x for name, value in zip(INPUTS, row) for x in spread(name, value)]
-    values = [x * scale + shift for x, scale, shift in zip(inputs, SCALE, SHIFT)]
+    values = [x * scale + shift for x, scale, shift in zip(inputs, SCALE, SHIFT)]$features
     for layer in LAYERS:
         sums = [
             math.fsum(w * x for w, x in zip(weights, values)) + bias
@@ -72,6 +73,14 @@ if __name__ == "__main__":
     for name, value in zip(OUTPUTS, predict(sys.argv[1:])):
         print(name, value)
 ''')
+
+
+def _feature_line(feature: Feature) -> str:
+    first, last = (f"values[{feature.columns[n]}]" for n in (0, -1))
+    value = (
+        f"math.sin({SINE_FREQUENCY} * {first})" if feature.form == "sine" else f"{first} * {last}"
+    )
+    return f"\n    values.append({value})  # a feature"
 
 
 def to_python(brain: Brain) -> str:
@@ -103,6 +112,7 @@ def to_python(brain: Brain) -> str:
         outputs=pformat(list(brain.table.output_names), compact=True),
         scale=brain.encoding.scale.ravel().tolist(),
         shift=brain.encoding.shift.ravel().tolist(),
+        features="".join(map(_feature_line, encoding.features)),
         functions="\n\n\n".join(functions.values()),
         layers="\n".join(layers),
     )

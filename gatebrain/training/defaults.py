@@ -120,7 +120,7 @@ def _architecture(table: Table, recipe: Recipe, preset: Preset) -> Architecture:
             )
         output = recipe.output_activation or "linear"
     units = recipe.activation * len(hidden) if len(recipe.activation) == 1 else recipe.activation
-    sizes = (len(table.input_names), *hidden, len(table.output_names))
+    sizes = (len(table.input_names) + len(recipe.features), *hidden, len(table.output_names))
     activations = tuple(part_for(Activation, unit) for unit in (*units, output))
     return Architecture(sizes, activations, recipe.bias)
 

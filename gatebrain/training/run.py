@@ -7,12 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.features import NOT_FOR_GATES, features_named
 from gatebrain.brains.grading import for_further_training
 from gatebrain.brains.history import Ending, Event, History
 from gatebrain.brains.measuring import measure
 from gatebrain.errors import GatebrainError
 from gatebrain.nn import Network
 from gatebrain.recipe import MAX_EPOCHS, SETTINGS, Recipe
+from gatebrain.tables.gates import is_six_gates
 from gatebrain.tables.table import Table
 from gatebrain.training import resuming
 from gatebrain.training.defaults import fill_in
@@ -22,9 +24,26 @@ from gatebrain.training.split import DataSplit
 from gatebrain.training.supervisor import Supervisor
 from gatebrain.training.trainer import Trainer, first_weights
 
-FIXED_ONCE_BUILT = ("hidden", "activation", "output_activation", "init", "levels", "bias")
+FIXED_ONCE_BUILT = (
+    "hidden",
+    "activation",
+    "output_activation",
+    "init",
+    "levels",
+    "bias",
+    "features",
+)
 
 quietly = np.errstate(all="ignore")  # overflow is expected, and ends a run as "diverged"
+
+
+def _is_as_built(brain: Brain, recipe: Recipe, name: str) -> bool:
+    if name == "features":  # in any order or spelling
+        named = features_named(recipe.features, brain.table.input_names)
+        return set(named) == set(brain.encoding.features)
+    return (
+        recipe.text(name) == brain.recipe.text(name) or getattr(recipe, name) == brain.shape[1:-1]
+    )
 
 
 class Run:
@@ -67,13 +86,15 @@ class Run:
         recipe = self.recipe
         table = self.table = for_further_training(start, self.table)
         for name in FIXED_ONCE_BUILT:
-            value = getattr(recipe, name)
-            if recipe.text(name) != start.recipe.text(name) and value != start.shape[1:-1]:
+            if not _is_as_built(start, recipe, name):
                 raise GatebrainError(
                     f"{SETTINGS[name].flag} cannot change in a brain that is already built. "
                     "Train a new one instead."
                 )
-        built = {name: getattr(start.recipe, name) for name in ("activation", "output_activation")}
+        if start.encoding.features and is_six_gates(table):
+            raise GatebrainError(NOT_FOR_GATES)
+        kept = ("activation", "output_activation", "features")
+        built = {name: getattr(start.recipe, name) for name in kept}
         self.recipe = replace(recipe, **built)
         held_out = rows_to_hold_out(table, recipe, start)
         self.taught_before = taught_elsewhere(start, table, held_out)

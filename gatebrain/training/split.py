@@ -41,7 +41,7 @@ class DataSplit(NamedTuple):
         inputs, targets = table.inputs[rows], table.targets[rows]
         if not len(inputs):
             raise GatebrainError(f"{table.name} has no rows left to learn from.")
-        encoding = encoding or Encoding.fit(table, rows, recipe.levels)
+        encoding = encoding or Encoding.fit(table, rows, recipe.levels, recipe.features)
         targets = encoding.targets(targets)
         if recipe.train_noise:
             inputs, targets = _with_noise(table, inputs, targets, recipe.train_noise)

@@ -36,7 +36,7 @@ def value_names(brain: Brain, layer: int) -> list[str]:
     """The names of a layer's values. Layer -1 is the inputs."""
     hidden = len(brain.shape) - 2
     if layer in (-1, hidden):
-        return list(brain.table.output_names if layer == hidden else brain.table.input_names)
+        return list(brain.table.output_names if layer == hidden else brain.fed_names)
     prefix = "h" if hidden == 1 else f"h{layer + 1}."
     return [f"{prefix}{unit + 1}" for unit in range(brain.shape[layer + 1])]
 

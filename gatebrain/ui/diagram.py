@@ -149,7 +149,7 @@ def _lamp(brain: Brain, column: int, unit: int, value: float) -> str:
     if column == len(layers) and not brain.table.quantities:
         return LAMPS[bit_mark(value)]
     if column == 0:
-        resting = brain.encoding(np.full((1, brain.shape[0]), 0.5))[unit, 0]
+        resting = brain.encoding(np.full((1, brain.input_count), 0.5))[unit, 0]
         resting = resting if brain.table.bit_columns[unit] else 0
     else:
         resting = resting_value(brain, Neuron(column - 1, unit))

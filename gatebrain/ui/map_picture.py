@@ -104,7 +104,7 @@ def map_picture(shown: AnswerMap, width: int, height: int, palette: Palette) -> 
 def brain_maps(brain: Brain, first: int, width: int, height: int, palette: Palette) -> Canvas:
     """The map of the output `first` and, below it, as many of the next as there is room for."""
     canvas, outputs = Canvas(width, height), brain.shape[-1]
-    _, least = least_size(Layout(brain.shape[0]))
+    _, least = least_size(Layout(brain.input_count))
     count = max(1, min(outputs, height // (least + 2)))
     pitch = height // count
     for place in range(count):

@@ -52,7 +52,7 @@ its list. "auto" lets gatebrain choose."""
         with Vertical(classes="dialog") as box:
             box.border_title, box.border_subtitle = "Options", "F1 Help"
             names = list(SETTINGS)
-            for pair in zip(names[0::2], names[1::2], strict=True):
+            for pair in (names[n : n + 2] for n in range(0, len(names), 2)):
                 with Horizontal(classes="settings" if pair[0] in BASIC else "settings advanced"):
                     for name in pair:
                         self.fields[name] = self._field(name)

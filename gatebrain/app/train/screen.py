@@ -154,14 +154,14 @@ class TrainPage(Page):
     def prepare(self) -> None:
         brain, scale = self.brain, "log" if self.log_scale else "linear"
         self.set_class(brain.knows_gates, "gates")
-        self.set_class(brain.shape[0] <= 2, "plane")
+        self.set_class(brain.input_count <= 2, "plane")
         self.chart.caption(f"Error: {brain.loss.title} ({scale} scale)")
         self._prepare_maps()
         if not brain.knows_gates:
             self._prepare_rows()
 
     def _prepare_maps(self) -> None:
-        inputs, outputs = self.brain.shape[0], self.brain.shape[-1]
+        inputs, outputs = self.brain.input_count, self.brain.shape[-1]
         is_cramped = self.has_class("guided", "-short")  # a lesson's text has the map's room
         is_mapped = has_map(self.brain.table) and not is_cramped
         self.set_class(is_mapped, "mapped")

@@ -68,7 +68,7 @@ class NumbersView(NeuronView):
         _, layer, unit = event.what
         if layer >= 0:
             self.choose_neuron(Neuron(layer, unit))
-        elif unit < self.brain.shape[0]:  # an input: go to the row in which it is flipped
+        elif unit < self.brain.input_count:  # an input: go to the row in which it is flipped
             table, flipped = self.brain.table, self.selection.inputs.copy()
             flipped[unit] = 1 - flipped[unit]
             row = table.find(flipped)

@@ -89,7 +89,7 @@ def name_of(brain: Brain, plane: Plane, width: int = 36) -> str:
 
 def titled(title: str, brain: Brain, plane: Plane) -> str:
     """With the plane's name, unless the brain has only one."""
-    has_slices = brain.table.is_logic and brain.shape[0] > 2
+    has_slices = brain.table.is_logic and brain.input_count > 2
     has_outputs = brain.shape[-1] > 1 and not brain.table.classes
     return f"{title}: {name_of(brain, plane)}" if has_slices or has_outputs else title
 

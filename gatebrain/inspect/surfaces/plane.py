@@ -107,7 +107,7 @@ class Plane(NamedTuple):
 
 def hidden_values_on_rows(brain: Brain) -> list[Array]:
     """For each hidden layer, (units, rows): its values on every row of bits, in counting order."""
-    return brain.network.forward(brain.encoding(every_row(brain.shape[0]))).values[1:-1]
+    return brain.network.forward(brain.encoding(every_row(brain.input_count))).values[1:-1]
 
 
 def grid_points(limits: Array, width: int, height: int) -> Array:
