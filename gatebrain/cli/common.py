@@ -73,13 +73,30 @@ def table_options(command: Command) -> Command:
     return command
 
 
+def _only_brain(ctx: click.Context, _: click.Parameter, names: tuple[str, ...]) -> str | None:
+    if len(names) > 1:
+        raise GatebrainError(
+            f"{ctx.info_name} takes one --brain, not {len(names)}. Only plot sets two side by side."
+        )
+    return names[0] if names else None
+
+
+def brain_option(meaning: str) -> Callable[[Command], Command]:
+    """One --brain. Left to itself, click would keep the last of several and say nothing."""
+    return click.option("--brain", metavar="B", multiple=True, callback=_only_brain, help=meaning)
+
+
 def brain_options(command: Command) -> Command:
     """--brain, or the recipe for one to train on the spot."""
+    meaning = "A saved brain's name, or a path. Otherwise one is trained on the spot."
+    return brain_option(meaning)(new_brain_options(command))
+
+
+def new_brain_options(command: Command) -> Command:
     for name, metavar, meaning in (
         ("--recipe", "NAME|FILE", "Without --brain: the experiment or recipe file to train."),
         ("--epochs", "N", "Without --brain: the most epochs to train; 0 leaves it untrained."),
         ("--seed", "N", "Seeds a brain trained on the spot, and any noise or random inputs."),
-        ("--brain", "B", "A saved brain's name, or a path. Otherwise one is trained on the spot."),
     ):
         command = click.option(name, metavar=metavar, help=meaning)(command)
     return command

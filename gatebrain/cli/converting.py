@@ -7,6 +7,7 @@ import click
 from gatebrain import files
 from gatebrain.brains.grading import answered
 from gatebrain.cli.common import (
+    brain_option,
     console,
     force_option,
     get_brain,
@@ -34,7 +35,7 @@ ROWS_SHOWN = 32
 @click.option(
     "--to", type=click.Choice(["csv", "logisim", "pla"], case_sensitive=False), help="Convert it."
 )
-@click.option("--brain", metavar="B", help="Put this brain's answers in place of the outputs.")
+@brain_option("Put this brain's answers in place of the outputs.")
 @click.option("-o", "--output", metavar="FILE", help="With --to: write here, not to stdout.")
 @force_option
 @json_option

@@ -7,13 +7,13 @@ import click
 
 from gatebrain import files
 from gatebrain.app.process import run_app
-from gatebrain.cli.common import table_options
+from gatebrain.cli.common import brain_option, table_options
 from gatebrain.errors import GatebrainError
 
 
 @click.command()
 @click.argument("file", required=False)
-@click.option("--brain", metavar="B", help="A saved brain's name, or a path.")
+@brain_option("A saved brain's name, or a path.")
 @click.option("--table", metavar="TABLE", help="A file, a built-in table or an expression.")
 @click.option("--recipe", metavar="NAME|FILE", help="An experiment or a recipe file.")
 @click.option("--lesson", metavar="NAME|FILE", help="A lesson of the course, or a lesson file.")

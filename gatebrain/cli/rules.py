@@ -10,6 +10,7 @@ import click
 from gatebrain.brains.brain import Brain
 from gatebrain.brains.grading import scored_on
 from gatebrain.cli.common import (
+    brain_option,
     console,
     get_brain,
     json_option,
@@ -37,7 +38,7 @@ BRAIN_KEYS = ("differs", "undecided", "unseen")
 
 @click.command()
 @click.argument("name", metavar="TABLE", required=False)
-@click.option("--brain", metavar="B", help="The rule of this brain's answers, set against TABLE.")
+@brain_option("The rule of this brain's answers, set against TABLE.")
 @click.option(
     "--form",
     type=click.Choice(finding.FORMS, case_sensitive=False),
