@@ -15,7 +15,7 @@ THINNED_STRETCHES = 1_000
 MAX_POINTS = EXACT_EPOCHS + 8 * THINNED_STRETCHES
 MAX_EVENTS = 1_000
 
-EventKind = Literal["redrew", "slowed", "widened", "warmed"]
+EventKind = Literal["redrew", "slowed", "widened", "warmed", "changed"]
 
 
 class Ending(StrEnum):
@@ -84,7 +84,7 @@ class Curve:
 
 
 class Event(NamedTuple):
-    """A moment at which training stepped in."""
+    """A moment at which training stepped in, or the user changed the rate or the penalty."""
 
     epoch: int
     kind: EventKind
@@ -93,6 +93,10 @@ class Event(NamedTuple):
     @property
     def is_gentle_start(self) -> bool:
         return self.kind == "warmed"
+
+    @property
+    def is_change(self) -> bool:
+        return self.kind == "changed"
 
 
 class History:
@@ -119,7 +123,11 @@ class History:
 
     @property
     def rescues(self) -> list[Event]:
-        return [event for event in self.events if not event.is_gentle_start]
+        return [event for event in self.events if not (event.is_gentle_start or event.is_change)]
+
+    @property
+    def changes(self) -> list[Event]:
+        return [event for event in self.events if event.is_change]
 
     @property
     def gentle_starts(self) -> list[Event]:

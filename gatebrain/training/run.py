@@ -118,6 +118,31 @@ class Run:
             self._lacks_state = trainer.optimizer.remembers
             gentle.share, gentle.guards_rows = FIRST_SHARE if self._lacks_state else 1.0, all_right
 
+    @quietly
+    def retune(self, recipe: Recipe) -> None:
+        """Go on at once with the rate and the l2 of `recipe`. The optimiser keeps its memory."""
+        trainer, before = self.trainer, self.recipe
+        recipe = replace(before, learning_rate=recipe.learning_rate, l2=recipe.l2)
+        full = fill_in(self.table, recipe, self.split, self.brain())
+        changes = []
+        if recipe.learning_rate != before.learning_rate:
+            trainer.rates[:] = full.rate
+            changes.append(f"rate {full.rate:g}")
+        if recipe.l2 != before.l2:  # on auto, it is what a new run would get
+            trainer.penalty = fill_in(self.table, recipe, self.split).penalty
+            changes.append(f"penalty {trainer.penalty.l2:g}")
+        self.recipe = recipe
+        self.full_recipe = trainer.recipe = full._replace(penalty=trainer.penalty)
+        trainer.restart_loop()
+        # Progress is judged afresh, since errors from before the change say nothing about it.
+        stops_early = self.supervisor.stops_early
+        self.supervisor = Supervisor(trainer, full.noise)
+        self.supervisor.stops_early = stops_early
+        self._gentle, self._lacks_state = GentleStart(trainer), False
+        self._task = resuming.checksum_of_task(trainer)
+        if changes and self.epoch:
+            self.history.note(Event(self.epoch, "changed", ", ".join(changes)))
+
     @cached_property
     def _task(self) -> int:
         return resuming.checksum_of_task(self.trainer)
