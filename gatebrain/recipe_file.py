@@ -14,7 +14,7 @@ from gatebrain import files
 from gatebrain.errors import GatebrainError, error_at, quoted, unknown
 from gatebrain.recipe import READING_CHOICES, SETTINGS, Recipe, TableSource
 
-FORMAT = 2
+FORMAT = 3
 _OWN_KEYS = ("format", "table", *READING_CHOICES, "layers")
 _TABLE_KEYS: dict[str, tuple[Any, str]] = {
     "table": (str, 'one name in quotes, such as "xor"'),
@@ -40,7 +40,7 @@ def from_document(document: Any, folder: Path) -> tuple[Recipe, TableSource | No
     """The recipe in parsed JSON, and its table, which if a file is relative to `folder`."""
     if not isinstance(document, Mapping):
         raise GatebrainError('A recipe is a JSON object, such as {"learning_rate": 0.05}.')
-    if document.get("format", FORMAT) not in (1, 2, "1", "2"):
+    if document.get("format", FORMAT) not in (1, 2, 3, "1", "2", "3"):
         raise GatebrainError(
             f"This recipe has format {quoted(document['format'])}, and this gatebrain reads "
             f"formats 1 to {FORMAT}. A newer gatebrain may open it."
@@ -98,7 +98,8 @@ def recipe_text(recipe: Recipe, table: TableSource, path: Path) -> str:
     if files.is_file(name):
         with suppress(ValueError):  # on another Windows drive, only the full path will do
             name = Path(os.path.relpath(name, path.parent)).as_posix()
-    document: dict[str, Any] = {"format": FORMAT, "table": name} | table.choices
+    needed = FORMAT if recipe.features else 2  # so that an older gatebrain opens what it can
+    document: dict[str, Any] = {"format": needed, "table": name} | table.choices
     settings = recipe.changes()
     if recipe.hidden is not None:
         layers = zip(recipe.hidden, cycle(recipe.activation))

@@ -58,7 +58,7 @@ def test_a_recipe_file_finds_its_table_beside_it_and_flags_override_it():
         ('{"epochs": 5,\n}', "line [12]"),
         ('{"epohcs": 5}', "Did you mean epochs"),
         ('{"layers": [{"sise": 3}]}', "Did you mean size"),
-        ('{"format": 3}', "newer"),
+        ('{"format": 4}', "newer"),
         ('{"seed": 1, "Seed": 2}', "twice"),
         ('{"table": 5}', "r.json"),
         ("[" * 100_000, "r.json"),

@@ -60,9 +60,10 @@ class Encoding(NamedTuple):
         fed = rows.T.astype(np.float64, order="C")
         fed *= self.scale
         fed += self.shift
-        if self.features:
-            return np.vstack([fed, *(feature.of(fed) for feature in self.features)])
-        return fed
+        return self.with_features(fed) if self.features else fed
+
+    def with_features(self, scaled: Array) -> Array:
+        return np.vstack([scaled, *(feature.of(scaled) for feature in self.features)])
 
     def targets(self, wanted: Array) -> Array:
         """What the network should give for a table's (rows, outputs)."""

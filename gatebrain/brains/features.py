@@ -15,7 +15,7 @@ from gatebrain.feature_spelling import Form, Spelling, read_feature
 from gatebrain.tables.gates import is_six_gates
 from gatebrain.tables.table import Array, Table, fold
 
-SINE_FREQUENCY = 2  # one whole wave in about three standard deviations
+SINE_FREQUENCY = np.pi  # one whole wave in two standard deviations
 MOST_INPUTS_OFFERED = 8  # the products grow as its square
 
 NOT_FOR_GATES = (

@@ -88,7 +88,7 @@ class Attempt:
     def observe(self, brain: Brain, live: LiveCircuit | None) -> None:
         if self.step.goal and not self.is_met:
             if brain.table is self.setup.brain.table:
-                self.lacking = self.step.goal.lacking(brain, live)
+                self.lacking = self.setup.lacking_in(brain, self.step, live)
             else:
                 self.lacking = "This is not the step's brain. Press r to bring that back."
             self.is_met = not self.lacking

@@ -117,7 +117,7 @@ class Guide:
         if session.brain is setup.brain and not goal:
             return setup
         is_same_table = session.brain.table is setup.brain.table
-        if goal and is_same_table and not goal.lacking(session.brain, self._live):
+        if goal and is_same_table and not setup.lacking_in(session.brain, attempt.step, self._live):
             setup.brain, setup.timeline = session.brain, session.work.timeline
             if setup.circuit and (live := self._live) and live.circuit is setup.circuit:
                 setup.inputs, setup.clocks = dict(live.inputs), min(live.clocks, 1000)

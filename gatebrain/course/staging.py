@@ -5,6 +5,7 @@ from typing import Any
 
 from gatebrain import files
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.features import features_named
 from gatebrain.brains.layers import with_biases
 from gatebrain.brains.questions import parse_question
 from gatebrain.circuits.circuit import Circuit
@@ -15,10 +16,10 @@ from gatebrain.circuits.model.ports import parse_settings
 from gatebrain.circuits.reading import open_circuit
 from gatebrain.course.goals import neuron_named
 from gatebrain.course.lesson import Change, Lesson, LessonStep, course, find_lesson
-from gatebrain.errors import GatebrainError
+from gatebrain.errors import GatebrainError, shortened
 from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.weights.weight import Weight, weight_named, with_weight
-from gatebrain.recipe import TableSource
+from gatebrain.recipe import SETTINGS, TableSource
 from gatebrain.recipe_file import from_document
 from gatebrain.tables.builtin import builtin_table
 from gatebrain.tables.reading import read_table
@@ -84,7 +85,27 @@ class Setup:
 
     def lacking(self, step: LessonStep) -> str:
         live = self.live(self.brain)  # which also refuses a brain that has no gates
-        return step.goal.lacking(self.brain, live) if step.goal else ""
+        return self.lacking_in(self.brain, step, live)
+
+    def lacking_in(self, brain: Brain, step: LessonStep, live: LiveCircuit | None) -> str:
+        """What keeps a student's brain from the step's goal; nothing once it is met."""
+        if not step.goal:
+            return ""
+        return self._unasked_feature(brain, step) or step.goal.lacking(brain, live)
+
+    def _unasked_feature(self, brain: Brain, step: LessonStep) -> str:
+        """A feature does a hidden neuron's work, so only those of the step's solution may help."""
+        if not brain.encoding.features:
+            return ""
+        texts, names = self.brain.recipe.features, brain.table.input_names
+        settings = step.solution and step.solution.recipe
+        if settings and settings.keys() & {"features", "table"}:
+            texts = SETTINGS["features"].parse(settings.get("features"))
+        allowed = features_named(texts, names)
+        for feature in brain.encoding.features:
+            if feature not in allowed:
+                return f"This is to be done without the feature {shortened(feature.name(names))}."
+        return ""
 
     def live(self, brain: Brain) -> LiveCircuit | None:
         if self.circuit is None:

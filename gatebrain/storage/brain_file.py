@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from gatebrain import files
 from gatebrain.brains.brain import MAX_WEIGHT, Brain
 from gatebrain.brains.encoding import Encoding
-from gatebrain.brains.features import Feature, features_named
+from gatebrain.brains.features import NOT_FOR_GATES, Feature, features_named
 from gatebrain.brains.history import MAX_EVENTS, MAX_POINTS, Curve, Ending, Event, History
 from gatebrain.brains.layers import blank_network, slopes_of
 from gatebrain.errors import GatebrainError, printable, unknown
@@ -22,6 +22,7 @@ from gatebrain.parts import part_for
 from gatebrain.recipe import HIDDEN_UNITS, MAX_LAYERS, MAX_PARAMETERS, MAX_PENALTY, OUTPUT_UNITS
 from gatebrain.storage.checkpoint_file import StoredCheckpoint, restored, stored
 from gatebrain.storage.own_parts import GivenParts, Listing, NeedsPart, listing_of, with_names
+from gatebrain.tables.gates import is_six_gates
 from gatebrain.tables.table import Array, Table, bit_text, is_bit
 
 FORMAT = 3
@@ -229,6 +230,8 @@ def _brain(file: _BrainFile, parts: Iterable[Part]) -> Brain:
     )
     if encoding.features != features_named(recipe.features, table.input_names):
         raise GatebrainError("its features are not those of its recipe.")
+    if encoding.features and is_six_gates(table):
+        raise GatebrainError(NOT_FOR_GATES)
     if (encoding.output_scale < 1 / MAX_SCALE).any():
         raise GatebrainError("output_scale must be above 0.")
     events = [event._replace(detail=printable(event.detail)) for event in file.history.events]

@@ -85,7 +85,7 @@ def fill_in(
 
     l2 = 0.0
     if preset.is_penalised and recipe.hidden is None:  # whoever picks the shape may want to overfit
-        l2 = l2_for(survey, len(table.fields), rows)
+        l2 = l2_for(survey, len(table.fields) + len(recipe.features), rows)
     if start and start.epochs:
         l2 = start.preset_l2 if optimizer.follows_gradient else 0.0
     usual = usual_rate(optimizer, architecture, batched=batch_size < rows)

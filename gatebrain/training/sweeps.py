@@ -253,12 +253,13 @@ def variations(
     ((key, values),) = vary.items()
     name = setting_named(key).name
     if isinstance(values, str):
-        values = [
-            word for word in re.split(";" if ";" in values else r"[,\s]", values) if word.strip()
-        ]
+        between = ";" if ";" in values else "," if name == "features" else r"[,\s]"
+        values = [word for word in re.split(between, values) if word.strip()]
     if name == "seed" or not 0 < len(values) <= MAX_SETTINGS:
         raise GatebrainError(f"Vary a setting other than seed, over 1 to {MAX_SETTINGS} values.")
     recipes = [recipe.but({name: value}) for value in values]
+    if name == "features":
+        return [(varied, {name: list(varied.features)}) for varied in recipes]
     return [(varied, {name: _plain(getattr(varied, name))}) for varied in recipes]
 
 

@@ -150,7 +150,8 @@ def _lamp(brain: Brain, column: int, unit: int, value: float) -> str:
         return LAMPS[bit_mark(value)]
     if column == 0:
         resting = brain.encoding(np.full((1, brain.input_count), 0.5))[unit, 0]
-        resting = resting if brain.table.bit_columns[unit] else 0
+        is_bit = brain.table.bit_columns[unit] if unit < brain.input_count else brain.table.is_logic
+        resting = resting if is_bit else 0
     else:
         resting = resting_value(brain, Neuron(column - 1, unit))
     return "●" if value > resting else "○"

@@ -5,7 +5,6 @@ from collections import defaultdict
 import numpy as np
 
 from gatebrain.brains.brain import Brain
-from gatebrain.nn import Network
 from gatebrain.tables.table import Array
 
 PROBES, SUMS_KEPT = 8, 8
@@ -22,7 +21,7 @@ class Copies:
 
     def earlier(self, brain: Brain, name: str) -> str | None:
         """The name of the first brain that this one repeats."""
-        alike, mine = self._seen[repr(brain.network)], fingerprint(brain.network)
+        alike, mine = self._seen[_build(brain)], fingerprint(brain)
         first, margin = mine.item(0), _margin_between_seeds(brain)
         for other, seed, theirs in alike:
             allowed = NEARLY if seed == brain.recipe.seed else margin
@@ -33,6 +32,12 @@ class Copies:
         return None
 
 
+def _build(brain: Brain) -> str:
+    """Its layers, but not its features: a copy could be given one with no weight."""
+    units = ", ".join(map(str, brain.network.architecture.activations))
+    return f"{brain.input_count} {brain.shape[1:]} {units}"
+
+
 def _margin_between_seeds(brain: Brain) -> float:
     """Honest runs can settle in one valley, unless they have room to spare and stop early."""
     hidden = sum(brain.shape[1:-1])
@@ -41,10 +46,10 @@ def _margin_between_seeds(brain: Brain) -> float:
     return VERY_NEARLY if hidden else 0.0
 
 
-def fingerprint(network: Network) -> Array:
+def fingerprint(brain: Brain) -> Array:
     """Each layer's sums on a few fixed inputs. Hidden ones are sorted, so order has no say."""
-    probes = np.random.default_rng(0).normal(size=(network.architecture.sizes[0], PROBES))
-    *hidden, outputs = network.forward(probes).sums
+    probes = np.random.default_rng(0).normal(size=(brain.input_count, PROBES))
+    *hidden, outputs = brain.network.forward(brain.encoding.with_features(probes)).sums
     parts = []
     for sums in [*(np.sort(layer, axis=0) for layer in hidden), outputs]:
         largest = np.abs(sums).max() or 1.0

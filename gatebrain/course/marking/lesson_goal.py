@@ -1,4 +1,4 @@
-"""Marking by a lesson. Of a student's file, only the network and its scaling are believed."""
+"""Marking by a lesson. Of a student's file, only the network and its encoding are believed."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -35,8 +35,8 @@ class LessonGoal:
         if not goals:
             raise GatebrainError(f"{lesson.path.name} has no step with a goal to mark by.")
         index, self.goal = goals[-1]
-        self._setup = Setup.at(lesson, index)
-        self._setup.solve(lesson.steps[index])  # which sets any circuit's inputs
+        self._setup, self._step = Setup.at(lesson, index), lesson.steps[index]
+        self._setup.solve(self._step)  # which sets any circuit's inputs
         self.solution = self._setup.brain
         self.table, self._recipe = self.solution.table, self.solution.recipe
         if tolerance is not None:
@@ -54,7 +54,9 @@ class LessonGoal:
         if brain.epochs:  # a file does not say how a good run ended
             brain = replace(brain, ending=Ending.STOPPED)
 
-        lacking = self._unlike_outputs(brain) or self.goal.lacking(brain, self._setup.live(brain))
+        lacking = self._unlike_outputs(brain) or self._setup.lacking_in(
+            brain, self._step, self._setup.live(brain)
+        )
         if rests_on_split and not np.array_equal(own.held_out, held_out):
             lacking = "It did not hold out the rows that the lesson does. Use the lesson's seed."
         if lacking:

@@ -113,6 +113,9 @@ class Explanation(ShownAsHtml):
     def sections(self) -> list[Section]:
         last = len(self.layers) - 1
         rule = "Each input x is fed in as a = x·scale + shift."
+        if self.brain.encoding.features:
+            rule += " Each feature is worked out from those: a·a for a square or a product, and "
+            rule += "sin(π·a) for a sine."
         sections = [Section("The inputs", rule, self._inputs, Phase.INPUTS)]
         for index, layer in enumerate(self.layers):
             title, lines = f"Forward through {self.place(index)}", partial(self._forward, index)
@@ -162,10 +165,17 @@ class Explanation(ShownAsHtml):
 
     def _inputs(self) -> Iterator[Equation]:
         scale, shift = (array[:, 0] for array in self.brain.encoding[:2])
+        fed = self.step.trace.values[0][:, 0]
         for i, name in enumerate(self.brain.table.input_names[:SHOWN]):
             product = f"{self._factor(self.row[i])}·{self.number(scale[i])}"
             working = f"{product} + {self._factor(shift[i])}"
-            yield Equation(f"a({name})", working, self.step.trace.values[0][i, 0])
+            yield Equation(f"a({name})", working, fed[i])
+        features = self.brain.encoding.features
+        for i, feature in enumerate(features, self.brain.input_count):
+            if i < SHOWN:
+                first, last = (self._factor(fed[feature.columns[n]]) for n in (0, -1))
+                working = f"sin(π·{first})" if feature.form == "sine" else f"{first}·{last}"
+                yield Equation(f"a({self.brain.fed_names[i]})", working, fed[i])
 
     def _forward(self, index: int) -> Iterator[Equation]:
         layer, trace = self.layers[index], self.step.trace

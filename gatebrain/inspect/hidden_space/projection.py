@@ -71,6 +71,8 @@ class HiddenSpace(NamedTuple):
 
     @property
     def heading(self) -> str:
+        if len(self.brain.shape) == 2 and self.brain.encoding.features:
+            return "no hidden layer: as the features place them"
         if len(self.brain.shape) == 2:
             return "no hidden layer: nothing moves them"
         return "as the hidden layer passes them on"

@@ -22,6 +22,8 @@ class HiddenSpaceView(View):
 
     def prepare(self) -> None:
         title = "The hidden neurons move the rows until a straight line can part them"
+        if len(self.brain.shape) == 2 and self.brain.encoding.features:
+            title = "The features move the rows, so that a straight line may part them"
         self.picture.caption(title, f"epoch {self.brain.epochs:,} · {self.brain.score.in_words}")
 
     def _draw(self, width: int, height: int) -> RenderableType:
