@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from test_exports import in_onnxruntime, in_opencv
 
 import gatebrain
 from gatebrain import GatebrainError, Recipe, Table
@@ -132,9 +133,11 @@ def test_the_python_export_takes_only_the_tables_inputs(brain, tmp_path):
     np.testing.assert_allclose(answers, brain.predict(ROWS), atol=1e-9)
 
 
-def test_the_onnx_export_takes_only_the_tables_inputs(brain):
-    session = pytest.importorskip("onnxruntime").InferenceSession(to_onnx(brain).data)
-    (answers,) = session.run(None, {"inputs": ROWS.astype(np.float32)})
+@pytest.mark.parametrize("program", [in_onnxruntime, in_opencv])
+@pytest.mark.peer
+def test_the_onnx_export_takes_only_the_tables_inputs(brain, program):
+    pytest.importorskip("onnx")
+    answers = program(to_onnx(brain).data, ROWS.astype(np.float32))
     np.testing.assert_allclose(answers, brain.predict(ROWS), atol=1e-4)
 
 

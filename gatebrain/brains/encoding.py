@@ -39,8 +39,8 @@ class Encoding(NamedTuple):
             deviation, mean = _spread(table.inputs[rows][:, real])
             scale[real] = 1 / deviation
             shift[real] = -mean * scale[real]
-        outputs = _spread(table.targets[rows]) if table.quantities else (_NONE, _NONE)
-        return cls(scale, shift, *outputs, features_for(table, features))
+        spread, mean = _spread(table.targets[rows]) if table.quantities else (_NONE, _NONE)
+        return cls(scale, shift, spread, mean, features_for(table, features))
 
     def read_only(self) -> "Encoding":
         scale, shift, output_scale, output_shift = map(own_copy, self[:4])
