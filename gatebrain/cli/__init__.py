@@ -79,7 +79,7 @@ class _Commands(click.Group):
 def commands(ctx: click.Context) -> None:
     """A logic-gate simulator whose gates are a neural network. With no command, opens the app."""
     if ctx.invoked_subcommand is None:
-        ctx.invoke(_command("app"))
+        ctx.invoke(_command("app"), brain=None)  # its default is () until parsed
 
 
 def main() -> None:
