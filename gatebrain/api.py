@@ -116,6 +116,7 @@ def plot(what: Any, kind: str | None = None, ax: "Axes | None" = None, **choices
 
     A brain's `kind` is "error" unless given: see `gatebrain plot --help`. "training" gives an
     animation. `choices` are `gate`, `row`, `axes` and `output`, which say what a surface shows.
+    Two brains stand side by side: give `[a, b]`, or `{"before": a, "after": b}` to label them.
     """
     from gatebrain.circuits.circuit import Circuit
     from gatebrain.inspect import figures

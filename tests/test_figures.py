@@ -13,6 +13,7 @@ from PIL import Image
 
 import gatebrain
 from gatebrain import GatebrainError
+from gatebrain.cli import COMMANDS
 from gatebrain.inspect.figures.kinds import KINDS
 from gatebrain.inspect.surfaces.figure_parts import MARKS
 from gatebrain.ui.slide import LOW_TO_HIGH
@@ -230,3 +231,66 @@ def test_where_rows_share_a_place_the_usual_answer_is_painted_and_the_others_are
         figure = gatebrain.plot(brain, "surface", axes=brain.table.input_names[:2])
         corners = figure.axes[0].images[0].get_array()[[7, -8]][:, [7, -8]]
         assert (corners.round() == 1 - rare).all() and "8 marks" in words(figure)
+
+
+@pytest.fixture(scope="module")
+def before_and_after():
+    return [gatebrain.train("circle", hidden=3, epochs=epochs) for epochs in (2, 40)]
+
+
+@pytest.mark.parametrize("kind", ["error", "surface", "network", "hidden-space"])
+def test_two_brains_share_their_axes_and_each_is_labelled(before_and_after, kind):
+    left, right = gatebrain.plot(dict(zip(("old", "new"), before_and_after)), kind).axes[:2]
+    assert (left.get_xlim(), left.get_ylim()) == (right.get_xlim(), right.get_ylim())
+    assert re.match(r"(?s)old\n.*after\s2\sepochs", left.get_title())
+    assert re.match(r"(?s)new\n.*after\s40\sepochs", right.get_title())
+
+
+def test_each_of_two_brains_is_drawn_from_its_own_numbers(before_and_after):
+    for ax, brain in zip(gatebrain.plot(before_and_after).axes, before_and_after):
+        errors, (low, high) = brain.history.error.errors, ax.get_ylim()
+        assert ax.lines[0].get_ydata().tolist() == errors.tolist()
+        assert low < errors.min() and errors.max() < high and ax.get_xlim()[1] >= 40
+    sizes, widths = [], []
+    for ax, brain in zip(gatebrain.plot(before_and_after, "network").axes, before_and_after):
+        sizes += sorted(abs(w) for layer in brain.network.layers for w in layer.weights.flat)
+        lines = [each for each in ax.collections if each.get_zorder() == 1]
+        widths += sorted(w for each in lines if each.get_segments() for w in each.get_linewidth())
+    assert np.corrcoef(sizes, widths)[0, 1] == pytest.approx(1)
+
+
+def test_two_brains_from_the_command_line_and_those_that_are_refused(run, tmp_path):
+    for name, table, loss in (
+        ("p", "xor", "mse"),
+        ("q", "xor", "cross-entropy"),
+        ("r", "or", "mse"),
+    ):
+        gatebrain.train(table, loss=loss, epochs=1).save(name)
+    for line, cause in {
+        "plot landscape --brain p --brain q -o a.svg": "its own run",
+        "plot training --brain p --brain q -o a.gif": "one run",
+        "plot error --brain p --brain q -o a.svg": "one loss",
+        "plot surface --brain p --brain r -o a.svg": "different rows",
+        "plot surface --brain p --brain p -o a.svg": "twice",
+        "plot surface --brain p --brain q --brain r -o a.svg": "not 3",
+    }.items():
+        assert cause in run(*line.split(), status=2).stderr
+    assert not list(tmp_path.glob("a.*"))
+    run("plot", "surface", "--brain", "p", "--brain", "q", "-o", "a.svg")
+    assert {"p", "q"} <= set(re.findall(r">(\w)</text>", (tmp_path / "a.svg").read_text("utf-8")))
+
+
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "plot"])
+def test_no_command_drops_a_repeated_brain(run, name):
+    said = run(name, "--brain", "p", "--brain", "q", status=2).stderr
+    assert "takes one --brain" in said or "No such option" in said
+
+
+def test_each_feature_has_a_picture_in_the_networks_figure():
+    brain = gatebrain.train("circle", hidden=0, features="x^2, y^2", epochs=5)
+    ax = gatebrain.plot(brain, "network").axes[0]
+    x, y, x_squared, y_squared, _ = (np.array(image.get_array()) for image in ax.images)
+    assert np.corrcoef((x**2).flat, x_squared.flat)[0, 1] > 0.98
+    assert np.corrcoef((y**2).flat, y_squared.flat)[0, 1] > 0.98
+    weights = {f"{weight:+.2f}" for weight in brain.network.layers[0].weights.flat}
+    assert {"x²", "y²", *weights} <= {text.get_text() for text in ax.texts}

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gatebrain import files
-from gatebrain.cli.common import brain_options, force_option, get_brain, given, note, say
-from gatebrain.errors import counted, shortened
+from gatebrain.cli.common import force_option, get_brain, given, new_brain_options, note, say
+from gatebrain.errors import GatebrainError, counted, quoted, shortened
 from gatebrain.inspect import figures
 from gatebrain.inspect.figures import kinds
 
@@ -37,18 +37,30 @@ def write_figure(figure: "Slide | Animation", path: Path, force: bool) -> Path:
 @click.option(
     "-o", "file", metavar="FILE", required=True, help=".png, .svg or .pdf; .gif for training."
 )
-@brain_options
+@click.option(
+    "--brain",
+    "brains",
+    metavar="B",
+    multiple=True,
+    help="A saved brain's name, or a path; twice for two side by side. Otherwise one is trained.",
+)
+@new_brain_options
 @click.option("--gate", metavar="NAME", help="Draw only this one of the six gates.")
 @click.option("--axes", metavar="A,B", help="The two inputs to draw over.")
 @click.option("--row", metavar="BITS", help="A row of a truth table, which sets the other inputs.")
 @click.option("--output", metavar="NAME", help="Draw only this output.")
 @force_option
-def plot(kind: str, file: str, force: bool, **options: Any) -> None:
+def plot(kind: str, file: str, brains: tuple[str, ...], force: bool, **options: Any) -> None:
     """Write a figure of a brain, as in `plot surface -o gates.png`."""
     kind = kinds.kind_named(kind)
     path = figure_path(file, kind, force)
     choices = {name: options.pop(name) for name in ("gate", "axes", "row", "output")}
-    figure = figures.plot(get_brain(**options), kind, **given(choices))
+    if len(brains) > 1:
+        kinds.check_pair(kind, len(brains))
+    if len(set(brains)) < len(brains):
+        raise GatebrainError(f"--brain {quoted(brains[0])} is given twice. Name two brains.")
+    what = {name: get_brain(name, **options) for name in brains} or get_brain(None, **options)
+    figure = figures.plot(what, kind, **given(choices))
     say(f"Wrote {write_figure(figure, path, force)}")
 
 

@@ -19,6 +19,7 @@ from matplotlib.lines import Line2D
 from gatebrain.errors import GatebrainError, shortened
 
 WIDTH, HEIGHT, DOTS_PER_INCH = 10, 5.625, 160  # 16:9
+WIDE = 16
 INK, GREY, BLUE, ORANGE, RED = "#1b1f24", "#59636e", "#0b4f8a", "#d9730d", "#b3001b"
 LOW_TO_HIGH = LinearSegmentedColormap.from_list("low to high", ["#3f78b5", "#b4bfc8", "#ffe7b0"])
 COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", INK, "#56b4e9")
@@ -98,9 +99,19 @@ def drawn(draw: Callable[[Axes], Caption], subtitle: str, ax: Axes | None = None
     return slide
 
 
+def drawn_in_two(draw: Callable[[Axes, Axes], Caption], is_wide: bool) -> Slide:
+    """A new figure with two axes side by side. For wide drawings, it is wider than a slide."""
+    with rc_context(STYLE):
+        width = WIDE if is_wide else WIDTH
+        slide = Slide((width, HEIGHT), layout="compressed", facecolor="white")
+        _caption_slide(slide, draw(*slide.subplots(1, 2)), "")
+    return slide
+
+
 def _caption_slide(slide: Slide, caption: Caption, subtitle: str) -> None:
     slide.notes = tuple(filter(None, [caption.left_out]))
-    lines = textwrap.wrap("  ".join([subtitle, *caption.remarks, *slide.notes]), 105)
+    text = "  ".join([subtitle, *caption.remarks, *slide.notes]).strip()
+    lines = textwrap.wrap(text, round(105 * slide.get_figwidth() / WIDTH))
     slide.text(0.02, 0.975, caption.title, size=18, weight="bold", color=INK, va="top")
     slide.text(0.02, 0.905, plain_lines(lines), size=12, color=GREY, va="top")
     top = 0.89 - 0.038 * len(lines)

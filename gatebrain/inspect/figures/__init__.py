@@ -1,6 +1,6 @@
 """Figures for slides and notebooks. matplotlib is imported only once one is asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gatebrain.inspect.figures.kinds import STILL_ENDINGS as STILL_ENDINGS
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
 
 def plot(
-    what: "Brain | Sequence[SweepResult] | SweepResult",
+    what: "Brain | Mapping[str, Brain] | Sequence[Brain | SweepResult] | SweepResult",
     kind: str = "error",
     ax: "Axes | None" = None,
     **choices: Any,
 ) -> Any:
-    """A matplotlib Figure of a brain or a sweep. With `ax`, it is drawn there.
+    """A matplotlib Figure of a brain, two brains or a sweep. With `ax`, it is drawn there.
 
     `kind` is "error", "surface", "network", "hidden-space" or "landscape"; "training" gives an
     animation. `choices` are `gate`, `row`, `axes` and `output`, which say what a surface shows.

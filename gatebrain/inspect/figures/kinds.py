@@ -13,6 +13,10 @@ KINDS = {
     "training": "an animation of the whole run",
 }
 STILL_ENDINGS = (".png", ".svg", ".pdf")
+NOT_IN_PAIRS = {
+    "landscape": "each lies in the plane of its own run, so two cannot share axes",
+    "training": "an animation follows one run",
+}
 
 
 def endings_of(kind: str) -> tuple[str, ...]:
@@ -24,6 +28,13 @@ def kind_named(name: str) -> str:
     if kind not in KINDS:
         raise unknown("figure", name, KINDS)
     return kind
+
+
+def check_pair(kind: str, brains: int) -> None:
+    if brains != 2:
+        raise GatebrainError(f"A figure holds one brain, or two side by side, not {brains}.")
+    if kind in NOT_IN_PAIRS:
+        raise GatebrainError(f"The {kind} figure takes one brain: {NOT_IN_PAIRS[kind]}.")
 
 
 def require_matplotlib() -> None:

@@ -29,6 +29,7 @@ class Subject(NamedTuple):
     weights: tuple[Weight, Weight] | None = None  # for the landscape
     plane_count: int = 0  # how many there are, if more than are drawn
     as_maps: bool = False  # each plane stands for the Karnaugh map of its output
+    beside: Brain | None = None  # the other of two in one figure, whose scales are shared
 
     @classmethod
     def chosen(

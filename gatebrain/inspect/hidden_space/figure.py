@@ -22,6 +22,9 @@ NEAR = 0.08  # rows that land closer than this share of the picture get one labe
 def draw(ax: Axes, subject: Subject) -> Caption:
     brain, plane = subject.brain, subject.plane
     space, title, remarks = HiddenSpace.of(brain, plane), "The hidden space", []
+    if subject.beside:
+        both = np.hstack([space.limits, HiddenSpace.of(subject.beside, plane).limits])
+        space = space._replace(limits=np.column_stack([both.min(axis=1), both.max(axis=1)]))
     if fills_figure(ax):
         title, remarks = "What the hidden layer does to the rows", remarks_on(brain, [plane])
         before, ax = split(ax, (2, 3))

@@ -7,7 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 
+from gatebrain.brains.brain import Brain
 from gatebrain.inspect.figures.subject import Subject
+from gatebrain.inspect.network.inputs import signed_input
 from gatebrain.inspect.surfaces.figure import remarks_on, titled
 from gatebrain.inspect.surfaces.figure_parts import (
     Frame,
@@ -22,8 +24,8 @@ from gatebrain.inspect.surfaces.map_figure import (
     paint_map,
     write_expression,
 )
-from gatebrain.inspect.surfaces.plane import hidden_values_on_rows, signed_values
-from gatebrain.tables.table import Array
+from gatebrain.inspect.surfaces.plane import signed_values
+from gatebrain.tables.table import Array, every_row
 from gatebrain.ui.activity import Neuron
 from gatebrain.ui.answer_map import AnswerMap
 from gatebrain.ui.slide import BLUE, GREY, INK, ORANGE, Caption, legend_entry, plain
@@ -45,10 +47,15 @@ def draw(ax: Axes, subject: Subject) -> Caption:
         legend_entry("negative", color=BLUE, lw=2.5, ls="--"),
         *(map_legend(drawing.map.signs) if drawing.map else marks_legend(brain)[:4]),
     ]
-    is_cut = max(brain.shape[:-1]) > MOST_UNITS
+    is_cut = max(_widths(brain)) > MOST_UNITS
     left_out = f"The first {MOST_UNITS} of each layer are drawn." if is_cut else ""
     title = "Inside the network" if drawing.map else titled("Inside the network", brain, plane)
     return Caption(title, key, _remarks(subject), left_out)
+
+
+def _widths(brain: Brain) -> list[int]:
+    """Of each layer that has weights leaving it."""
+    return [layer.weights.shape[1] for layer in brain.network.layers]
 
 
 def _remarks(subject: Subject) -> list[str]:
@@ -73,9 +80,13 @@ class _Drawing:
 
     def __init__(self, ax: Axes, subject: Subject) -> None:
         self.ax, self.brain, self.plane = ax, subject.brain, subject.plane
-        self.counts = [min(size, MOST_UNITS) for size in self.brain.shape[:-1]] + [1]
-        self.is_downward = max(self.counts) > NARROW and len(self.counts) <= 5
+        self.counts = [min(size, MOST_UNITS) for size in _widths(self.brain)] + [1]
+        self.beside = subject.beside
+        self.has_features = len(self.brain.fed_names) > len(self.brain.table.input_names)
         self.scale = min(1, ax.bbox.width / ax.figure.dpi / 7.5)  # the axes may be a small one
+        most_inputs = 2 * NARROW if self.has_features else NARROW  # across, their wires have room
+        is_broad = self.counts[0] > most_inputs or max(self.counts[1:]) > NARROW
+        self.is_downward = is_broad and len(self.counts) <= 5
         self.map = AnswerMap.of_brain(self.brain, self.plane.output) if subject.as_maps else None
         self.frames = self._lay_out()
 
@@ -87,9 +98,10 @@ class _Drawing:
             last *= 1.35
         room = (length - last - 1) / (len(hidden) + 1)
         filled = 0.8 if self.is_downward else 0.66  # across the page, names need lines of their own
-        sides = [0.6, *(min(filled * breadth / count, 0.55 * room, 3.2) for count in hidden), last]
+        sides = [min(filled * breadth / count, 0.55 * room, 3.2) for count in self.counts[:-1]]
+        sides = [min(sides[0], 0.4 * room, 2.2) if self.has_features else 0.6, *sides[1:], last]
         gap = (length - sum(sides) - 0.9) / (len(sides) - 1)
-        frames, start = [], 0.5
+        frames, start = [], 0.75 if self.has_features and self.is_downward else 0.5
         for count, side in zip(self.counts, sides):
             along, start = start + side / 2, start + side + gap
             places = (np.arange(count) + 0.5) * breadth / count
@@ -102,9 +114,10 @@ class _Drawing:
     def draw(self) -> None:
         self.ax.set(xlim=(-0.6, WIDTH + 1.2), ylim=(0, HEIGHT), aspect=1, autoscale_on=False)
         self.ax.set_axis_off()
-        for name, frame in zip(self.brain.table.input_names, self.frames[0]):
-            self._draw_input(name, frame)
-        for layer, values in enumerate(self._hidden_values()):
+        fed, *hidden = self._values()
+        for name, values, frame in zip(self.brain.fed_names, fed, self.frames[0]):
+            self._draw_input(name, values, frame)
+        for layer, values in enumerate(hidden):
             for unit, frame in enumerate(self.frames[layer + 1]):
                 self._draw_neuron(Neuron(layer, unit), values[unit], frame)
         if self.map:
@@ -114,24 +127,30 @@ class _Drawing:
         for layer in range(len(self.frames) - 1):
             self._draw_edges(layer)
 
-    def _hidden_values(self) -> list[Array]:
+    def _values(self) -> list[Array]:
+        """For the inputs and each hidden layer, each unit's values over its picture."""
+        brain, table = self.brain, self.brain.table
         if self.map:
-            return hidden_values_on_rows(self.brain)
-        return self.plane.hidden_values(self.brain, POINTS, POINTS)
+            rows = every_row(len(table.input_names))
+            return brain.network.forward(brain.encoding(rows)).values[:-1]
+        trace = brain.network.forward(brain.encoding(self.plane.grid(table, POINTS, POINTS)))
+        return [values.reshape(-1, POINTS, POINTS) for values in trace.values[:-1]]
 
     def _write(self, place: tuple[float, float], text: str, size: float, **look: Any) -> None:
         look = {"ha": "center", "va": "center", "color": INK, "bbox": ON_WHITE} | look
         self.ax.text(*place, text, size=size * self.scale, zorder=7, **look)
 
-    def _draw_input(self, name: str, frame: Frame) -> None:
+    def _draw_input(self, name: str, values: Array, frame: Frame) -> None:
         letters = 80 // self.counts[0] if self.is_downward else 12
         size = 14 if len(name) < letters / 2 else 10
-        self._write(frame.at(0.5, 0.5), plain(name, max(letters, 7)), size, weight="bold")
+        name, side = plain(name, max(letters, 7)), frame.right - frame.left
+        if self.has_features:
+            self._paint_tile(signed_input(values), -1, frame)
+            self._write(frame.at(0.5, 1 + 0.1 / side), name, size, weight="bold", va="bottom")
+        else:
+            self._write(frame.at(0.5, 0.5), name, size, weight="bold")
 
-    def _draw_neuron(self, neuron: Neuron, values: Array, frame: Frame) -> None:
-        signed = signed_values(self.brain, neuron, values)
-        activation = self.brain.network.layers[neuron.layer].activation
-        lowest = 0 if "relu" in activation.name else -1  # these give next to nothing below 0
+    def _paint_tile(self, signed: Array, lowest: float, frame: Frame) -> None:
         if self.map:
             paint_cells(self.ax, frame, self.map.layout, (signed - lowest) / (1 - lowest))
         elif self.plane.is_line:
@@ -139,6 +158,12 @@ class _Drawing:
         else:
             paint_values(self.ax, frame, signed, Normalize(lowest, 1), 0)
         frame.outline(self.ax)
+
+    def _draw_neuron(self, neuron: Neuron, values: Array, frame: Frame) -> None:
+        signed = signed_values(self.brain, neuron, values)
+        activation = self.brain.network.layers[neuron.layer].activation
+        lowest = 0 if "relu" in activation.name else -1  # these give next to nothing below 0
+        self._paint_tile(signed, lowest, frame)
         name, side = neuron.name(self.brain), frame.right - frame.left
         meaning = (
             self.plane.meaning(self.brain.table, signed) if side > 1.5 and not self.map else ""
@@ -199,8 +224,13 @@ class _Drawing:
         ends = np.array([[(a.at(*leave), b.at(*enter)) for a in sources] for b in targets])
         ends, weights = ends.reshape(-1, 2, 2), weights.ravel()
         ends[:, 1, 1] += self._label_room(index)
-        fractions = np.abs(weights) / max(np.abs(weights).max(), 1e-9)
-        thickest = self.scale * np.interp(len(weights), [FEW_EDGES, 50, 200], [4, 2, 0.4])
+        largest, count = np.abs(weights).max(), len(weights)
+        if self.beside:  # one scale for both, so that a thinner line is a smaller weight
+            layers = [*self.brain.network.layers, *self.beside.network.layers]
+            largest = max(np.abs(each.weights).max() for each in layers)
+            count = max(each.weights[:MOST_UNITS, :MOST_UNITS].size for each in layers)
+        fractions = np.abs(weights) / max(largest, 1e-9)
+        thickest = self.scale * np.interp(count, [FEW_EDGES, 50, 200], [4, 2, 0.4])
         for chosen, colour, dashes in ((weights > 0, ORANGE, "-"), (weights < 0, BLUE, "--")):
             widths = thickest * (0.12 + 0.88 * fractions[chosen])
             lines = LineCollection(list(ends[chosen]), colors=colour, lw=widths, ls=dashes)
