@@ -2,6 +2,7 @@
 
 import numpy as np
 from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -9,23 +10,25 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from gatebrain.inspect.backprop.step import BackpropStep
+from gatebrain.inspect.neurons.activation_curve import activation_curve
 from gatebrain.inspect.neurons.view import NeuronView
 from gatebrain.inspect.view import ROW_KEYS, SWITCH_KEY
 from gatebrain.ui.activity import Neuron, value_names
-from gatebrain.ui.canvas import abbreviated
+from gatebrain.ui.canvas import Canvas, abbreviated
 from gatebrain.ui.diagram import diagram
 from gatebrain.ui.palette import Palette, ink
 from gatebrain.ui.widgets.picture import Picture
 
-TERM_WIDTH = 25
+TERM_WIDTH, CURVE_WIDTH, CURVE_HEIGHT = 25, 24, 6
 
 
 class NumbersView(NeuronView):
     """The diagram lit by one row, and the chosen neuron's sum."""
 
     HELP = "In Network, press i for the numbers on one row, and the chosen neuron's sum."
+    HELP += " Beside the sum is its activation's curve, on which ● is where the sum is now."
     STYLES = """
-    #side { height: 7; }
+    #side { height: 8; }
     InspectPage.-wide #anatomy { layout: horizontal; }
     InspectPage.-wide #side { width: 36; height: 1fr; }
     InspectPage.-wide #sum { padding: 0 1; }
@@ -58,10 +61,20 @@ class NumbersView(NeuronView):
         return diagram(activity, self.selection.inputs, neuron, width, height, self.palette)
 
     def _sum(self, width: int, height: int) -> RenderableType:
-        row, neuron = self.selection.row, self.selection.neuron
-        room = height - (2 if width > 2 * TERM_WIDTH else 8)
-        terms = neuron_sum(BackpropStep(self.brain, row), neuron, width, room, self.palette)
-        return Group(terms, self.role_text())
+        step, neuron = BackpropStep(self.brain, self.selection.row), self.selection.neuron
+        if width < 2 * TERM_WIDTH + CURVE_WIDTH:  # a tall panel, with the curve below the sum
+            lines = CURVE_HEIGHT if height > 20 else 4
+            terms = neuron_sum(step, neuron, width, height - 8 - lines, self.palette)
+            curve = neuron_curve(step, neuron, width, lines, self.palette)
+            return Group(terms, curve, self.role_text())
+        left, pair = width - CURVE_WIDTH - 1, Table.grid(padding=(0, 1))
+        pair.add_column(width=left)
+        pair.add_column(width=CURVE_WIDTH)
+        pair.add_row(
+            neuron_sum(step, neuron, left, height - 3, self.palette),
+            neuron_curve(step, neuron, CURVE_WIDTH, height - 2, self.palette),
+        )
+        return Group(pair, self.role_text())
 
     @on(Picture.Picked)
     def _pick(self, event: Picture.Picked) -> None:
@@ -76,6 +89,21 @@ class NumbersView(NeuronView):
                 self.choose(row=row)
 
 
+def _sum_in_use(step: BackpropStep, neuron: Neuron) -> int:
+    """Which of its layer's sums is a neuron's: of a maxout's two, the larger."""
+    each = step.brain.network.layers[neuron.layer].activation.sums_per_unit
+    own = step.trace.sums[neuron.layer][neuron.unit * each :][:each, 0]
+    return neuron.unit * each + int(own.argmax())
+
+
+def neuron_curve(
+    step: BackpropStep, neuron: Neuron, width: int, height: int, palette: Palette
+) -> Canvas:
+    activation = step.brain.network.layers[neuron.layer].activation
+    sums, index = step.trace.sums[neuron.layer][:, 0], _sum_in_use(step, neuron)
+    return activation_curve(activation, sums, index, width, height, palette)
+
+
 def neuron_sum(
     step: BackpropStep, neuron: Neuron, width: int, height: int, palette: Palette
 ) -> Text:
@@ -85,7 +113,7 @@ def neuron_sum(
     inputs, names = step.trace.values[neuron.layer][:, 0], value_names(brain, neuron.layer - 1)
     each = layer.activation.sums_per_unit
     sums = step.trace.sums[neuron.layer][:, 0]
-    index = neuron.unit * each + int(sums[neuron.unit * each :][:each].argmax())
+    index = _sum_in_use(step, neuron)
     terms = layer.weights[index] * inputs
     across = max(1, (width + 1) // (TERM_WIDTH + 1))
     room = max(3, across * height) - bool(layer.biases.size)
@@ -112,8 +140,7 @@ def neuron_sum(
         ("error term δ", f"{step.trace.deltas[neuron.layer][index, 0] + 0:.3g}"),
     ]
     totals = [f"{name} {number:>{TERM_WIDTH - len(name) - 1}}" for name, number in results]
-    lines += [
-        Text("│".join(totals[n : n + across]), ink(palette.accent, bold=True))
-        for n in range(0, 3, across)
-    ]
+    if across > 1:
+        totals = ["  ".join(f"{name} {number}" for name, number in results)]
+    lines += [Text(total, ink(palette.accent, bold=True)) for total in totals]
     return Text("\n").join(lines)
