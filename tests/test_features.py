@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from driver import opened
 from test_exports import in_onnxruntime, in_opencv
 
 import gatebrain
@@ -189,3 +190,21 @@ def test_a_feature_with_no_weight_does_not_hide_a_copy(tmp_path):
     marker, brains = Marker(), {"own": own, "other": other, "copy": other.with_network(network)}
     marks = [marker.mark(Submission(name, b.save(tmp_path / name))) for name, b in brains.items()]
     assert [mark["same_as"] for mark in marks] == [None, None, "own"]
+
+
+@pytest.mark.parametrize(
+    ("table", "hidden", "features"),
+    [("circle", 0, "x^2,y^2"), ("full-adder", 3, "A*B"), ("iris", 4, "sin(petal_width)")],
+)
+async def test_every_view_of_the_numbers_names_them(table, hidden, features):
+    brain = gatebrain.train(table, hidden=hidden, features=features, epochs=5)
+    brain.save("b")
+    name = brain.fed_names[-1][:4]
+    async with opened((140, 45), brain="b") as user:
+        await user.press("1", brain.shape_text)
+        await user.press("2 escape 5 i", "Lit by", name)
+        seen = ""
+        for _ in range(5):
+            await user.press("tab")
+            seen += user.text
+        assert "a straight line" in seen and "One step of learning" in seen
