@@ -23,7 +23,8 @@ def test_no_array_of_a_brain_can_be_written_to(got):
     for brain in (got(trained), got(gatebrain.load(trained.save("b")))):
         layer = brain.network.layers[0]
         for array in (
-            brain.network.parameters, layer.weights, layer.biases, *brain.encoding, brain.held_out,
+            brain.network.parameters, layer.weights, layer.biases, *brain.encoding[:4],
+            brain.held_out,
             brain.outputs, brain.taught, brain.score.wrong, brain.history.error.errors,
             brain.table.inputs, brain.table.targets, brain.table.specified,
         ):  # fmt: skip

@@ -77,6 +77,8 @@ def _givens(explanation: Explanation, section: Section) -> str:
     """Where the numbers come from that no earlier page has worked out."""
     brain, example = explanation.brain, explanation.step.example
     if section.phase is Phase.FORWARD and section.layer == 0:
+        if brain.encoding.features:
+            return " The inputs are scaled first, and the features are worked out from them."
         if not brain.table.is_logic:
             return " The inputs are scaled first."
         low, high = LEVELS[brain.recipe.levels]
