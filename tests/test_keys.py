@@ -14,7 +14,7 @@ from gatebrain.ui.dialogs import Dialog
 ONE_MEANING = [
     {"Train", "Pause"},
     {"Run", "Stop"},
-    {"Options", "Program"},
+    {"Options", "Settings", "Program"},
     {"Gate", "Slice"},
     {"Inside", "Details", "Numbers", "Pictures"},
     {"Restart", "From step 1"},

@@ -194,6 +194,13 @@ class Gatebrain(App[None]):
         recipe = brain.recipe.but({"seed": (brain.recipe.seed + seeds_on) % (MAX_SEED + 1)})
         self.post_message(Restart(await to_thread(Work.fresh, brain.table, recipe)))
 
+    @flow
+    async def action_options(self) -> None:
+        from gatebrain.app.train.choosing import choose_options
+
+        if isinstance(self.screen, Page):
+            await choose_options(self.screen)
+
     @on(Restart)
     @flow
     async def _restart(self, request: Restart) -> None:

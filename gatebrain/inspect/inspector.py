@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from gatebrain.brains.brain import Brain
+from gatebrain.errors import GatebrainError
+from gatebrain.inspect.network.settings import LIVE, Setup
 from gatebrain.inspect.selection import Selection
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
 from gatebrain.ui.activity import Neuron, with_outgoing
-from gatebrain.ui.flows import tell
+from gatebrain.ui.flows import complain, tell
 from gatebrain.ui.page import Page
-from gatebrain.ui.work import Work, scored
+from gatebrain.ui.work import LIGHT_COST, Work, scored
 
 # The edited brain and, if that changes, the outgoing weights of each neuron that is switched off.
 Edited = tuple[Brain, dict[tuple[int, int], Array] | None]
@@ -73,6 +75,46 @@ class Inspector:
 
         self.session.set_training(False)
         self.page.run_worker(in_turn)  # type: ignore[arg-type]
+
+    async def set_up(self, change: Callable[[Brain], Setup]) -> None:
+        """Change some settings, and go on training if it was.
+
+        Keys typed ahead wait for it, so each change builds on the one before.
+        """
+        session = self.session
+        async with self._editing:
+            work = session.work
+            work.catch_up()
+            brain = work.shown
+            is_quick = brain.network.parameters.size * len(brain.table) < LIGHT_COST
+            try:
+                setup = change(brain)
+                if setup.table is brain.table and setup.recipe == brain.recipe:
+                    return
+                was_training = session.is_training
+                if is_quick and not work.rewound:
+                    new = _set_up(work, setup)
+                else:
+                    session.set_training(False)
+                    new = await to_thread(_set_up, work, setup)
+            except GatebrainError as error:
+                complain(self.page, str(error))
+                return
+            if session.work is work:
+                is_another_try = setup.table is brain.table and not new.brain.epochs
+                (session.restart if is_another_try else session.replace)(new)
+                if was_training:
+                    await self.page.app.run_action("train")
+
+
+def _set_up(work: Work, setup: Setup) -> Work:
+    """The same run if only its rate or its penalty changes, and otherwise a new one."""
+    brain = work.shown
+    live = {name: getattr(setup.recipe, name) for name in LIVE}
+    is_live = setup.table is brain.table and setup.recipe == brain.recipe.but(live)
+    if is_live and (brain.epochs or work.edited):
+        return work.retuned(setup.recipe)
+    return Work.fresh(*setup)
 
 
 def _moved(amounts: Array, work: Work) -> Edited:

@@ -1,5 +1,7 @@
 """The Inspect screen: a row of tabs, and the view that is chosen."""
 
+from functools import partial
+
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -9,6 +11,8 @@ from gatebrain.brains.questions import parse_question
 from gatebrain.inspect.backprop.step import BackpropStep
 from gatebrain.inspect.figures.writing import write_figure
 from gatebrain.inspect.inspector import Inspector
+from gatebrain.inspect.network.settings import CONTROLS, with_more_layers, with_more_neurons
+from gatebrain.inspect.network.view import NetworkView
 from gatebrain.inspect.view import View
 from gatebrain.inspect.views import VIEW_NAMES, VIEWS
 from gatebrain.ui import keys
@@ -45,6 +49,18 @@ class InspectPage(Page):
         *keys.REWIND_KEYS,
         keys.RESTART_KEY,
         *keys.hidden(keys.STEP_KEY, *keys.SPEED_KEYS),
+        Binding("o", "settings", "Settings", show=False, tooltip="Open them, or close them"),
+        Binding("ctrl+o", "app.options", "More", show=False, tooltip="The form of all the options"),
+        *keys.hidden(*keys.NEURON_KEYS),
+        Binding(
+            "left_curly_bracket",
+            "layers(-1)",
+            "Layers",
+            show=False,
+            key_display="{ }",
+            tooltip="Start again with one hidden layer fewer, or one more",
+        ),
+        Binding("right_curly_bracket", "layers(1)", "Add layer", show=False),
         *keys.UNDO_KEYS,
         keys.GATES_KEY,
     ]
@@ -99,6 +115,23 @@ class InspectPage(Page):
         self.query_one(ContentSwitcher).current = self.view.id
         self.redraw()
         self.view.take_focus()
+
+    async def action_settings(self) -> None:
+        """In a lesson, whose text has their room, the form of options opens in their place."""
+        network = self.query_one(NetworkView)
+        if self.scene:
+            await self.app.run_action("options")
+        elif self.view is network and network.cursor:
+            network.point_at(None)
+        else:
+            network.point_at(network.cursor or CONTROLS[0])
+            self.action_show("network")
+
+    async def action_neurons(self, more: int) -> None:
+        await self.inspector.set_up(partial(with_more_neurons, more=more))
+
+    async def action_layers(self, more: int) -> None:
+        await self.inspector.set_up(partial(with_more_layers, more=more))
 
     @flow
     async def action_type_row(self) -> None:

@@ -136,14 +136,21 @@ def builtin_table(text: str) -> Table | None:
     return table if table.source else replace(table, source=TableSource(table.name))
 
 
-def fresh_points(table: Table) -> Table | None:
-    """More points of the same pattern and noise, if `table` is a built-in table of points."""
+def point_numbers(table: Table) -> tuple[float, ...] | None:
+    """Its count, noise and seed, if `table` is a built-in table of points."""
     if table.source != TableSource(table.name):
         return None
     name, *numbers = table.name.split(":")
     if name not in BUILTINS or BUILTINS[name].counts_inputs:
         return None
-    return BUILTINS[name].make(FRESH_POINTS, float(numbers[1]), _FRESH_SEED)
+    return tuple(map(float, numbers))
+
+
+def fresh_points(table: Table) -> Table | None:
+    """More points of the same pattern and noise, if `table` is a built-in table of points."""
+    if (numbers := point_numbers(table)) is None:
+        return None
+    return BUILTINS[table.name.split(":")[0]].make(FRESH_POINTS, numbers[1], _FRESH_SEED)
 
 
 def _numbers(words: list[str], defaults: tuple[float, ...]) -> list[Any] | None:

@@ -38,6 +38,22 @@ REWIND_KEYS = [
         tooltip="Back to the latest epoch",
     ),
 ]
+NEURON_KEYS = [
+    Binding(
+        "left_square_bracket",
+        "neurons(-1)",
+        "Neurons",
+        key_display="[ ]",
+        tooltip="Start again with one hidden neuron fewer",
+    ),
+    Binding(
+        "right_square_bracket",
+        "neurons(1)",
+        "Add neuron",
+        show=False,
+        tooltip="Start again with one more",
+    ),
+]
 UNDO_KEYS = [
     Binding("u", "app.undo", "Undo", tooltip="Bring back the brain before this one"),
     Binding("U,ctrl+y", "app.redo", "Redo", key_display="U", tooltip="Take back an undo"),

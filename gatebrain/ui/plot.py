@@ -69,9 +69,8 @@ def draw_error(canvas: Canvas, box: Box, brain: Brain, latest: Brain, palette: P
             box.width,
             height,
         )
-        canvas.place(
-            box.x, box.y, plot.draw(palette, cursor=None if brain is latest else brain.epochs)
-        )
+        cursor = None if brain is latest else brain.epochs
+        canvas.place(box.x, box.y, plot.draw(palette, latest.history.changes, cursor))
 
 
 def round_step(least: float) -> float:
@@ -153,6 +152,7 @@ class Plot:
         marks = {
             event.epoch: "△ gentle start" if event.is_gentle_start else "▲ rescue"
             for event in events
+            if not event.is_change
         }
         columns = (self._dot_columns(np.array(list(marks))) + 0.5) // 2
         for column, mark in dict(zip(columns.tolist(), marks.values())).items():
@@ -167,7 +167,24 @@ class Plot:
             left, top = AXIS_WIDTH + 1, max(0, self.rows - len(legend))
         for y, (text, colour) in enumerate(legend[: self.rows], top):  # never over the axis
             canvas.write(left, y, text, ink(colour))
+        self._draw_changes(canvas, [event for event in events if event.is_change], palette)
         return canvas
+
+    def _draw_changes(self, canvas: Canvas, changes: Sequence[Event], palette: Palette) -> None:
+        """Each is a ◆ on the axis. The newest are named there, as far as the names fit."""
+        style, free = ink(palette.unsure, bold=True), self.width  # names go left of this column
+        for event in changes:
+            canvas.write(self.column_of(event.epoch), self.rows, "◆", style)
+        for event in reversed(changes):
+            column, label = self.column_of(event.epoch), event.detail
+            if column + len(label) + 2 <= free:
+                canvas.write(column, self.rows, f"◆ {label} "[: free - column], style)
+                free = column
+            elif column < free and (column > len(label) or event is changes[-1]):
+                free = max(0, column - len(label) - 1)
+                canvas.write(free, self.rows, f"{label} ◆", style)
+            else:
+                free = min(free, column)
 
     def _draw_axes(self, canvas: Canvas, palette: Palette) -> None:
         muted, faint = ink(palette.muted), ink(palette.faded(palette.muted, 0.3))

@@ -125,6 +125,8 @@ def events_note(brain: Brain, since: int = 0) -> str:
     notes = [_rescue_note([event for event in brain.history.rescues if event.epoch >= since])]
     if starts := [event for event in brain.history.gentle_starts if event.epoch >= since]:
         notes.append(f"It took short steps from epoch {starts[-1].epoch:,}: {starts[-1].detail}.")
+    if changes := [event for event in brain.history.changes if event.epoch >= since]:
+        notes.append(f"From epoch {changes[-1].epoch:,} it had {changes[-1].detail}.")
     return " ".join(filter(None, notes))
 
 

@@ -56,6 +56,13 @@ class Work:
         run = RecordedRun(table, recipe, self.shown, self.timeline)
         return replace(self.continued(scored(run.brain())), run=run, timeline=run.timeline)
 
+    def retuned(self, recipe: Recipe) -> "Work":
+        """The same run, going on with the rate and the penalty of `recipe`."""
+        brain = self.shown
+        run = RecordedRun(brain.table, brain.recipe, brain, self.timeline)
+        run.retune(recipe)
+        return replace(self.continued(scored(run.brain())), run=run, timeline=run.timeline)
+
     def continued(self, brain: Brain) -> "Work":
         """The next step after this work, which leaves this one as it is for undo."""
         work = replace(self, brain=brain, run=None, rewound=None, advice=None, last_edit=None)

@@ -1,7 +1,6 @@
 """Train: the error plot beside the answers."""
 
 from asyncio import to_thread
-from functools import partial
 from math import inf
 
 import numpy as np
@@ -12,20 +11,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from gatebrain.app.train.options import Options
 from gatebrain.course.experiment_text import READ_ON_KEY, ExperimentText
+from gatebrain.inspect.network.settings import with_more_neurons
 from gatebrain.inspect.surfaces.picture import gate_surfaces, plane_picture
 from gatebrain.inspect.surfaces.plane import Plane
-from gatebrain.recipe import Recipe, TableSource
-from gatebrain.recipe_file import recipe_text
-from gatebrain.tables.writing import to_csv
 from gatebrain.ui import sentences
 from gatebrain.ui.answer_map import has_map
 from gatebrain.ui.answers import RowFormat, gate_grid
-from gatebrain.ui.flows import flow, write_file
+from gatebrain.ui.flows import flow
 from gatebrain.ui.keys import (
     FIGURE_KEY,
     GATES_KEY,
+    NEURON_KEYS,
     RESTART_KEY,
     REWIND_KEYS,
     SPEED_KEYS,
@@ -60,7 +57,8 @@ class TrainPage(Page):
 
     If the error stops falling, the rescue steps in, most often by redrawing the least useful
     hidden neuron. A ▲ under the plot shows when. A △ marks a gentle start: after an edit, the
-    steps are short at first. The last run stays as a dotted line, and the mouse reads exact values
+    steps are short at first. A ◆ marks a change of the rate or the penalty, made in Inspect.
+    The last run stays as a dotted line, and the mouse reads exact values
     off both.
 
     ← and →, or a click on the plot, rewind: every screen then shows the brain as it was at that
@@ -73,25 +71,14 @@ class TrainPage(Page):
         RESTART_KEY,
         Binding("n", "app.restart(1)", "New seed", tooltip="Start again from other random weights"),
         *SPEED_KEYS,
-        Binding("o", "options", "Options", tooltip="Epochs, rate, tolerance, seed and the network"),
+        Binding(
+            "o", "app.options", "Options", tooltip="Epochs, rate, tolerance, seed and the network"
+        ),
         Binding("l", "scale", "Log/linear", show=False, tooltip="Switch the plot's scale"),
         Binding("left", "app.wind(-1)", "Rewind", key_display="←→", tooltip="See it earlier"),
         Binding("right", "app.wind(1)", "Wind on", show=False),
         *hidden(*REWIND_KEYS),
-        Binding(
-            "left_square_bracket",
-            "neurons(-1)",
-            "Neurons",
-            key_display="[ ]",
-            tooltip="Start again with one hidden neuron fewer",
-        ),
-        Binding(
-            "right_square_bracket",
-            "neurons(1)",
-            "Add neuron",
-            show=False,
-            tooltip="Start again with one more",
-        ),
+        *NEURON_KEYS,
         Binding("Z", "next_map", "Output", tooltip="Draw the next output's map"),
         FIGURE_KEY,
         GATES_KEY,
@@ -279,16 +266,9 @@ class TrainPage(Page):
 
     @flow
     async def action_neurons(self, more: int) -> None:
-        """In the last hidden layer, which is made or removed as needed."""
-        brain = self.brain
-        *earlier, last = brain.shape[1:-1] or (0,)
-        if last + more >= 0:
-            sizes = [*earlier, last + more] if last + more else earlier
-            changes = {"hidden": ",".join(map(str, sizes)) or "0"}
-            if len(sizes) != len(brain.shape) - 2:
-                changes["activation"] = brain.recipe.text("activation").split(",")[0]
-            fresh = await to_thread(Work.fresh, brain.table, brain.recipe.but(changes))
-            self.post_message(Restart(fresh))
+        setup = with_more_neurons(self.brain, more)
+        if setup.recipe != self.brain.recipe:
+            self.post_message(Restart(await to_thread(Work.fresh, *setup)))
 
     def on_mouse_move(self, event: events.MouseEvent) -> None:
         region, cursor = self.chart.content_region, None
@@ -298,37 +278,3 @@ class TrainPage(Page):
         if cursor != self.cursor:
             self.cursor = cursor
             self.redraw()
-
-    @flow
-    async def action_options(self) -> None:
-        self.session.set_training(False)
-        scene, prompt = self.scene, self.session.prompt
-        first, task = (scene.option, prompt.text) if scene and prompt else ("", "")
-        chosen = await self.app.push_screen_wait(Options(self.brain, first, task))
-        if chosen is None:
-            return
-        work, table = self.session.work, self.brain.table
-        if chosen.action == "keep":
-            self.session.restart(await to_thread(work.with_recipe, table, chosen.recipe))
-            return
-        if chosen.action == "write":
-            await self._write_recipe(chosen.recipe)
-        if chosen.action == "restart" or chosen.recipe != self.brain.recipe:
-            self.post_message(Restart(await to_thread(Work.fresh, table, chosen.recipe)))
-
-    async def _write_recipe(self, recipe: Recipe) -> None:
-        table = self.brain.table
-        source = TableSource("gates") if self.brain.knows_gates else table.source
-        if source is None:
-            question = (
-                "A recipe names its table, and this one has no file yet. Write the table where?"
-            )
-            if not (path := await write_file(self, question, "table.csv", lambda _: to_csv(table))):
-                return
-            source = TableSource(str(path))
-        await write_file(
-            self,
-            "Write the recipe to which file?",
-            "recipe.json",
-            partial(recipe_text, recipe, source),
-        )

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from gatebrain.brains.brain import Brain
+from gatebrain.brains.history import Event
 from gatebrain.errors import counted, shortened
 from gatebrain.inspect.figures.subject import Subject
 from gatebrain.training.sweeps import SweepResult
@@ -43,12 +44,21 @@ def error_curves(ax: Axes, brain: Brain) -> list[Artist]:
         if marked := [event.epoch for event in events]:
             heights = np.interp(marked, history.error.epochs, history.error.errors)
             key += ax.plot(marked, heights, "^", color=INK, mfc=fill, ms=8, label=label)
+    _mark_changes(ax, history.changes)
     ax.set_xlabel("epoch")
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     if not brain.epochs:
         ax.set_xlim(-0.5, 10)
     _log_errors(ax, brain.loss.title)
     return key if len(key) > 1 else []
+
+
+def _mark_changes(ax: Axes, changes: Sequence[Event]) -> None:
+    """A line for each change of the rate or the penalty, named by the last one at that epoch."""
+    place = ax.get_xaxis_transform()  # across in epochs, and up from 0 to 1
+    for epoch, detail in {event.epoch: event.detail for event in changes}.items():
+        ax.vlines(epoch, 0, 1, INK, ":", transform=place)
+        ax.text(epoch, 0.02, plain(detail), transform=place, rotation=90, ha="right", color=INK)
 
 
 def _log_errors(ax: Axes, name: str) -> None:

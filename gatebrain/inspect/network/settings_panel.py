@@ -1,0 +1,122 @@
+"""The panel of settings: a column beside the picture or, in a small terminal, lines below it."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from rich.text import Text
+
+from gatebrain.brains.brain import Brain
+from gatebrain.inspect.network.settings import CONTROLS, LIVE, Choice, Control, Setup
+from gatebrain.recipe import Recipe
+from gatebrain.tables.table import Table
+from gatebrain.training.defaults import fill_in
+from gatebrain.training.split import DataSplit
+from gatebrain.ui.palette import Palette, ink, pickable
+
+ORDINARY = ("0", "none")  # the closed line leaves these out first
+
+
+class SettingsPanel:
+    """The settings of `brain`, drawn. `cursor` is the control that the arrows change, if any."""
+
+    def __init__(self, brain: Brain, cursor: Control | None, palette: Palette) -> None:
+        self.brain, self.setup, self.cursor, self.palette = brain, Setup.of(brain), cursor, palette
+        self.key, self.muted = ink(palette.high, bold=True), ink(palette.muted)
+
+    def closed(self, width: int) -> Text:
+        """One line, with as many of the present values as fit."""
+        values = {
+            control: "+".join(
+                self._label(control, c) for c in control.choices(self.setup) if c.is_on
+            )
+            for control in CONTROLS
+        }
+        facts = [
+            value
+            if control.name in ("table", "features", "activation")
+            else f"{control.title} {value}"
+            for control, value in values.items()
+            if value.removeprefix("auto ") not in ORDINARY or control.name == "hidden"
+        ]
+        line = Text.assemble(self._button("o", "Settings", "open"), " ")
+        line.append(" · ".join(facts), pickable(self.muted, "open"))
+        line.truncate(width, overflow="ellipsis")
+        return line
+
+    def below(self, width: int) -> Text:
+        """Every choice, in as few lines as they fit."""
+        groups = [
+            Text.assemble(self._title(control), *self._chips(control)) for control in CONTROLS
+        ]
+        return Text("\n").join(_flowed([*groups, self._button("^o", "More", "more")], width))
+
+    def beside(self, width: int) -> Text:
+        lines = []
+        for control in CONTROLS:
+            title = self._title(control)
+            if control.name in LIVE:
+                title.append("  acts as it trains", self.muted)
+            chips = _flowed(self._chips(control), width - 2)
+            lines += [title, *(Text("  ") + line for line in chips), Text()]
+        lines.append(self._button("o", "Use the arrows" if not self.cursor else "Done", "open"))
+        lines.append(self._button("^o", "More", "more"))
+        return Text("\n").join(lines)
+
+    def _button(self, key: str, label: str, *what: object) -> Text:
+        return Text.assemble(
+            (f" {key}", pickable(self.key, *what)),
+            (f" {label} ", pickable(ink(self.palette.text), *what)),
+        )
+
+    def _title(self, control: Control) -> Text:
+        is_here = control is self.cursor
+        colour = self.palette.accent if is_here else self.palette.text
+        return Text.assemble(
+            ("▸" if is_here else " ", ink(self.palette.accent)),
+            (control.key, pickable(self.key, "step", control.name)),
+            (f" {control.title}", pickable(ink(colour, bold=True), "step", control.name)),
+        )
+
+    def _chips(self, control: Control) -> Iterator[Text]:
+        for place, choice in enumerate(control.choices(self.setup)):
+            label, style = self._label(control, choice), self.muted
+            if choice.is_on:
+                label, style = f"[{label}]", self.palette.selected
+            yield Text.assemble(" ", (label, pickable(style, "choose", control.name, place)))
+        if control.name == "hidden":
+            for noun in ("neurons", "layers"):
+                yield Text.assemble(
+                    (" −", pickable(self.key, noun, -1)),
+                    (noun, self.muted),
+                    ("+", pickable(self.key, noun, 1)),
+                )
+
+    def _label(self, control: Control, choice: Choice) -> str:
+        if choice.label != "auto" or not choice.is_on:
+            return choice.label
+        return f"auto {control.label(self._automatic(control.name))}"
+
+    def _automatic(self, name: str) -> object:
+        """What was chosen, which the rescue may since have changed."""
+        brain = self.brain
+        if name == "hidden":
+            return brain.shape[1:-1]
+        if name == "l2":
+            return brain.preset_l2
+        rate = brain.checkpoint.progress.rate if brain.checkpoint else None
+        return float(f"{rate or _usual_rate(brain.table, brain.recipe):.2g}")
+
+
+@lru_cache(maxsize=1)
+def _usual_rate(table: Table, recipe: Recipe) -> float:
+    return fill_in(table, recipe, DataSplit.of(table, recipe)).rate
+
+
+def _flowed(pieces: Iterable[Text], width: int) -> list[Text]:
+    lines: list[Text] = []
+    for piece in pieces:
+        if lines and lines[-1].cell_len + piece.cell_len <= width:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    return lines
