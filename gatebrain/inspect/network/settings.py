@@ -12,6 +12,7 @@ from gatebrain.errors import shortened
 from gatebrain.feature_spelling import read_feature
 from gatebrain.recipe import SETTINGS, Recipe
 from gatebrain.tables.builtin import BUILTINS, builtin_table, point_numbers
+from gatebrain.tables.gates import is_six_gates
 from gatebrain.tables.table import Table
 
 TABLES = ("gates", "xor", "circle", "spiral", "moons", "quadrants", "blobs", "wave", "iris")
@@ -95,6 +96,8 @@ class TableControl(Control):
 
     def value(self, setup: Setup) -> str:
         name = setup.table.name
+        if is_six_gates(setup.table):
+            return "gates"
         if point_numbers(setup.table):
             return name.split(":")[0]
         is_built_in = setup.table.source and setup.table.source.name == name
@@ -105,9 +108,9 @@ class TableControl(Control):
             return setup
         old, recipe, table = setup.table, setup.recipe, _built_in(value)
         changes: dict[str, Any] = {"train_noise": 0}
-        if (numbers := point_numbers(old)) and point_numbers(table):
-            if numbers[1] != BUILTINS[self.value(setup)].numbers[1]:  # the user chose this noise
-                table = _with_noise(table, numbers[1])
+        numbers = point_numbers(old)
+        if numbers and numbers[1] != _own_noise(old) and point_numbers(table):
+            table = _with_noise(table, numbers[1])
         if table.is_logic:
             changes["hold_out"] = None
         elif old.is_logic:
@@ -128,7 +131,7 @@ class NoiseControl(Control):
     def on_offer(self, setup: Setup) -> Sequence[float]:
         if not point_numbers(setup.table):
             return NOISES
-        return sorted({*NOISES, BUILTINS[setup.table.name.split(":")[0]].numbers[1]})
+        return sorted({*NOISES, _own_noise(setup.table)})
 
     def chosen(self, setup: Setup, value: float) -> Setup:
         if point_numbers(setup.table) and value != self.value(setup):
@@ -202,6 +205,10 @@ def _built_in(name: str) -> Table:
     table = builtin_table(name)
     assert table is not None
     return table
+
+
+def _own_noise(points: Table) -> float:
+    return BUILTINS[points.name.split(":")[0]].numbers[1]
 
 
 def _with_noise(points: Table, noise: float) -> Table:
