@@ -139,6 +139,26 @@ def training():
         yield app.row("A key on Query, learning 65,536 rows", [("\r", "[1]"), ("\r", "[0]")])
 
 
+def settings():
+    """A change is timed until the screen shows it, with the brain training."""
+    Path("endless.json").write_text(json.dumps({"epochs": 10**9, "train_noise": 0.499}))
+    for size in ((24, 80), (45, 140)):
+        where = f"{size[1]}x{size[0]}"
+        with App("--recipe", "endless.json", size=size) as app:
+            app.press("5", "Chosen")
+            app.press("+" * 9 + " ", "unsaved")
+            app.press("SS", "rate 0.01")
+            rates = [("\x1b[C", "[0.1]"), ("\x1b[D", "[0.01]")]
+            yield app.row(f"Change the rate, flat out, {where}", rates, frames=True)
+        with App("--table", "spiral", size=size) as app:
+            app.press("5", "Chosen")
+            app.press("o ", "unsaved")
+            tables = [("\x1b[D", "[circle]"), ("\x1b[C", "[spiral]")]
+            yield app.row(f"Change the table while training, {where}", tables)
+            neurons = [("]", "32-33-1"), ("[", "32-32-1")]
+            yield app.row(f"Add a neuron to the spiral's network, {where}", neurons)
+
+
 def other_screens():
     for count in (100, 1000):
         fill_folder(count)

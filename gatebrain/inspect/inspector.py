@@ -92,7 +92,7 @@ class Inspector:
                 if setup.table is brain.table and setup.recipe == brain.recipe:
                     return
                 was_training = session.is_training
-                if is_quick and not work.rewound:
+                if is_quick and work.is_light and not work.rewound:
                     new = _set_up(work, setup)
                 else:
                     session.set_training(False)

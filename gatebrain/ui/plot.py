@@ -62,6 +62,8 @@ def draw_error(canvas: Canvas, box: Box, brain: Brain, latest: Brain, palette: P
     )
     for y, line in enumerate(lines, box.bottom - len(lines)):
         canvas.write(box.x + 1, y, line.replace("\xa0", " "), bold)
+        if unseen and (start := line.find("held\xa0out")) >= 0:  # in the colour of its curve
+            canvas.write(box.x + 1 + start, y, "held out", ink(palette.high, bold=True))
     if (height := box.height - len(lines)) >= 4 and latest.epochs:
         series = [one._replace(label=one.label.split()[0]) for one in brain_series(latest, palette)]
         plot = Plot(

@@ -10,7 +10,7 @@ from gatebrain.brains.brain import Brain
 from gatebrain.brains.features import features_on_offer
 from gatebrain.errors import shortened
 from gatebrain.feature_spelling import read_feature
-from gatebrain.recipe import SETTINGS, Recipe
+from gatebrain.recipe import Recipe
 from gatebrain.tables.builtin import BUILTINS, builtin_table, point_numbers
 from gatebrain.tables.gates import is_six_gates
 from gatebrain.tables.table import Table
@@ -18,7 +18,7 @@ from gatebrain.tables.table import Table
 TABLES = ("gates", "xor", "circle", "spiral", "moons", "quadrants", "blobs", "wave", "iris")
 NOISES = (0.0, 0.1, 0.2, 0.3)
 HELD_OUT = 0.5  # of a data set that follows a truth table: enough for a smooth second curve
-FORMS = {"square": "squares", "product": "products", "sine": "sines"}
+FORMS = {"square": "x²", "product": "xy", "sine": "sin"}
 LIVE = ("learning_rate", "l2")  # these change the running brain, and the others start again
 
 
@@ -233,7 +233,7 @@ CONTROLS = (
     HoldOutControl(
         "V", "hold out", "hold_out", "Validation: rows to test on, never taught.", None, 0.2, 0.5
     ),
-    FeatureControl("F", "features", "features", SETTINGS["features"].meaning),
+    FeatureControl("F", "features", "features", "More inputs: all squares, products or sines."),
     HiddenControl(
         "H",
         "hidden",

@@ -13,7 +13,7 @@ from gatebrain.training.defaults import fill_in
 from gatebrain.training.split import DataSplit
 from gatebrain.ui.palette import Palette, ink, pickable
 
-ORDINARY = ("0", "none")  # the closed line leaves these out first
+SELF_EXPLAINING = ("table", "activation")  # their values need no title
 
 
 class SettingsPanel:
@@ -25,30 +25,26 @@ class SettingsPanel:
 
     def closed(self, width: int) -> Text:
         """One line, with as many of the present values as fit."""
-        values = {
-            control: "+".join(
-                self._label(control, c) for c in control.choices(self.setup) if c.is_on
-            )
-            for control in CONTROLS
-        }
-        facts = [
-            value
-            if control.name in ("table", "features", "activation")
-            else f"{control.title} {value}"
-            for control, value in values.items()
-            if value.removeprefix("auto ") not in ORDINARY or control.name == "hidden"
-        ]
-        line = Text.assemble(self._button("o", "Settings", "open"), " ")
-        line.append(" · ".join(facts), pickable(self.muted, "open"))
+        facts = []
+        for control in CONTROLS:
+            chosen = (choice for choice in control.choices(self.setup) if choice.is_on)
+            value = " ".join(self._label(control, choice) for choice in chosen)
+            if control.name in SELF_EXPLAINING:
+                facts.append(value)
+            elif value not in ("0", "auto 0", "none") or control.name == "hidden":
+                facts.append(f"{control.title} {value}")
+        line = self._button("o", "Settings", "open")
+        line.append(" " + " · ".join(facts), pickable(self.muted, "open"))
         line.truncate(width, overflow="ellipsis")
         return line
 
     def below(self, width: int) -> Text:
-        """Every choice, in as few lines as they fit."""
-        groups = [
-            Text.assemble(self._title(control), *self._chips(control)) for control in CONTROLS
-        ]
-        return Text("\n").join(_flowed([*groups, self._button("^o", "More", "more")], width))
+        """Every choice, on five lines. They keep their places, so that the mouse can find them."""
+        groups = [Text.assemble(self._title(c), *self._chips(c)) for c in CONTROLS]
+        data, noise, hold_out, features, hidden, activation, rate, penalty = groups
+        more = Text("  ") + self._button("^o", "More", "more")
+        lines = [data], [noise, hold_out, features], [hidden], [activation, more], [rate, penalty]
+        return Text("\n").join(part for line in lines for part in _flowed(line, width))
 
     def beside(self, width: int) -> Text:
         lines = []
@@ -86,9 +82,9 @@ class SettingsPanel:
         if control.name == "hidden":
             for noun in ("neurons", "layers"):
                 yield Text.assemble(
-                    (" −", pickable(self.key, noun, -1)),
+                    (" − ", pickable(self.key, noun, -1)),
                     (noun, self.muted),
-                    ("+", pickable(self.key, noun, 1)),
+                    (" + ", pickable(self.key, noun, 1)),
                 )
 
     def _label(self, control: Control, choice: Choice) -> str:
