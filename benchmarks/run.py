@@ -31,7 +31,7 @@ SECTIONS = {
     "rules": [rules.shortest],
     "classroom": [handling.classroom],
     "circuits": [handling.circuits, clocking.digital, clocking.hack, clocking.analog],
-    "app": [screens.first_frame, screens.training, screens.other_screens],
+    "app": [screens.first_frame, screens.training, screens.settings, screens.other_screens],
     "workbench": [screens.workbench],
 }
 

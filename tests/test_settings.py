@@ -120,7 +120,7 @@ async def test_a_demonstration_takes_at_most_six_clicks(name):
 async def test_changes_keep_it_training_and_undo_takes_them_back():
     async with opened((140, 45), table="spiral") as user:
         user.session.chosen_speed = 1
-        await user.press("5", "[auto 32,32,32]", "[auto 0.0056]")
+        await user.press("5", "[auto 32,32,32]", "[auto 0.022]")
         await user.press("s s s space")
         await click_value(user, "rate 0.01")
         assert user.session.is_training and user.session.brain.epochs >= 3
@@ -129,7 +129,7 @@ async def test_changes_keep_it_training_and_undo_takes_them_back():
         assert user.session.is_training and not user.session.brain.history.events
         await user.press("u", "[relu]", "[0.01]")
         assert user.session.brain.epochs >= 3
-        await user.press("u", "[auto 0.0056]")
+        await user.press("u", "[auto 0.022]")
 
 
 async def test_o_and_the_brackets_work_in_every_view_and_the_arrows_come_back():
