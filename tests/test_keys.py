@@ -38,8 +38,8 @@ def test_a_letter_or_space_means_one_thing_on_every_screen():
                     for key in binding.key.split(",") if binding.description else ():
                         labels[key].add(binding.description)
     assert labels["space"] == {"Train", "Pause"}
-    labels["a"].discard("Flip A")  # in Query, these two are the inputs' own names
-    labels["b"].discard("Flip B")
+    for key in "abAB":  # in Query, these are the inputs' own names
+        labels[key].discard(f"Flip {key.upper()}")
     for key, names in labels.items():
         if len(key) == 1 and len(names) > 1:
             assert any(names <= meaning for meaning in ONE_MEANING), (key, names)
