@@ -104,7 +104,11 @@ def fit_columns(layers: Sequence[Wanted], room: Size) -> list[Column] | None:
             for count, tiles, name_width in layers:
                 small = [tile for tile in tiles if tile[1] <= most] or tiles[-1:]
                 columns.append(Column.best(count, small, name_width, lines, may_stagger))
-            if sum(column.width + gap for column in columns) <= width:
+            is_whole = all(a.units == b.units for a, b in zip(layers, columns))
+            is_worth_it = (
+                is_whole or gap == roomy or not may_stagger
+            )  # bricks leave wires less room
+            if is_worth_it and sum(column.width + gap for column in columns) <= width:
                 return columns
     return None
 

@@ -269,9 +269,8 @@ class NetworkPicture:
         for layer in columns:
             sources, targets, wires = ports[layer], ports.get(layer + 1, {}), []
             if targets:
-                room = gap, area.height
                 wires = wires_between(
-                    self.brain.network, layer + 1, sources, targets, self.chosen, room
+                    self.brain.network, layer + 1, sources, targets, self.chosen, gap
                 )
             self._draw_wires(wires)
             self._number_wires(wires)

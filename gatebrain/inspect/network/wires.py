@@ -14,6 +14,7 @@ from gatebrain.ui.canvas import Box, Canvas, Cell, curve_dots
 from gatebrain.ui.palette import Palette, ink, pickable
 
 DASH, DASH_AND_GAP = 4, 7  # in dots
+FEW = 6  # wires, which have room to be thicker
 CELLS_FOR_A_WIRE = 8  # with fewer cells for each, or less than a line, wires are a thicket
 
 
@@ -31,15 +32,16 @@ def wires_between(
     sources: dict[int, Box],
     targets: dict[int, Box],
     chosen: Weight,
-    room: tuple[int, int],
+    width: int,
 ) -> list[Wire]:
-    """The wires into a layer, or only the chosen neuron's if all would crowd the `room`.
+    """The wires into a layer, or only the chosen neuron's if all would crowd a gap this wide.
 
     `sources` and `targets` have the ports of the units that are in view.
     """
     neuron = chosen.neuron(network)
     pairs = [(source, target) for source in sources for target in targets]
-    width, lines = room
+    ports = [*sources.values(), *targets.values()]
+    lines = max(box.bottom for box in ports) - min(box.y for box in ports)
     if len(targets) > 1 and len(pairs) > min(lines, width * lines // CELLS_FOR_A_WIRE):
         pairs = [
             (source, target)
@@ -66,7 +68,7 @@ def _port(ports: Box, index: int, count: int) -> int:
 def draw_wires(canvas: Canvas, wires: Sequence[Wire], network: Network, palette: Palette) -> None:
     """Sizes are measured against the largest weight of the same layer. A weight of 0 is no wire."""
     largest = [np.abs(layer.weights).max() for layer in network.layers]
-    thickest = 3 if canvas.height > 25 else 2
+    thickest = 3 if canvas.height > 25 and len(wires) <= FEW else 2
     dots, styles = [], []
     for wire in sorted(wires, key=lambda wire: abs(wire.weight.value(network))):
         if value := wire.weight.value(network):

@@ -28,7 +28,7 @@ class NumbersView(NeuronView):
     HELP = "In Network, press i for the numbers on one row, and the chosen neuron's sum."
     HELP += " Beside the sum is its activation's curve, on which ● is where the sum is now."
     STYLES = """
-    #side { height: 8; }
+    #side { height: 7; }
     InspectPage.-wide #anatomy { layout: horizontal; }
     InspectPage.-wide #side { width: 36; height: 1fr; }
     InspectPage.-wide #sum { padding: 0 1; }
@@ -54,7 +54,12 @@ class NumbersView(NeuronView):
         super().prepare()
         key = "solid: positive · dashed: negative · ✗: dead or off"
         self.picture.caption(f"Lit by {self.selection.row_name}", key)
-        self.sum.caption(f"{self.selection.neuron.name(self.brain)}: weight × input")
+        neuron = self.selection.neuron
+        results = neuron_results(BackpropStep(self.brain, self.selection.row), neuron)
+        z, value, delta = results.values()
+        name = self.brain.network.layers[neuron.layer].activation.name
+        outcome = f"{name}({z}) = {value} · δ {delta}"
+        self.sum.caption(f"{neuron.name(self.brain)}: weight × input", outcome)
 
     def _diagram(self, width: int, height: int) -> RenderableType:
         activity, neuron = self.selection.activity, self.selection.neuron
@@ -62,16 +67,21 @@ class NumbersView(NeuronView):
 
     def _sum(self, width: int, height: int) -> RenderableType:
         step, neuron = BackpropStep(self.brain, self.selection.row), self.selection.neuron
-        if width < 2 * TERM_WIDTH + CURVE_WIDTH:  # a tall panel, with the curve below the sum
+        if width <= 2 * TERM_WIDTH:  # a tall panel, with the curve below the sum
+            bold = ink(self.palette.accent, bold=True)
             lines = CURVE_HEIGHT if height > 20 else 4
             terms = neuron_sum(step, neuron, width, height - 8 - lines, self.palette)
             curve = neuron_curve(step, neuron, width, lines, self.palette)
-            return Group(terms, curve, self.role_text())
+            totals = [
+                Text(f"{name} {number:>{TERM_WIDTH - len(name) - 1}}", bold)
+                for name, number in neuron_results(step, neuron).items()
+            ]
+            return Group(terms, *totals, curve, self.role_text())
         left, pair = width - CURVE_WIDTH - 1, Table.grid(padding=(0, 1))
         pair.add_column(width=left)
         pair.add_column(width=CURVE_WIDTH)
         pair.add_row(
-            neuron_sum(step, neuron, left, height - 3, self.palette),
+            neuron_sum(step, neuron, left, height - 2, self.palette),
             neuron_curve(step, neuron, CURVE_WIDTH, height - 2, self.palette),
         )
         return Group(pair, self.role_text())
@@ -107,12 +117,10 @@ def neuron_curve(
 def neuron_sum(
     step: BackpropStep, neuron: Neuron, width: int, height: int, palette: Palette
 ) -> Text:
-    """A neuron's sum on one row, as weight × input, then its activation and its error term."""
+    """A neuron's sum on one row, as weight × input."""
     brain, muted = step.brain, ink(palette.muted)
     layer = brain.network.layers[neuron.layer]
     inputs, names = step.trace.values[neuron.layer][:, 0], value_names(brain, neuron.layer - 1)
-    each = layer.activation.sums_per_unit
-    sums = step.trace.sums[neuron.layer][:, 0]
     index = _sum_in_use(step, neuron)
     terms = layer.weights[index] * inputs
     across = max(1, (width + 1) // (TERM_WIDTH + 1))
@@ -133,14 +141,16 @@ def neuron_sum(
         cells.append(Text.assemble((f"{'bias':19}", muted), f"{layer.biases[index, 0]:6.2f}"))
     rule = Text.assemble(("│", muted))
     lines = [rule.join(cells[n : n + across]) for n in range(0, len(cells), across)]
-    value = step.trace.values[neuron.layer + 1][neuron.unit, 0]
-    results = [
-        (f"{'sum' if each == 1 else 'larger sum'} z", f"{sums[index]:.2f}"),
-        (f"{layer.activation.name}(z)", f"{value + 0:.2f}"),
-        ("error term δ", f"{step.trace.deltas[neuron.layer][index, 0] + 0:.3g}"),
-    ]
-    totals = [f"{name} {number:>{TERM_WIDTH - len(name) - 1}}" for name, number in results]
-    if across > 1:
-        totals = ["  ".join(f"{name} {number}" for name, number in results)]
-    lines += [Text(total, ink(palette.accent, bold=True)) for total in totals]
     return Text("\n").join(lines)
+
+
+def neuron_results(step: BackpropStep, neuron: Neuron) -> dict[str, str]:
+    """A neuron's sum, its value and its error term, each under its name."""
+    activation = step.brain.network.layers[neuron.layer].activation
+    trace, index = step.trace, _sum_in_use(step, neuron)
+    which = "sum" if activation.sums_per_unit == 1 else "larger sum"
+    return {
+        f"{which} z": f"{trace.sums[neuron.layer][index, 0]:.2f}",
+        f"{activation.name}(z)": f"{trace.values[neuron.layer + 1][neuron.unit, 0] + 0:.2f}",
+        "error term δ": f"{trace.deltas[neuron.layer][index, 0] + 0:.3g}",
+    }
