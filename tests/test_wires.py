@@ -167,3 +167,8 @@ def test_a_prelus_curve_has_the_slope_that_its_own_unit_learned():
     step = BackpropStep(brain.with_network(network), 0)
     lowest = [lines_of(neuron_curve(step, Neuron(0, n), 24, 4, DARK))[2][:5] for n in (0, 1)]
     assert list(map(float, lowest)) == [-2, -0.5]
+
+
+def test_no_wire_hides_part_of_a_name():
+    text = "\n".join(lines_of(drawn(gatebrain.train("spiral", epochs=0), (106, 39))))
+    assert all(f"h{layer}.{unit}" in text for layer in (1, 2, 3) for unit in (10, 11, 12))

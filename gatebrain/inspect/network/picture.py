@@ -257,10 +257,10 @@ class NetworkPicture:
         return window(count, most, around)
 
     def _draw_columns(self, columns: dict[int, Column], gap: int, area: Box, output: Box) -> None:
-        x, ports = area.x, {}
+        x, ports, places = area.x, {}, {}
         for layer, column in columns.items():
-            places = self._draw_column(layer, column, area._replace(x=x))
-            ports[layer] = {unit: place.ports for unit, place in places.items()}
+            places[layer] = self._draw_column(layer, column, area._replace(x=x))
+            ports[layer] = {unit: place.ports for unit, place in places[layer].items()}
             x += column.width + gap
         # Spread out beside a map, wires would seem to point at its rows.
         lines = 1 if self.layout else max(1, output.height - 2)
@@ -277,6 +277,9 @@ class NetworkPicture:
             if not wires:
                 x = next(iter(sources.values())).right + gap // 2
                 self.canvas.write(x, area.middle, "→" if targets else "…", self.muted)
+            names = value_names(self.brain, layer)  # after the wires, since a long one juts out
+            for unit, place in places[layer].items():
+                self._name_in_column(Neuron(layer, unit), names[unit], place)
 
     @property
     def _output_in_view(self) -> int:
@@ -295,8 +298,6 @@ class NetworkPicture:
             values = self._tile_values(layer, *column.tile)
             for unit, place in places.items():
                 self._draw_tile(Neuron(layer, unit), values[unit], place.tile)
-        for unit, place in places.items():
-            self._name_in_column(Neuron(layer, unit), names[unit], place)
         return places
 
     def _name_in_column(self, neuron: Neuron, name: str, place: Place) -> None:
