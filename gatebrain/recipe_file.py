@@ -98,8 +98,7 @@ def recipe_text(recipe: Recipe, table: TableSource, path: Path) -> str:
     if files.is_file(name):
         with suppress(ValueError):  # on another Windows drive, only the full path will do
             name = Path(os.path.relpath(name, path.parent)).as_posix()
-    needed = FORMAT if recipe.features else 2  # so that an older gatebrain opens what it can
-    document: dict[str, Any] = {"format": needed, "table": name} | table.choices
+    document: dict[str, Any] = {"format": FORMAT, "table": name} | table.choices
     settings = recipe.changes()
     if recipe.hidden is not None:
         layers = zip(recipe.hidden, cycle(recipe.activation))
