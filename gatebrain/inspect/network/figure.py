@@ -9,7 +9,7 @@ from matplotlib.colors import Normalize
 
 from gatebrain.brains.brain import Brain
 from gatebrain.inspect.figures.subject import Subject
-from gatebrain.inspect.network.inputs import signed_input
+from gatebrain.inspect.network.tiles import signed_input, values_on_rows, values_over
 from gatebrain.inspect.surfaces.figure import remarks_on, titled
 from gatebrain.inspect.surfaces.figure_parts import (
     Frame,
@@ -25,7 +25,7 @@ from gatebrain.inspect.surfaces.map_figure import (
     write_expression,
 )
 from gatebrain.inspect.surfaces.plane import signed_values
-from gatebrain.tables.table import Array, every_row
+from gatebrain.tables.table import Array
 from gatebrain.ui.activity import Neuron
 from gatebrain.ui.answer_map import AnswerMap
 from gatebrain.ui.slide import BLUE, GREY, INK, ORANGE, Caption, legend_entry, plain
@@ -129,12 +129,9 @@ class _Drawing:
 
     def _values(self) -> list[Array]:
         """For the inputs and each hidden layer, each unit's values over its picture."""
-        brain, table = self.brain, self.brain.table
         if self.map:
-            rows = every_row(len(table.input_names))
-            return brain.network.forward(brain.encoding(rows)).values[:-1]
-        trace = brain.network.forward(brain.encoding(self.plane.grid(table, POINTS, POINTS)))
-        return [values.reshape(-1, POINTS, POINTS) for values in trace.values[:-1]]
+            return values_on_rows(self.brain)
+        return values_over(self.brain, self.plane, POINTS, POINTS)
 
     def _write(self, place: tuple[float, float], text: str, size: float, **look: Any) -> None:
         look = {"ha": "center", "va": "center", "color": INK, "bbox": ON_WHITE} | look

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
@@ -19,14 +18,14 @@ from gatebrain.inspect.network.columns import (
     fit_columns,
     gap_between,
 )
-from gatebrain.inspect.network.inputs import signed_input
+from gatebrain.inspect.network.tiles import signed_input, values_on_rows, values_over
 from gatebrain.inspect.network.wires import Wire, draw_wires, wires_between
 from gatebrain.inspect.surfaces.picture import draw_axes, draw_curve, draw_surface
 from gatebrain.inspect.surfaces.picture_parts import has_marks, marks_legend, paint_signed
 from gatebrain.inspect.surfaces.plane import Plane, signed_values
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.rules.karnaugh import Layout
-from gatebrain.tables.table import Array, every_row
+from gatebrain.tables.table import Array
 from gatebrain.ui.activity import Neuron, is_off, sum_names, value_names
 from gatebrain.ui.answer_map import AnswerMap, has_map
 from gatebrain.ui.canvas import Box, Canvas, Cell, abbreviated
@@ -380,15 +379,11 @@ class NetworkPicture:
     def _tile_values(self, layer: int, width: int, height: int) -> Array:
         """(units, 2 · height, width): each unit's value at each pixel of its tile."""
         if not self.layout:
-            rows = self.plane.grid(self.brain.table, width, 2 * height)
-            return self._values(layer, rows).reshape(-1, 2 * height, width)
+            return values_over(self.brain, self.plane, width, 2 * height)[layer + 1]
         cells = self.layout.cells
         pixels = width // cells.shape[1]
-        places = cells.repeat(pixels, axis=0).repeat(pixels, axis=1)
-        return self._values(layer, every_row(self.inputs))[:, places]
-
-    def _values(self, layer: int, rows: Array) -> Array:
-        return np.asarray(self.brain.network.forward(self.brain.encoding(rows)).values[layer + 1])
+        rows = cells.repeat(pixels, axis=0).repeat(pixels, axis=1)
+        return values_on_rows(self.brain)[layer + 1][:, rows]
 
     def _draw_tile(self, neuron: Neuron, values: Array, box: Box) -> None:
         """Filled where a neuron gives more than a sum of 0 would, or an input is above its mean."""
