@@ -206,10 +206,7 @@ class Gatebrain(App[None]):
     async def _restart(self, request: Restart) -> None:
         """The new weights train at once only if the old ones were training."""
         if await self._may_replace_brain("Restart"):
-            was_training = self.session.state.is_training
-            self.session.restart(request.work)
-            if was_training:
-                self.player.play()
+            self.session.restart(request.work, trains_on=True)
 
     @on(Open)
     @flow

@@ -14,6 +14,7 @@ from gatebrain.inspect.selection import Selection
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.tables.table import Array
 from gatebrain.ui.activity import Neuron, with_outgoing
+from gatebrain.ui.background import note_key
 from gatebrain.ui.flows import complain, tell
 from gatebrain.ui.page import Page
 from gatebrain.ui.work import LIGHT_COST, Work, scored
@@ -81,33 +82,37 @@ class Inspector:
 
         Keys typed ahead wait for it, so each change builds on the one before.
         """
-        session = self.session
         async with self._editing:
-            work = session.work
-            work.catch_up()
-            brain = work.shown
-            is_quick = brain.network.parameters.size * len(brain.table) < LIGHT_COST
             try:
-                setup = change(brain)
-                if setup.table is brain.table and setup.recipe == brain.recipe:
-                    return
-                was_training = session.is_training
-                if is_quick and work.is_light and not work.rewound:
-                    new = _set_up(work, setup)
-                else:
-                    session.set_training(False)
-                    new = await to_thread(_set_up, work, setup)
+                has_changed = await self._set_up(change)
             except GatebrainError as error:
+                has_changed = False
                 complain(self.page, str(error))
-                return
-            if session.work is work:
-                is_another_try = setup.table is brain.table and not new.brain.epochs
-                (session.restart if is_another_try else session.replace)(new)
-                if was_training:
-                    await self.page.app.run_action("train")
+        if has_changed:
+            note_key()  # so that the change is painted before training goes on
+        else:
+            self.page.redraw()
+
+    async def _set_up(self, change: Callable[[Brain], Setup]) -> bool:
+        session, work = self.session, self.session.work
+        work.catch_up()
+        brain = work.shown
+        setup = change(brain)
+        if setup == Setup.of(brain):
+            return False
+        is_small = brain.network.parameters.size * len(brain.table) < LIGHT_COST
+        is_quick = is_small and work.is_light and not work.rewound
+        new = _work_for(setup, work) if is_quick else await to_thread(_work_for, setup, work)
+        if session.work is not work:
+            return False
+        if setup.table is brain.table and not new.brain.epochs:
+            session.restart(new, trains_on=True)
+        else:
+            session.replace(new, trains_on=True)
+        return True
 
 
-def _set_up(work: Work, setup: Setup) -> Work:
+def _work_for(setup: Setup, work: Work) -> Work:
     """The same run if only its rate or its penalty changes, and otherwise a new one."""
     brain = work.shown
     live = {name: getattr(setup.recipe, name) for name in LIVE}

@@ -121,10 +121,13 @@ class Player:
         async def show() -> None:
             if not work.is_light:
                 work.brain = await asyncio.to_thread(lambda: scored(run.brain()))
-            if run.ending and session.work is work:
-                self.pause()
             work.catch_up()
-            session.publish()
+            if session.work is not work:
+                return
+            if run.ending:
+                self.pause()
+            else:
+                session.publish()
 
         frame = FRAME if work.is_light else HEAVY_FRAME
         await pace(train, is_wanted, show, lambda: session.speed, frame, not work.is_light)

@@ -147,9 +147,7 @@ class Session(DOMNode):
 
     def branch(self) -> None:
         """Go on from the rewound brain. The rest of its run stays on the plot, and in undo."""
-        was_training = self.is_training
-        self.replace(self.work.continued(self.brain))
-        self.set_training(was_training)
+        self.replace(self.work.continued(self.brain), trains_on=True)
 
     # What would be lost
 
@@ -179,8 +177,11 @@ class Session(DOMNode):
 
     # Changing the brain
 
-    def replace(self, work: Work) -> None:
-        """Make `work` the current one. Undo brings back the one before."""
+    def replace(self, work: Work, trains_on: bool = False) -> None:
+        """Make `work` the current one. Undo brings back the one before.
+
+        With `trains_on`, it is trained if the one before was being trained.
+        """
         self._note_file(work)
         self._earlier += filter(self._would_be_missed, self._later)
         self._earlier.append(self.work)
@@ -192,14 +193,14 @@ class Session(DOMNode):
         for old in self._earlier[:-REWINDABLE_STEPS]:
             if old.timeline not in wanted:
                 old.timeline.snapshots.clear()
-        self._switch_to(work)
+        self._switch_to(work, trains_on)
 
-    def restart(self, work: Work) -> None:
+    def restart(self, work: Work, trains_on: bool = False) -> None:
         """Another try at the same table. The last one stays on the plot."""
         is_behind = work.brain.epochs < self.work.brain.epochs
         work.previous = self.work.brain if is_behind else self.work.previous
         work.experiment = self.work.experiment
-        self.replace(work)
+        self.replace(work, trains_on)
 
     def edit(
         self,
@@ -226,11 +227,11 @@ class Session(DOMNode):
         self._earlier.append(self.work)
         self._switch_to(self._later.pop())
 
-    def _switch_to(self, work: Work) -> None:
+    def _switch_to(self, work: Work, trains_on: bool = False) -> None:
         self.work.catch_up()
         self.work.rewound = None
         work.is_toy |= self._aside is not None
-        self.work, self.is_training = work, False
+        self.work, self.is_training = work, trains_on and self.is_training
         self.publish()
 
     # Lessons

@@ -59,7 +59,9 @@ class Work:
     def retuned(self, recipe: Recipe) -> "Work":
         """The same run, going on with the rate and the penalty of `recipe`."""
         brain = self.shown
-        run = RecordedRun(brain.table, brain.recipe, brain, self.timeline)
+        # A heavy run may be some epochs ahead by now, which is not the same as being rewound.
+        timeline = self.timeline if self.rewound else self.timeline.until(brain.epochs)
+        run = RecordedRun(brain.table, brain.recipe, brain, timeline)
         run.retune(recipe)
         return replace(self.continued(scored(run.brain())), run=run, timeline=run.timeline)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -16,11 +17,36 @@ from gatebrain.ui.palette import Palette, ink, pickable
 SELF_EXPLAINING = ("table", "activation")  # their values need no title
 
 
-class SettingsPanel:
-    """The settings of `brain`, drawn. `cursor` is the control that the arrows change, if any."""
+class Shown(NamedTuple):
+    """A brain's settings, and what was chosen for those on auto. The rescue may change that."""
 
-    def __init__(self, brain: Brain, cursor: Control | None, palette: Palette) -> None:
-        self.brain, self.setup, self.cursor, self.palette = brain, Setup.of(brain), cursor, palette
+    setup: Setup
+    hidden: tuple[int, ...]
+    learning_rate: float
+    l2: float
+
+    @classmethod
+    def of(cls, brain: Brain) -> "Shown":
+        rate = brain.checkpoint.progress.rate if brain.checkpoint else None
+        rate = rate or brain.recipe.learning_rate or _usual_rate(brain.table, brain.recipe)
+        return cls(Setup.of(brain), brain.shape[1:-1], float(f"{rate:.2g}"), brain.preset_l2)
+
+
+@lru_cache(maxsize=1)  # it is asked for with every frame of training
+def settings_text(
+    shown: Shown, cursor: Control | None, palette: Palette, width: int, is_beside: bool
+) -> Text:
+    panel = SettingsPanel(shown, cursor, palette)
+    if is_beside:
+        return panel.beside(width)
+    return panel.below(width) if cursor else panel.closed(width)
+
+
+class SettingsPanel:
+    """The settings, drawn. `cursor` is the control that the arrows change, if any."""
+
+    def __init__(self, shown: Shown, cursor: Control | None, palette: Palette) -> None:
+        self.shown, self.setup, self.cursor, self.palette = shown, shown.setup, cursor, palette
         self.key, self.muted = ink(palette.high, bold=True), ink(palette.muted)
 
     def closed(self, width: int) -> Text:
@@ -90,17 +116,7 @@ class SettingsPanel:
     def _label(self, control: Control, choice: Choice) -> str:
         if choice.label != "auto" or not choice.is_on:
             return choice.label
-        return f"auto {control.label(self._automatic(control.name))}"
-
-    def _automatic(self, name: str) -> object:
-        """What was chosen, which the rescue may since have changed."""
-        brain = self.brain
-        if name == "hidden":
-            return brain.shape[1:-1]
-        if name == "l2":
-            return brain.preset_l2
-        rate = brain.checkpoint.progress.rate if brain.checkpoint else None
-        return float(f"{rate or _usual_rate(brain.table, brain.recipe):.2g}")
+        return f"auto {control.label(getattr(self.shown, control.name))}"
 
 
 @lru_cache(maxsize=1)

@@ -17,7 +17,7 @@ from gatebrain.inspect.network.settings import (
     with_more_layers,
     with_more_neurons,
 )
-from gatebrain.inspect.network.settings_panel import SettingsPanel
+from gatebrain.inspect.network.settings_panel import Shown, settings_text
 from gatebrain.inspect.view import EDIT_KEY, NUDGE, PLANE_KEYS, SWITCH_KEY, View
 from gatebrain.inspect.weights.weight import Weight
 from gatebrain.ui.activity import Neuron
@@ -117,10 +117,8 @@ class NetworkView(View):
         return picture.draw(width, height)
 
     def _draw_settings(self, width: int, height: int) -> Text:
-        panel = SettingsPanel(self.inspector.page.state.latest, self.cursor, self.palette)
-        if self.screen.has_class("-wide", "-tall"):
-            return panel.beside(width)
-        return panel.below(width) if self.cursor else panel.closed(width)
+        brain, is_beside = self.inspector.page.state.latest, self.screen.has_class("-wide", "-tall")
+        return settings_text(Shown.of(brain), self.cursor, self.palette, width, is_beside)
 
     def point_at(self, control: Control | None) -> None:
         self.cursor = control
@@ -140,7 +138,6 @@ class NetworkView(View):
     async def action_step(self, name: str) -> None:
         self.cursor = CONTROL_NAMED[name]
         await self.action_change(1)
-        self.redraw()
 
     async def _choose_value(self, control: Control, place: int) -> None:
         def chosen(brain: Brain) -> Setup:
@@ -149,7 +146,7 @@ class NetworkView(View):
             return control.chosen(setup, choices[place].value) if place < len(choices) else setup
 
         if self.cursor:
-            self.point_at(control)
+            self.cursor = control
         await self.inspector.set_up(chosen)
 
     def action_weight(self, by: int) -> None:
