@@ -187,3 +187,13 @@ def test_a_changed_penalty_is_marked_saved_and_resumed_without_a_gentle_start():
     assert brain.history.events == [(10, "changed", "penalty 0.01")]
     assert brain.recipe.l2 == 0.01 and not brain.history.rescues
     assert "penalty 0.01" in [text.get_text() for text in gatebrain.plot(brain).axes[0].texts]
+
+
+async def test_a_brain_whose_optimiser_is_missing_still_shows_its_settings():
+    class Halving(gatebrain.nn.Optimizer):
+        def direction(self, gradient):
+            return gradient / 2
+
+    gatebrain.train("xor", optimizer=Halving(), epochs=3).save("own.json")
+    async with opened(brain="own.json") as user:
+        await user.press("5 o", "S rate [auto")

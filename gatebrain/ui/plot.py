@@ -57,6 +57,8 @@ def draw_error(canvas: Canvas, box: Box, brain: Brain, latest: Brain, palette: P
     facts = [f"error {brain.error:.3g}", epoch, score]
     if unseen := brain.held_out_score:
         facts.append(f"held out {unseen}")
+        if brain.history.held_out and brain.history.held_out.last_epoch == brain.epochs:
+            facts.append(f"with error {brain.history.held_out.last_error:.3g}")
     lines = textwrap.wrap(
         "  ".join(fact.replace(" ", "\xa0") for fact in facts), max(box.width - 1, 1)
     )
@@ -104,6 +106,9 @@ class Plot:
             self.epoch_ticks = [0, *(10**power for power in range(1, int(log10(self.last)) + 1))]
         else:
             step = round(round_step(max(1, last / max(1, self.columns // 8))))
+            if step >= last:  # there is room for one tick only, so it need not be as round
+                power = 10 ** floor(log10(last))
+                step = ceil(last / power) * power
             self.last = ceil(last / step) * step
             self.epoch_ticks = list(range(0, self.last + 1, step))
         visible = [one.errors[one.epochs <= self.last] for one in self.series]

@@ -234,19 +234,19 @@ CONTROLS = (
         "V", "hold out", "hold_out", "Validation: rows to test on, never taught.", None, 0.2, 0.5
     ),
     FeatureControl("F", "features", "features", "More inputs: all squares, products or sines."),
-    HiddenControl(
-        "H",
-        "hidden",
-        "hidden",
-        "The neurons in each hidden layer.",
-        *(None, (), (2,), (4,), (8,), (8, 8), (32, 32)),
-    ),
     Control(
         "A",
         "activation",
         "activation",
         "What a hidden neuron does with its sum.",
         *(("relu",), ("tanh",), ("sigmoid",), ("linear",)),
+    ),
+    HiddenControl(
+        "H",
+        "hidden",
+        "hidden",
+        "The neurons in each hidden layer.",
+        *(None, (), (2,), (4,), (8,), (8, 8), (32, 32)),
     ),
     Control(
         "S",

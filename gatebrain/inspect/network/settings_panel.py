@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from gatebrain.brains.brain import Brain
+from gatebrain.errors import GatebrainError
 from gatebrain.inspect.network.settings import CONTROLS, LIVE, Choice, Control, Setup
 from gatebrain.recipe import Recipe
 from gatebrain.tables.table import Table
@@ -22,14 +24,16 @@ class Shown(NamedTuple):
 
     setup: Setup
     hidden: tuple[int, ...]
-    learning_rate: float
+    learning_rate: float | None
     l2: float
 
     @classmethod
     def of(cls, brain: Brain) -> "Shown":
         rate = brain.checkpoint.progress.rate if brain.checkpoint else None
         rate = rate or brain.recipe.learning_rate or _usual_rate(brain.table, brain.recipe)
-        return cls(Setup.of(brain), brain.shape[1:-1], float(f"{rate:.2g}"), brain.preset_l2)
+        return cls(
+            Setup.of(brain), brain.shape[1:-1], rate and float(f"{rate:.2g}"), brain.preset_l2
+        )
 
 
 @lru_cache(maxsize=1)  # it is asked for with every frame of training
@@ -50,7 +54,7 @@ class SettingsPanel:
         self.key, self.muted = ink(palette.high, bold=True), ink(palette.muted)
 
     def closed(self, width: int) -> Text:
-        """One line, with as many of the present values as fit."""
+        """One line, with the present values that fit. Those that the user chose come first."""
         facts = []
         for control in CONTROLS:
             chosen = (choice for choice in control.choices(self.setup) if choice.is_on)
@@ -60,16 +64,17 @@ class SettingsPanel:
             elif value not in ("0", "auto 0", "none") or control.name == "hidden":
                 facts.append(f"{control.title} {value}")
         line = self._button("o", "Settings", "open")
+        while facts and line.cell_len + cell_len(" · ".join(facts)) >= width:
+            facts.remove(next((fact for fact in facts if " auto " in fact), facts[0]))
         line.append(" " + " · ".join(facts), pickable(self.muted, "open"))
-        line.truncate(width, overflow="ellipsis")
         return line
 
     def below(self, width: int) -> Text:
         """Every choice, on five lines. They keep their places, so that the mouse can find them."""
         groups = [Text.assemble(self._title(c), *self._chips(c)) for c in CONTROLS]
-        data, noise, hold_out, features, hidden, activation, rate, penalty = groups
+        data, noise, hold_out, features, activation, hidden, rate, penalty = groups
         more = Text("  ") + self._button("^o", "More", "more")
-        lines = [data], [noise, hold_out, features], [hidden], [activation, more], [rate, penalty]
+        lines = [data, more], [noise, hold_out], [features, activation], [hidden], [rate, penalty]
         return Text("\n").join(part for line in lines for part in _flowed(line, width))
 
     def beside(self, width: int) -> Text:
@@ -116,12 +121,16 @@ class SettingsPanel:
     def _label(self, control: Control, choice: Choice) -> str:
         if choice.label != "auto" or not choice.is_on:
             return choice.label
-        return f"auto {control.label(getattr(self.shown, control.name))}"
+        value = getattr(self.shown, control.name)
+        return "auto" if value is None else f"auto {control.label(value)}"
 
 
 @lru_cache(maxsize=1)
-def _usual_rate(table: Table, recipe: Recipe) -> float:
-    return fill_in(table, recipe, DataSplit.of(table, recipe)).rate
+def _usual_rate(table: Table, recipe: Recipe) -> float | None:
+    try:
+        return fill_in(table, recipe, DataSplit.of(table, recipe)).rate
+    except GatebrainError:  # it cannot be trained, as when its optimiser is a user's own
+        return None
 
 
 def _flowed(pieces: Iterable[Text], width: int) -> list[Text]:
