@@ -157,6 +157,13 @@ def settings():
             yield app.row(f"Change the table while training, {where}", tables)
             neurons = [("]", "32-33-1"), ("[", "32-32-1")]
             yield app.row(f"Add a neuron to the spiral's network, {where}", neurons)
+        # Steps this short keep it learning for as long as it is watched.
+        Path("slow.json").write_text(json.dumps({"epochs": 10**9, "learning_rate": 1e-5}))
+        with App("--table", "spiral", "--recipe", "slow.json", size=size) as app:
+            app.press("5", "Chosen")
+            seconds = app.press("+" * 9 + " ", "unsaved")
+            feature = f"Start the spiral flat out (10 keys), {where}"
+            yield Row(feature, "app", seconds, app.megabytes, note=app.frames)
 
 
 def other_screens():
