@@ -1,6 +1,6 @@
 """The panel of settings: a column beside the picture or, in a small terminal, lines below it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from gatebrain.tables.table import Table
 from gatebrain.training.defaults import fill_in
 from gatebrain.training.split import DataSplit
 from gatebrain.ui.palette import Palette, ink, pickable
+from gatebrain.ui.widgets.bars import wrapped
 
 SELF_EXPLAINING = ("table", "activation")  # their values need no title
 
@@ -71,11 +72,11 @@ class SettingsPanel:
 
     def below(self, width: int) -> Text:
         """Every choice, on five lines. They keep their places, so that the mouse can find them."""
-        groups = [Text.assemble(self._title(c), *self._chips(c)) for c in CONTROLS]
+        groups = [Text.assemble(self._title(c), *self._chips(c), " ") for c in CONTROLS]
         data, noise, hold_out, features, activation, hidden, rate, penalty = groups
-        more = Text("  ") + self._button("^o", "More", "more")
+        more = Text(" ") + self._button("^o", "More", "more")
         lines = [data, more], [noise, hold_out], [features, activation], [hidden], [rate, penalty]
-        return Text("\n").join(part for line in lines for part in _flowed(line, width))
+        return Text("\n").join(part for line in lines for part in wrapped(line, width))
 
     def beside(self, width: int) -> Text:
         lines = []
@@ -83,7 +84,7 @@ class SettingsPanel:
             title = self._title(control)
             if control.name in LIVE:
                 title.append("  acts as it trains", self.muted)
-            chips = _flowed(self._chips(control), width - 2)
+            chips = wrapped(self._chips(control), width - 2)
             lines += [title, *(Text("  ") + line for line in chips), Text()]
         lines.append(self._button("o", "Use the arrows" if not self.cursor else "Done", "open"))
         lines.append(self._button("^o", "More", "more"))
@@ -131,13 +132,3 @@ def _usual_rate(table: Table, recipe: Recipe) -> float | None:
         return fill_in(table, recipe, DataSplit.of(table, recipe)).rate
     except GatebrainError:  # it cannot be trained, as when its optimiser is a user's own
         return None
-
-
-def _flowed(pieces: Iterable[Text], width: int) -> list[Text]:
-    lines: list[Text] = []
-    for piece in pieces:
-        if lines and lines[-1].cell_len + piece.cell_len <= width:
-            lines[-1] += piece
-        else:
-            lines.append(piece)
-    return lines

@@ -1,6 +1,6 @@
 """The line at the top of every screen, and the keys at the bottom."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -52,7 +52,7 @@ class Footer(Picture):
                         (f" {label} ", pickable(ink(palette.text), "key", binding.action)),
                     )
                 )
-        while len(lines := _wrapped(keys, width)) > MOST_LINES and len(keys) > ALWAYS_SHOWN:
+        while len(lines := wrapped(keys, width)) > MOST_LINES and len(keys) > ALWAYS_SHOWN:
             del keys[-1 - ALWAYS_SHOWN]  # it is still in the help
         return Text("\n").join(lines)
 
@@ -64,11 +64,11 @@ class Footer(Picture):
                 self.app.call_later(run)
 
 
-def _wrapped(keys: list[Text], width: int) -> list[Text]:
+def wrapped(pieces: Iterable[Text], width: int) -> list[Text]:
     lines: list[Text] = []
-    for key in keys:
-        if lines and lines[-1].cell_len + key.cell_len <= width:
-            lines[-1] += key
+    for piece in pieces:
+        if lines and lines[-1].cell_len + piece.cell_len <= width:
+            lines[-1] += piece
         else:
-            lines.append(key)
+            lines.append(piece)
     return lines
