@@ -146,7 +146,7 @@ async def test_an_ambiguous_file_is_asked_about_then_learned_and_queried():
         await user.train("Learned in", "[/b] a[i]", key="enter")
         await user.press("2 enter down enter", "[/b] [1]", "C ● 1", "✓ right")
         await user.press("5", "[/b]")
-        await user.press("6", "has no gates")
+        await user.press("6", "To wire in your t.csv brain")
 
 
 async def test_editing_a_table_by_hand():

@@ -51,7 +51,7 @@ def test_train_save_and_quit(brain):
     terminal.press("c", "Which circuit")
     terminal.press("multiplier:3\r", "─ multiplier:3")  # the list had the cursor
     terminal.press("3", "Save this brain as")
-    terminal.press("real\r", "real · 5-10-1")
+    terminal.press("real\r", "Saved")
     terminal.app.send("q")
     assert terminal.exit_status() == 0
     assert gatebrain.load("real").query("xor", 1, 0) == brain.query("xor", 1, 0)

@@ -15,6 +15,7 @@ from gatebrain.circuits.reports import (
 )
 from gatebrain.circuits.waves.drawing import Waveform
 from gatebrain.circuits.waves.signals import port_signals
+from gatebrain.cli.circuit_running import Waves
 from gatebrain.cli.common import (
     console,
     say,
@@ -22,9 +23,6 @@ from gatebrain.cli.common import (
 )
 from gatebrain.errors import counted
 from gatebrain.ui.palette import TERMINAL
-
-WAVES_EXAMPLE = "circuit counter --set EN=1 --clocks 20 --vcd counter.vcd"
-from gatebrain.cli.circuit_running import Waves
 
 RAM_WORDS_SHOWN = 8
 
