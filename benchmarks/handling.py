@@ -14,6 +14,7 @@ import peers
 from measuring import SAMPLES, call, command, python, sample
 
 import gatebrain
+from gatebrain.tables.gates import GATE_NAMES
 
 
 def reading():
@@ -145,6 +146,16 @@ def classroom():
     )
 
 
+def as_bench(circuit):
+    """A combinational circuit's two-input gates, in the format that ABC reads."""
+    wiring, names = circuit.wiring, {gate.opcode: name for name, gate in GATE_NAMES.items()}
+    lines = [f"INPUT(w{2 + n})" for n in range(wiring.inputs)]
+    lines += [f"OUTPUT(w{wire})" for wire in wiring.outputs]
+    for wire, (opcode, a, b, _) in enumerate(wiring.operations, wiring.first_gate):
+        lines.append(f"w{wire} = {names[opcode].upper()}(w{a}, w{b})")
+    return "\n".join(lines) + "\n"
+
+
 def abc_seconds(path):
     script = f"read_bench {path}; strash; time; sim -m -F 1 -W 32768; time"
     printed = subprocess.run(["berkeley-abc", "-q", script], capture_output=True, text=True).stdout
@@ -154,7 +165,7 @@ def abc_seconds(path):
 def circuits():
     brain, rng = gatebrain.train(recipe="robust"), np.random.default_rng(0)
     brain.save("robust", overwrite=True)
-    Path("multiplier-48.bench").write_text(gatebrain.read_circuit("multiplier:48").text)
+    Path("multiplier-48.bench").write_text(as_bench(gatebrain.read_circuit("multiplier:48")))
     for path in [*([sample("bench/c6288.bench")] if SAMPLES else []), Path("multiplier-48.bench")]:
         circuit = gatebrain.read_circuit(path)
         name = f"`{path.stem}` ({len(circuit.wiring.operations):,} gates)"
