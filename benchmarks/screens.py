@@ -203,8 +203,8 @@ def other_screens():
         app.press("6", "full-adder")
         app.press("c", "Which circuit")
         app.press("ever.prog\r", "clock 0")
-        app.press("p+++", "1000 a second")
-        speeds = [("-", "100 a second"), ("+", "1000 a second")]
+        app.press("p+++", "1,000 a second")
+        speeds = [("-", "100 a second"), ("+", "1,000 a second")]
         yield app.row("A key while the computer runs", speeds)
     with App("--lesson", "neuron", shows="step 1 of") as app:
         yield app.row("Go to a lesson's next step", [("\r", "step 2 of"), ("z", "step 1 of")])
