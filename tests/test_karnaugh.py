@@ -10,6 +10,7 @@ import pytest
 from driver import opened
 
 import gatebrain
+from gatebrain.inspect.network.drawing import Drawing
 from gatebrain.inspect.network.picture import NetworkPicture
 from gatebrain.inspect.surfaces.plane import Plane
 from gatebrain.inspect.weights.weight import Weight
@@ -114,16 +115,16 @@ def test_a_small_map_says_what_it_leaves_out():
 
 
 @pytest.mark.parametrize("inputs", [3, 4, 5, 6])
-def test_a_neurons_tile_is_filled_on_the_rows_where_it_fires(inputs):
+def test_a_neurons_tile_is_filled_on_the_rows_where_it_fires(inputs, monkeypatch):
     brain = gatebrain.train(f"random:{inputs}:1:1", hidden=5, activation="tanh", epochs=5)
     picture = NetworkPicture(brain, brain, Plane.first(brain.table), Weight(0, 0, 0), DARK)
-    boxes, draw_tile = {}, picture._draw_tile
+    boxes, draw_tile = {}, Drawing._draw_tile
 
-    def note(neuron, values, box):
+    def note(drawing, neuron, values, box):
         boxes[neuron.unit] = box
-        draw_tile(neuron, values, box)
+        draw_tile(drawing, neuron, values, box)
 
-    picture._draw_tile = note
+    monkeypatch.setattr(Drawing, "_draw_tile", note)
     lines, layer = lines_of(picture.draw(138, 39)), brain.network.layers[0]
     side, top = GRAY[inputs // 2].split(), GRAY[inputs - inputs // 2].split()
     assert len(boxes) == 5
