@@ -6,7 +6,6 @@ from gatebrain.tables.table import Array
 
 REAL_GAIN = 0.99  # a new low counts once it is below this share of the last
 CONVERGED = 0.002  # a window gains less than this share of the first error
-SLOWING = 0.8  # a window keeps more than this share of the error
 
 
 class ErrorWindows:
@@ -38,9 +37,6 @@ class ErrorWindows:
 
     def has_converged(self) -> Array:
         return np.asarray(self.previous - self.lowest < CONVERGED * self.first)
-
-    def is_slowing(self) -> Array:
-        return np.asarray(self.lowest > SLOWING * self.previous)
 
     def is_stuck(self, epoch: int) -> Array:
         """Whether the error has set no new low for a long time."""

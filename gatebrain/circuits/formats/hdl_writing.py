@@ -18,9 +18,9 @@ from gatebrain.circuits.model.building import OPEN
 from gatebrain.circuits.model.chips import CHIPS, GATES, built_in_chip
 from gatebrain.circuits.model.netlist import Instance, Netlist, Primitive, select
 from gatebrain.circuits.model.ports import Groups, group_ports
+from gatebrain.circuits.model.wiring import UNINVERTED
 
 _CHIP_OF = {kind: name for name, kind in GATES.items()}
-_UNINVERTED = {"nand": "and", "nor": "or", "xnor": "xor"}
 _NOT_IN_COURSE = ("Nor", "Xnor")
 
 Origin = tuple[int | None, str, int]  # a part or None for the chip itself, a pin, and a bit
@@ -140,10 +140,10 @@ class _ChipWriter:
 
     def _gate(self, kind: str, *sources: str, net: str = "") -> str:
         if self.library.for_course and _CHIP_OF.get(kind) in _NOT_IN_COURSE:
-            return self._gate("not", self._gate(_UNINVERTED[kind], *sources), net=net)
+            return self._gate("not", self._gate(UNINVERTED[kind], *sources), net=net)
         net, wires = net or next(self.fresh), list(sources)
         while len(wires) > 2:
-            wires = [*wires[2:], self._gate(_UNINVERTED.get(kind, kind), *wires[:2])]
+            wires = [*wires[2:], self._gate(UNINVERTED.get(kind, kind), *wires[:2])]
         pins: Pins = {"a": (wires[0],), "b": (wires[-1],)}
         if kind in ("not", "dff"):
             pins = {"in": (wires[0],)}

@@ -20,7 +20,7 @@ from gatebrain.tables.gates import GATE_NAMES
 LOW, HIGH = 0, 1  # the wires that carry constants
 MAX_WORDS = 2**20
 _OPCODES = {name: gate.opcode for name, gate in GATE_NAMES.items()}
-_UNINVERTED = {"nand": "and", "nor": "or", "xnor": "xor"}
+UNINVERTED = {"nand": "and", "nor": "or", "xnor": "xor"}
 
 
 class Operation(NamedTuple):
@@ -159,7 +159,7 @@ class Wiring:
         wires = list(sources)
         if len(wires) == 1:
             return self._add("nand" if kind == "not" else "and", wires[0], wires[0], part)
-        inner = _UNINVERTED.get(kind, kind)
+        inner = UNINVERTED.get(kind, kind)
         for start in range(0, 2 * len(wires) - 4, 2):
             wires.append(self._add(inner, wires[start], wires[start + 1], part))
         return self._add(kind, wires[-2], wires[-1], part)
